@@ -181,6 +181,14 @@ class RecordedRunsTest {
     }
 
     @Test
+    void aPatchCarriesBinaryFiles() {
+        String id = failedRun("printf 'a\\000b' > binary", "Write");
+
+        assertThat(scratch.sh(diffInAShell(id) + " | git apply; tr '\\000' 0 < binary"))
+                .isEqualTo("a0b");
+    }
+
+    @Test
     void aPatchLargerThanTheHeapIsPrintedWholeAndOnlyAFullDiskIsAnError() {
         String id = failedRun("yes $(printf '%0999d' 0) | head -40000 > large; echo end >> large", "Write");
 

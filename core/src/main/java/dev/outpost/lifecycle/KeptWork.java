@@ -49,6 +49,7 @@ final class KeptWork {
                                         "diff-tree",
                                         "-p",
                                         "-M",
+                                        "--binary",
                                         "--src-prefix=a/" + prefix,
                                         "--dst-prefix=b/" + prefix,
                                         withUncommitted ? part.pending().orElse(part.start()) : part.start(),

@@ -29,8 +29,8 @@ public interface Runs {
     void follow(String run, Consumer<Event> listener);
 
     /**
-     * Writes the run's work as a patch, uncommitted files included. For a run that still has its sandbox, that is the
-     * work as it stands now.
+     * Writes the run's work as a patch for {@code git apply}, uncommitted and binary files included. For a run that
+     * still has its sandbox, that is the work as it stands now.
      */
     void diff(String run, OutputStream patch);
 
