@@ -15,6 +15,7 @@ import dev.outpost.provider.SandboxProvider;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
 import dev.outpost.result.Result;
+import dev.outpost.run.Delivery;
 import dev.outpost.store.RunRecord;
 import dev.outpost.workspace.Guest;
 import java.util.HashMap;
@@ -25,7 +26,7 @@ import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 
 /** A turn that the user takes at the terminal, in an agent's own interface or in a shell. */
-final class AttachedTurn {
+final class AttachedTurn implements Recipient {
     static final String SHELL = Scripts.load(AttachedTurn.class, "shell.sh");
 
     /** Terminal types that every image can describe. Any other is close enough to xterm. */
@@ -86,6 +87,14 @@ final class AttachedTurn {
 
     Assignment assignment() {
         return assignment;
+    }
+
+    @Override
+    public Delivery send(String text) {
+        throw new OutpostException(
+                ErrorCode.UNSUPPORTED,
+                "The run is attached to a terminal, so it cannot be steered.",
+                "Type the message in that terminal.");
     }
 
     /** Returns if the command exits with status 0. The function gives it the agent's CLI, variables and directory. */

@@ -18,7 +18,7 @@ final class Control implements AutoCloseable {
     private final String id;
     private final Runnable stopServing;
     private volatile @Nullable Stop stop;
-    private volatile @Nullable Steering steering;
+    private volatile @Nullable Recipient recipient;
     private volatile boolean wholeRun = true;
 
     Control(Ledger ledger) {
@@ -27,21 +27,23 @@ final class Control implements AutoCloseable {
     }
 
     /** Directs requests to this work from now on: a whole run, or one step in an open sandbox. */
-    void direct(Stop stop, @Nullable Steering steering, boolean wholeRun) {
+    void direct(Stop stop, @Nullable Recipient recipient, boolean wholeRun) {
         this.stop = stop;
-        this.steering = steering;
+        this.recipient = recipient;
         this.wholeRun = wholeRun;
     }
 
     private String handle(Mailbox.Request request) {
         Stop work = stop;
-        Steering agent = steering;
-        if (request.kind().equals(CANCEL) && work != null && !work.isOver()) {
-            work.cancel();
-            return wholeRun ? WHOLE_RUN : "turn";
-        }
-        if (request.kind().equals(STEER) && agent != null) {
-            return agent.send(request.text()).name();
+        Recipient agent = recipient;
+        if (work != null && !work.isOver()) {
+            if (request.kind().equals(CANCEL)) {
+                work.cancel();
+                return wholeRun ? WHOLE_RUN : "turn";
+            }
+            if (request.kind().equals(STEER) && agent != null) {
+                return agent.send(request.text()).name();
+            }
         }
         throw request.kind().equals(STEER) ? Steering.tooLate(id) : idle(id);
     }

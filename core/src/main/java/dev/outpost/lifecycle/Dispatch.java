@@ -7,6 +7,7 @@ import dev.outpost.job.SandboxOptions;
 import dev.outpost.provider.Host;
 import dev.outpost.result.Result;
 import dev.outpost.run.Run;
+import java.time.Duration;
 import java.util.function.Consumer;
 
 /** One job from start to end. */
@@ -31,47 +32,31 @@ public final class Dispatch {
         } catch (RuntimeException e) {
             session.close(HostFailures.from(e));
         }
-        Stop stop = new Stop(job.task().timeout());
         Steering steering = session.steering(assignment);
-        session.direct(stop, steering, true);
-        return new RunHandle(
-                session,
-                steering,
-                new Background<>(
-                        stop,
-                        () -> run(
-                                session,
-                                stop,
-                                () -> new Work(session, assignment, steering, terms).run(stop),
-                                steering::close)));
+        Work work = new Work(session, assignment, steering, terms);
+        return new RunHandle(session, steering, run(session, job.task().timeout(), steering, work::run));
     }
 
     public static Result attach(Host host, SandboxOptions options, Attachment attachment) {
         AttachedTurn attached = new AttachedTurn(host, options, attachment);
         Session session = Session.begin(host, options, attached.assignment(), Terms.ALONE);
-        Stop stop = new Stop(attachment.timeout());
-        session.direct(stop, null, true);
-        return attached.await(new Background<>(
-                stop,
-                () -> run(
-                        session,
-                        stop,
-                        () -> {
-                            session.turn(attached, stop);
-                            session.collect();
-                            session.land(stop);
-                        },
-                        () -> {})));
+        return attached.await(
+                run(session, attachment.timeout(), attached, stop -> session.attach(attached, stop, true)));
     }
 
-    private static Result run(Session session, Stop stop, Runnable work, Runnable onFailure) {
-        try {
-            session.open(stop, stop.remaining());
-            work.run();
-        } catch (RuntimeException | Error e) {
-            onFailure.run();
-            return session.close(HostFailures.from(e));
-        }
-        return session.close(null);
+    /** Opens the sandbox, does the work and closes, in the background. */
+    private static Background<Result> run(Session session, Duration limit, Recipient recipient, Consumer<Stop> work) {
+        Stop stop = new Stop(limit);
+        session.direct(stop, recipient, true);
+        return new Background<>(stop, () -> {
+            try {
+                session.open(stop, stop.remaining());
+                work.accept(stop);
+            } catch (RuntimeException | Error e) {
+                recipient.close();
+                return session.close(HostFailures.from(e));
+            }
+            return session.close(null);
+        });
     }
 }

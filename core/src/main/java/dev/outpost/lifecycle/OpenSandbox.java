@@ -68,13 +68,8 @@ public final class OpenSandbox implements Sandbox {
     @Override
     public Result attach(Attachment attachment) {
         AttachedTurn attached = HostFailures.guard(() -> new AttachedTurn(host, options, attachment));
-        return attached.await(next(attachment.timeout(), null, stop -> {
-            session.turn(attached, stop);
-            session.collect();
-            if (session.landsEachTurn()) {
-                session.land(stop);
-            }
-        }));
+        return attached.await(
+                next(attachment.timeout(), attached, stop -> session.attach(attached, stop, session.landsEachTurn())));
     }
 
     @Override
@@ -94,14 +89,14 @@ public final class OpenSandbox implements Sandbox {
         return HostFailures.guard(() -> session.exec(script));
     }
 
-    private synchronized Background<Result> next(Duration limit, @Nullable Steering steering, Consumer<Stop> steps) {
+    private synchronized Background<Result> next(Duration limit, @Nullable Recipient recipient, Consumer<Stop> steps) {
         refuseIfClosed();
         if (last != null && !last.isDone()) {
             throw new OutpostException(
                     ErrorCode.BUSY, "A turn is under way in this sandbox.", "Wait for it, or cancel it.");
         }
         Stop stop = new Stop(limit);
-        session.direct(stop, steering, false);
+        session.direct(stop, recipient, false);
         last = new Background<>(stop, () -> {
             lastFailure = null;
             try {
@@ -109,8 +104,8 @@ public final class OpenSandbox implements Sandbox {
             } catch (RuntimeException e) {
                 lastFailure = HostFailures.from(e);
             }
-            if (steering != null) {
-                steering.close();
+            if (recipient != null) {
+                recipient.close();
             }
             return session.pause(lastFailure);
         });

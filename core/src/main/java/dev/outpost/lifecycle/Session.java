@@ -123,8 +123,8 @@ final class Session {
     }
 
     /** Lets other processes cancel and steer this work: a whole run, or one step in an open sandbox. */
-    void direct(Stop stop, @Nullable Steering steering, boolean wholeRun) {
-        control.direct(stop, steering, wholeRun);
+    void direct(Stop stop, @Nullable Recipient recipient, boolean wholeRun) {
+        control.direct(stop, recipient, wholeRun);
     }
 
     /** Makes the workspace and the sandbox, and runs the setup steps. */
@@ -188,9 +188,13 @@ final class Session {
                         stop)));
     }
 
-    /** The same with the user at the terminal. */
-    void turn(AttachedTurn attached, Stop stop) {
+    /** A turn with the user at the terminal. Its work is collected, and landed if that is asked for. */
+    void attach(AttachedTurn attached, Stop stop, boolean lands) {
         turn(attached.assignment(), stop, (guest, inSandbox) -> stop.run(() -> attached.run(ledger, guest, inSandbox)));
+        collect();
+        if (lands) {
+            land(stop);
+        }
     }
 
     private void turn(Assignment assignment, Stop stop, BiConsumer<Guest, UnaryOperator<Command>> work) {

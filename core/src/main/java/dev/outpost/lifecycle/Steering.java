@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Holds a task's steering messages from when they are sent until the agent has them. None is dropped silently. */
-final class Steering {
+final class Steering implements Recipient {
     private static final int LONGEST = 1 << 20;
     private static final Duration TIME_TO_ACCEPT = Duration.ofSeconds(15);
 
@@ -38,7 +38,8 @@ final class Steering {
         live = assignment.driver().steers() && capabilities.has(Capabilities.Feature.LIVE_INPUT);
     }
 
-    Delivery send(String text) {
+    @Override
+    public Delivery send(String text) {
         if (text.isBlank() || text.length() > LONGEST) {
             throw new OutpostException(
                     ErrorCode.INVALID_INPUT,
@@ -112,7 +113,8 @@ final class Steering {
     }
 
     /** Takes no more messages, and reports those that the agent may never have got. */
-    void close() {
+    @Override
+    public void close() {
         List<Message> lost = new ArrayList<>();
         synchronized (this) {
             closed = true;

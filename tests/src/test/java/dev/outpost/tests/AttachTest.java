@@ -104,6 +104,19 @@ class AttachTest extends Scenario {
     }
 
     @Test
+    void steeringAnAttachedRunPointsToItsTerminal() throws Exception {
+        try (PseudoTerminal terminal = shell("local")) {
+            enter(terminal, "true", 1);
+            assertThat(failure(
+                            ErrorCode.UNSUPPORTED,
+                            () -> user.outpost().runs().steer(onlyRun().id(), "Stop")))
+                    .hasMessageContaining("attached to a terminal");
+            terminal.type("exit 0\r");
+            assertThat(terminal.awaitExit()).as(terminal.screen()).isZero();
+        }
+    }
+
+    @Test
     void aClientThatIsKilledIsNoExitStatusAndTheWorkIsKept() throws Exception {
         try (PseudoTerminal terminal = shell("docker")) {
             enter(terminal, COMMIT, 1);
