@@ -16,6 +16,7 @@
     <module>testkit</module>
     <module>test-support</module>
     <module>cli</module>
+    <module>dist</module>
     <module>examples</module>
     <module>tests</module>
   </modules>
@@ -154,6 +155,19 @@
         <plugin>
           <artifactId>maven-dependency-plugin</artifactId>
           <version>3.8.1</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-assembly-plugin</artifactId>
+          <version>3.7.1</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-failsafe-plugin</artifactId>
+          <version>3.5.4</version>
+        </plugin>
+        <plugin>
+          <groupId>org.codehaus.mojo</groupId>
+          <artifactId>exec-maven-plugin</artifactId>
+          <version>3.5.1</version>
         </plugin>
         <plugin>
           <artifactId>maven-compiler-plugin</artifactId>

@@ -56,7 +56,6 @@
             <manifest>
               <mainClass>dev.outpost.cli.Main</mainClass>
               <addClasspath>true</addClasspath>
-              <classpathPrefix>lib/</classpathPrefix>
               <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
             </manifest>
           </archive>
