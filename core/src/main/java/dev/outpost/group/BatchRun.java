@@ -43,14 +43,12 @@ public final class BatchRun implements Crew.Rules {
                     .<GroupResult.Member>mapToObj(
                             member -> Standing.of(group.labels().get(member), roster.attempts(member)))
                     .toList();
-            GroupResult result = new Standing.Group(members, Optional.empty());
+            Standing.Group result = new Standing.Group(members, Optional.empty());
             long failed = members.stream()
                     .filter(member -> member.verdict() != Verdict.PASSED)
                     .count();
             if (stopped.isPresent()) {
-                throw members.stream().allMatch(member -> member.run().isEmpty())
-                        ? stopped.get()
-                        : stopped.get().withGroup(result);
+                throw result.stoppedBy(stopped.get());
             }
             if (failed > 0) {
                 throw new OutpostException(

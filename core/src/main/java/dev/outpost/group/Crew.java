@@ -19,6 +19,7 @@ import dev.outpost.run.Run;
 import dev.outpost.store.RunRecord;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayDeque;
 import java.util.Collections;
 import java.util.Deque;
@@ -195,7 +196,7 @@ final class Crew {
     }
 
     private void attempt(int member, Rules rules) {
-        Optional<String> earlier = roster.last(member).map(RunRecord::id).or(() -> rules.predecessor(member));
+        Optional<String> earlier = roster.lastId(member).or(() -> rules.predecessor(member));
         int task = rules.candidate(member);
         AtomicLong counted = new AtomicLong();
         SandboxOptions.Builder options = group.options().toBuilder().listener(event -> {
@@ -246,7 +247,7 @@ final class Crew {
         }
         pausedUntil = Collections.max(List.of(pausedUntil, reset));
         waiting.addFirst(member);
-        return Optional.of(pausedUntil.truncatedTo(java.time.temporal.ChronoUnit.SECONDS));
+        return Optional.of(pausedUntil.truncatedTo(ChronoUnit.SECONDS));
     }
 
     private synchronized void halt(@Nullable OutpostException reason) {

@@ -78,17 +78,23 @@ final class Roster implements AutoCloseable {
 
     /** The member's runs as they stand now, oldest first. */
     List<RunRecord> attempts(int member) {
-        return ids(member).stream()
-                .map(id -> runs.observe(id)
-                        .orElseThrow(() -> new OutpostException(
-                                ErrorCode.INVALID_INPUT,
-                                "Run " + id + " of '" + entry.name + "' was pruned.",
-                                "Choose another name.")))
-                .toList();
+        return ids(member).stream().map(this::read).toList();
     }
 
     Optional<RunRecord> last(int member) {
-        return attempts(member).stream().reduce((earlier, later) -> later);
+        return lastId(member).map(this::read);
+    }
+
+    Optional<String> lastId(int member) {
+        return ids(member).stream().reduce((earlier, later) -> later);
+    }
+
+    private RunRecord read(String id) {
+        return runs.observe(id)
+                .orElseThrow(() -> new OutpostException(
+                        ErrorCode.INVALID_INPUT,
+                        "Run " + id + " of '" + entry.name + "' was pruned.",
+                        "Choose another name."));
     }
 
     private synchronized List<String> ids(int member) {

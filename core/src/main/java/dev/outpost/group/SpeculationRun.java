@@ -62,8 +62,7 @@ public final class SpeculationRun implements Crew.Rules {
                 land(crew);
             }
         } catch (OutpostException e) {
-            GroupResult result = result();
-            throw result.members().stream().allMatch(member -> member.run().isEmpty()) ? e : e.withGroup(result);
+            throw result().stoppedBy(e);
         }
         return result();
     }
@@ -102,7 +101,7 @@ public final class SpeculationRun implements Crew.Rules {
 
     /** The winner's sandbox is gone. If the branch has moved, a new run takes its work over and checks the merge. */
     private void land(Crew crew) {
-        if (roster.attempts(size).isEmpty()
+        if (roster.lastId(size).isEmpty()
                 && new RecordedRuns(host).landIfChecked(predecessor(size).orElseThrow())) {
             return;
         }
@@ -115,7 +114,7 @@ public final class SpeculationRun implements Crew.Rules {
         }
     }
 
-    private GroupResult result() {
+    private Standing.Group result() {
         int winner = roster.winner().orElse(-1);
         List<GroupResult.Member> members = IntStream.range(0, size)
                 .<GroupResult.Member>mapToObj(member -> Standing.of(
@@ -135,7 +134,7 @@ public final class SpeculationRun implements Crew.Rules {
 
     @Override
     public Optional<String> predecessor(int member) {
-        return member < size ? Optional.empty() : roster.last(candidate(member)).map(RunRecord::id);
+        return member < size ? Optional.empty() : roster.lastId(candidate(member));
     }
 
     @Override

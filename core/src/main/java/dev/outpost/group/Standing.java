@@ -1,6 +1,7 @@
 package dev.outpost.group;
 
 import dev.outpost.result.GroupResult;
+import dev.outpost.result.OutpostException;
 import dev.outpost.result.Result;
 import dev.outpost.result.Usage;
 import dev.outpost.result.Verdict;
@@ -19,6 +20,11 @@ record Standing(String label, Verdict verdict, Optional<Result> run, Usage usage
         @Override
         public Usage usage() {
             return members.stream().map(Member::usage).reduce(Usage.NONE, Usage::plus);
+        }
+
+        /** The failure with this outcome, unless it came before any run. */
+        OutpostException stoppedBy(OutpostException failure) {
+            return members.stream().allMatch(member -> member.run().isEmpty()) ? failure : failure.withGroup(this);
         }
     }
 
