@@ -12,14 +12,12 @@ public final class OutpostException extends RuntimeException implements Failure 
     private final ErrorCode code;
     private final String message;
     private final String remedy;
-    private final transient Details details;
+    private final int attachedStatus;
+    private final @Nullable Instant reset;
 
-    /** What only some failures have. */
-    private record Details(
-            @Nullable Result result,
-            @Nullable GroupResult group,
-            int attachedStatus,
-            @Nullable Instant reset) {}
+    // A failure that was serialized comes back without these.
+    private final transient @Nullable Result result;
+    private final transient @Nullable GroupResult group;
 
     /** Both texts are whole sentences, and neither may hold a secret. */
     public OutpostException(ErrorCode code, String message, String remedy) {
@@ -27,40 +25,46 @@ public final class OutpostException extends RuntimeException implements Failure 
     }
 
     public OutpostException(ErrorCode code, String message, String remedy, @Nullable Throwable cause) {
-        this(code, message, remedy, cause, new Details(null, null, 0, null));
+        this(code, message, remedy, cause, null, null, 0, null);
     }
 
     private OutpostException(
-            ErrorCode code, String message, String remedy, @Nullable Throwable cause, Details details) {
+            ErrorCode code,
+            String message,
+            String remedy,
+            @Nullable Throwable cause,
+            @Nullable Result result,
+            @Nullable GroupResult group,
+            int attachedStatus,
+            @Nullable Instant reset) {
         super(message + (message.contains("\n") ? "\n" : " ") + remedy, cause);
         this.code = code;
         this.message = message;
         this.remedy = remedy;
-        this.details = details;
+        this.result = result;
+        this.group = group;
+        this.attachedStatus = attachedStatus;
+        this.reset = reset;
     }
 
     /** The same failure, carrying what the run had produced. */
     public OutpostException withResult(Result result) {
-        return with(new Details(result, details.group, details.attachedStatus, details.reset));
+        return new OutpostException(code, message, remedy, getCause(), result, group, attachedStatus, reset);
     }
 
     /** The same failure, as that of a whole speculation or batch. */
     public OutpostException withGroup(GroupResult group) {
-        return with(new Details(details.result, group, details.attachedStatus, details.reset));
+        return new OutpostException(code, message, remedy, getCause(), result, group, attachedStatus, reset);
     }
 
     /** The same failure, as that of an attached command that exited with this status. */
     public OutpostException withAttachedStatus(int status) {
-        return with(new Details(details.result, details.group, status, details.reset));
+        return new OutpostException(code, message, remedy, getCause(), result, group, status, reset);
     }
 
-    /** The same failure, as that of a usage limit that ends at this time. */
+    /** The same failure, as that of a usage limit that ends at this time. A batch waits for it. */
     public OutpostException withLimitReset(Instant reset) {
-        return with(new Details(details.result, details.group, details.attachedStatus, reset));
-    }
-
-    private OutpostException with(Details changed) {
-        return new OutpostException(code, message, remedy, getCause(), changed);
+        return new OutpostException(code, message, remedy, getCause(), result, group, attachedStatus, reset);
     }
 
     @Override
@@ -80,21 +84,21 @@ public final class OutpostException extends RuntimeException implements Failure 
 
     /** The result so far. Empty when the request was refused before it became a run. */
     public Optional<Result> result() {
-        return Optional.ofNullable(details.result);
+        return Optional.ofNullable(result);
     }
 
     /** How far a speculation or a batch got. Empty when it was refused before any run. */
     public Optional<GroupResult> group() {
-        return Optional.ofNullable(details.group);
+        return Optional.ofNullable(group);
     }
 
     /** When a {@link ErrorCode#USAGE_LIMIT} ends, if the model service said so. */
     public Optional<Instant> limitResetsAt() {
-        return Optional.ofNullable(details.reset);
+        return Optional.ofNullable(reset);
     }
 
     /** The exit status of an attached shell or agent, where that status is the failure. */
     public OptionalInt attachedStatus() {
-        return details.attachedStatus == 0 ? OptionalInt.empty() : OptionalInt.of(details.attachedStatus);
+        return attachedStatus == 0 ? OptionalInt.empty() : OptionalInt.of(attachedStatus);
     }
 }
