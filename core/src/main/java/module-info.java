@@ -1,4 +1,9 @@
-/** Runs a coding agent in a sandbox and brings its commits back. Start at {@link dev.outpost.Outpost}. */
+/**
+ * Runs a coding agent in a sandbox and brings its commits back. Start at {@link dev.outpost.Outpost}.
+ *
+ * <p>Later releases remove nothing that is exported to all. They may add constants to any enum, and methods to an
+ * interface that says "Outpost implements it". An interface that providers or agents implement gains only default methods.
+ */
 @SuppressWarnings("module") // The command line is compiled after this module.
 module dev.outpost {
     requires transitive org.jspecify;
@@ -27,14 +32,6 @@ module dev.outpost {
     exports dev.outpost.io to
             dev.outpost.cli;
 
-    provides dev.outpost.agent.AgentFactory with
-            dev.outpost.agent.claude.ClaudeCodeFactory,
-            dev.outpost.agent.codex.CodexFactory,
-            dev.outpost.agent.acp.factory.AcpFactory.Copilot,
-            dev.outpost.agent.acp.factory.AcpFactory.Gemini,
-            dev.outpost.agent.acp.factory.AcpFactory.Kimi,
-            dev.outpost.agent.acp.factory.AcpFactory.OpenCode;
-
     opens dev.outpost.cache to
             tools.jackson.databind;
     opens dev.outpost.git to
@@ -47,9 +44,16 @@ module dev.outpost {
     uses dev.outpost.agent.AgentFactory;
     uses dev.outpost.provider.SandboxProviderFactory;
 
+    provides dev.outpost.agent.AgentFactory with
+            dev.outpost.agent.factory.BuiltInAgent.Claude,
+            dev.outpost.agent.factory.BuiltInAgent.CodexCli,
+            dev.outpost.agent.factory.BuiltInAgent.Copilot,
+            dev.outpost.agent.factory.BuiltInAgent.Gemini,
+            dev.outpost.agent.factory.BuiltInAgent.Kimi,
+            dev.outpost.agent.factory.BuiltInAgent.OpenCode;
     provides dev.outpost.provider.SandboxProviderFactory with
-            dev.outpost.provider.docker.DockerProviderFactory,
-            dev.outpost.provider.firecracker.FirecrackerProviderFactory,
-            dev.outpost.provider.podman.PodmanProviderFactory,
-            dev.outpost.provider.local.LocalProviderFactory;
+            dev.outpost.provider.factory.ContainerProviderFactory.Docker,
+            dev.outpost.provider.factory.ContainerProviderFactory.Podman,
+            dev.outpost.provider.factory.FirecrackerProviderFactory,
+            dev.outpost.provider.factory.LocalProviderFactory;
 }

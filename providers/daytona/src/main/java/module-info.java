@@ -6,5 +6,5 @@ module dev.outpost.daytona {
     exports dev.outpost.daytona;
 
     provides dev.outpost.provider.SandboxProviderFactory with
-            dev.outpost.daytona.DaytonaProviderFactory;
+            dev.outpost.daytona.factory.DaytonaProviderFactory;
 }

@@ -6,5 +6,5 @@ module dev.outpost.vercel {
     exports dev.outpost.vercel;
 
     provides dev.outpost.provider.SandboxProviderFactory with
-            dev.outpost.vercel.VercelProviderFactory;
+            dev.outpost.vercel.factory.VercelProviderFactory;
 }

@@ -52,6 +52,7 @@ public final class Answer<T> {
         return new Answer<>(schema, check, reader, Limits.counted(repairs, 0, "number of repairs"));
     }
 
+    /** The JSON Schema, as the agent gets it. */
     public String schema() {
         return schema;
     }

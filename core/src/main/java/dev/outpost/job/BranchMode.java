@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Where the agent works, and what becomes of its commits. */
 public final class BranchMode {
-    /** The three modes. */
+    /** Which of the factory methods made a mode. */
     public enum Kind {
         CURRENT,
         NAMED,
@@ -46,6 +46,7 @@ public final class BranchMode {
         return kind;
     }
 
+    /** Present in {@code named} mode. */
     public Optional<String> branch() {
         return Optional.ofNullable(branch);
     }

@@ -23,6 +23,7 @@ public final class Brief {
         this.text = text;
     }
 
+    /** The text may not be blank. */
     public static Brief text(String text) {
         if (text.isBlank()) {
             throw invalid("The brief is empty.", "Say what the agent should do.");

@@ -6,7 +6,7 @@ import java.util.stream.Stream;
 
 /** What a sandbox may reach. The rule binds setup steps and bootstrap as well as the agent. Immutable. */
 public final class Egress {
-    /** The four rules. */
+    /** Which of the factory methods made a rule. */
     public enum Kind {
         OPEN,
         DENY_ALL,
@@ -48,6 +48,7 @@ public final class Egress {
         return kind;
     }
 
+    /** The destinations given to {@link #allow}, without the model endpoint. */
     public List<Destination> listed() {
         return listed;
     }

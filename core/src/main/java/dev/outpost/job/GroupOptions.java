@@ -45,6 +45,7 @@ public final class GroupOptions {
         return options;
     }
 
+    /** In the order of {@link #tasks}, and no two the same. */
     public List<String> labels() {
         return labels;
     }

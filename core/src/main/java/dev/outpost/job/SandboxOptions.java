@@ -1,7 +1,7 @@
 package dev.outpost.job;
 
 import dev.outpost.event.Event;
-import dev.outpost.provider.Command;
+import dev.outpost.io.Variables;
 import dev.outpost.provider.Placement;
 import dev.outpost.provider.SandboxProvider;
 import dev.outpost.provider.docker.DockerSandboxProvider;
@@ -18,7 +18,10 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** The repository, the provider, and what is set up before an agent starts. Immutable. */
+/**
+ * The repository, the provider, and what is set up before an agent starts. Immutable. {@link Builder} says what each
+ * value means.
+ */
 public final class SandboxOptions {
     private final Path repository;
     private final SandboxProvider sandboxProvider;
@@ -197,6 +200,7 @@ public final class SandboxOptions {
             return this;
         }
 
+        /** Default: {@code integrate} on remote placement, and {@code current} elsewhere. */
         public Builder branchMode(BranchMode branchMode) {
             this.branchMode = branchMode;
             return this;
@@ -228,7 +232,7 @@ public final class SandboxOptions {
 
         /** Sets a variable for the setup steps and the agent. Its value is treated as a secret. */
         public Builder env(String name, String value) {
-            Command.checkVariable(name, value);
+            Variables.check(name, value);
             environment.put(name, value);
             return this;
         }

@@ -59,6 +59,7 @@ public final class Speculation {
         return new Speculation(group, score, tokens, timeBudget, integrates);
     }
 
+    /** Stops all candidates after this long, counted over every call that resumes the speculation. */
     public Speculation withTimeBudget(Duration time) {
         return new Speculation(group, score, tokenBudget, Limits.checked(time, "time budget"), integrates);
     }

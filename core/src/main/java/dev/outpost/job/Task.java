@@ -7,7 +7,7 @@ import java.time.Duration;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** An agent, a brief and their limits. Immutable. */
+/** An agent, a brief and their limits. Immutable. {@link Builder} says what each value means. */
 public final class Task {
     private final Agent agent;
     private final Brief brief;
@@ -105,6 +105,7 @@ public final class Task {
         return passes;
     }
 
+    /** The text given to {@link Builder#until}. */
     public Optional<String> marker() {
         return Optional.ofNullable(marker);
     }

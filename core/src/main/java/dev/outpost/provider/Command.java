@@ -1,7 +1,6 @@
 package dev.outpost.provider;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import dev.outpost.io.Variables;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
 import java.util.ArrayList;
@@ -9,12 +8,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A program to run in a sandbox. No shell reads its words, and its variables never appear on a command line. */
 public final class Command {
-    private static final Pattern VARIABLE = Pattern.compile("[A-Za-z_][A-Za-z0-9_]*");
 
     private final List<String> argv;
     private final @Nullable String directory;
@@ -25,7 +22,7 @@ public final class Command {
             throw new OutpostException(
                     ErrorCode.INVALID_INPUT, "A command is empty or holds a NUL character.", "Give it as plain text.");
         }
-        environment.forEach(Command::checkVariable);
+        environment.forEach(Variables::check);
         this.argv = List.copyOf(argv);
         this.directory = directory;
         this.environment = Map.copyOf(environment);
@@ -44,22 +41,6 @@ public final class Command {
         List<String> argv = new ArrayList<>(List.of("sh", "-c", "--", script, "sh"));
         argv.addAll(List.of(arguments));
         return of(argv);
-    }
-
-    /** Fails unless a process can be given this variable. The message never holds the value. */
-    public static void checkVariable(String name, String value) {
-        if (!VARIABLE.matcher(name).matches()) {
-            throw new OutpostException(
-                    ErrorCode.INVALID_INPUT,
-                    "'" + name + "' is not a variable name.",
-                    "Use letters, digits and underscores, and do not start with a digit.");
-        }
-        if (value.indexOf(0) >= 0 || value.getBytes(UTF_8).length > 120_000) {
-            throw new OutpostException(
-                    ErrorCode.INVALID_INPUT,
-                    "The value of " + name + " holds a NUL character or is longer than 120 kB.",
-                    "Supply it as a file instead: --file HOST:GUEST");
-        }
     }
 
     /** The same command, run in this directory. */

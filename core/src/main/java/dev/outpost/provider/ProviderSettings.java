@@ -24,6 +24,7 @@ public final class ProviderSettings {
         return new ProviderSettings(provider, values);
     }
 
+    /** Empty if the key was not given. As with the other readers, a value of another type fails. */
     public Optional<String> text(String key) {
         return typed(key, String.class, "a string in quotes");
     }

@@ -4,6 +4,7 @@ import java.util.ServiceLoader;
 
 /** Makes a provider from its name and settings. Found through {@link ServiceLoader}, so it must be light to load. */
 public interface SandboxProviderFactory {
+    /** What the user gives to {@code --sandbox}, and the name of the providers that it makes. */
     String name();
 
     /** When to choose this provider, in a few words for the comparison table. */

@@ -1,6 +1,6 @@
 package dev.outpost.result;
 
-/** A commit that the agent made. */
+/** A commit that the agent made. Outpost implements it. */
 public interface Commit {
     String oid();
 

@@ -1,6 +1,6 @@
 package dev.outpost.result;
 
-/** The size of the committed change. */
+/** The size of the committed change. Outpost implements it. */
 public interface DiffSummary {
     int files();
 

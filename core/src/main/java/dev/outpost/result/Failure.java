@@ -1,6 +1,6 @@
 package dev.outpost.result;
 
-/** What went wrong, and what to do about it. */
+/** What went wrong, and what to do about it. Outpost implements it. */
 public interface Failure {
     ErrorCode code();
 

@@ -7,7 +7,7 @@ import java.util.OptionalDouble;
 
 /** The outcome of a speculation or a batch. Outpost implements it; later releases add methods. */
 public interface GroupResult {
-    /** A candidate, or a brief. It has had several runs if it was resumed. */
+    /** A candidate, or a brief. It has had several runs if it was resumed. Outpost implements it. */
     interface Member {
         /** No two in a group are the same. */
         String label();
@@ -23,6 +23,7 @@ public interface GroupResult {
         /** Of all its runs. */
         Duration time();
 
+        /** Present for a candidate that passed, in a speculation with a score. */
         OptionalDouble score();
     }
 

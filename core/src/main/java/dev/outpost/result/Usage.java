@@ -6,6 +6,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Tokens spent, counted the same way for every agent: the three counts do not overlap. */
 public final class Usage {
+    /** No tokens, and no estimate of the cost. */
     public static final Usage NONE = new Usage(0, 0, 0, null);
 
     private final long input;

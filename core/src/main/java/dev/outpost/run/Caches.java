@@ -6,7 +6,7 @@ import java.util.List;
 
 /** The user's dependency caches, in every repository. Outpost implements it; later releases add methods. */
 public interface Caches {
-    /** One repository's cache with one provider. */
+    /** One repository's cache with one provider. Outpost implements it. */
     interface Entry {
         String name();
 

@@ -1,6 +1,9 @@
 package dev.outpost.run;
 
-/** How a command in a sandbox ended. Of each stream, the last megabyte is kept, without trailing white space. */
+/**
+ * How a command in a sandbox ended. Of each stream, the last megabyte is kept, without trailing white space. Outpost
+ * implements it.
+ */
 public interface Execution {
     int status();
 

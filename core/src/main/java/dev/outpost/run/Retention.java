@@ -19,6 +19,7 @@ public final class Retention {
         return olderThan(Duration.ofDays(14));
     }
 
+    /** The same as {@link #standard}, with another age. */
     public static Retention olderThan(Duration age) {
         if (age.isNegative()) {
             throw new OutpostException(ErrorCode.INVALID_INPUT, "The age is negative.", "Give one like 14d.");

@@ -36,19 +36,11 @@ abstract class ContractFixture {
     private @Nullable Lease shared;
     private @Nullable Locator sharedLocator;
 
-    /** The provider to test. It may abort, to skip the tests where it cannot run. */
-    protected abstract SandboxProvider provider();
+    abstract SandboxProvider provider();
 
-    /** The same provider as recovery makes it: with no settings. */
-    protected abstract SandboxProvider providerWithoutSettings();
+    abstract SandboxProvider providerWithoutSettings();
 
-    /** The host's variables, given an empty directory that can serve as the user's home. */
-    protected abstract Map<String, String> environment(Path home);
-
-    /** The shortest lifetime in which the provider can start a sandbox and one command. */
-    protected Duration shortLifetime() {
-        return Duration.ofSeconds(5);
-    }
+    abstract Map<String, String> environment(Path home);
 
     @BeforeAll
     final void makeHome(@TempDir Path directory) throws IOException {

@@ -1,5 +1,6 @@
 package dev.outpost.testkit;
 
+import static dev.outpost.testkit.terminal.Waiting.await;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -8,9 +9,7 @@ import dev.outpost.provider.Lease;
 import dev.outpost.provider.SandboxProcess;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.Callable;
 
 /** A command in a sandbox, with all that it has written. */
 final class Execution {
@@ -25,16 +24,6 @@ final class Execution {
     /** The output of a script that must succeed. */
     static String sh(Lease lease, String script, String... arguments) throws Exception {
         return new Execution(lease, Command.shell(script, arguments)).output();
-    }
-
-    static void await(String what, Callable<Boolean> condition) throws Exception {
-        long deadline = System.nanoTime() + Duration.ofMinutes(2).toNanos();
-        while (!condition.call()) {
-            assertThat(deadline - System.nanoTime())
-                    .as("time left until " + what)
-                    .isPositive();
-            Thread.sleep(20);
-        }
     }
 
     /** Those of the processes that still run. A zombie does not. */

@@ -8,11 +8,14 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import dev.outpost.provider.Command;
 import dev.outpost.provider.Lease;
 import dev.outpost.provider.Placement;
+import dev.outpost.provider.SandboxProvider;
 import dev.outpost.provider.SandboxSpec;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
@@ -22,6 +25,23 @@ import org.junit.jupiter.api.Test;
  */
 public abstract class SandboxProviderContract extends TerminalContract {
     protected SandboxProviderContract() {}
+
+    /** The provider to test. It may abort, to skip the tests where it cannot run. */
+    @Override
+    protected abstract SandboxProvider provider();
+
+    /** The same provider as recovery makes it: with no settings. */
+    @Override
+    protected abstract SandboxProvider providerWithoutSettings();
+
+    /** The host's variables, given an empty directory that can serve as the user's home. */
+    @Override
+    protected abstract Map<String, String> environment(Path home);
+
+    /** The shortest lifetime in which the provider can start a sandbox and one command. */
+    protected Duration shortLifetime() {
+        return Duration.ofSeconds(5);
+    }
 
     @Test
     final void aDetachedSandboxIsFoundAndItsProcessesCanBeEnded() throws Exception {

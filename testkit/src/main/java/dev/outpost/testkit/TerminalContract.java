@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.outpost.provider.Capabilities;
 import dev.outpost.provider.Locator;
 import dev.outpost.provider.SandboxSpec;
+import dev.outpost.testkit.terminal.PseudoTerminal;
 import java.nio.file.Files;
 import java.time.Duration;
 import java.util.ArrayList;

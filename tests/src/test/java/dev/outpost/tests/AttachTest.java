@@ -18,7 +18,7 @@ import dev.outpost.run.Run;
 import dev.outpost.run.Sandbox;
 import dev.outpost.support.Cli;
 import dev.outpost.support.Lab;
-import dev.outpost.testkit.PseudoTerminal;
+import dev.outpost.testkit.terminal.PseudoTerminal;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -48,6 +48,7 @@ public final class AcpAgent implements Agent {
         return new AcpAgent("gemini", GeminiDriver::of);
     }
 
+    /** OpenCode. */
     public static AcpAgent openCode() {
         return new AcpAgent("opencode", OpenCodeDriver::of);
     }

@@ -20,25 +20,27 @@ public final class ClaudeCode implements Agent {
         this.settings = settings;
     }
 
+    /** With the CLI's own choice of model, and a key or token from the environment. */
     public static ClaudeCode create() {
-        return create(AgentSettings.defaults());
+        return new ClaudeCode(AgentSettings.defaults());
     }
 
-    public static ClaudeCode create(AgentSettings settings) {
+    /** Replaces the model, the base URL and the kind of credential at once. */
+    public ClaudeCode withSettings(AgentSettings settings) {
         return new ClaudeCode(settings);
     }
 
     public ClaudeCode withModel(String model) {
-        return create(settings.withModel(model));
+        return withSettings(settings.withModel(model));
     }
 
     /** The address of a service that speaks Anthropic's Messages API, without {@code /v1}. */
     public ClaudeCode withBaseUrl(URI baseUrl) {
-        return create(settings.withBaseUrl(baseUrl));
+        return withSettings(settings.withBaseUrl(baseUrl));
     }
 
     public ClaudeCode withAuth(Auth auth) {
-        return create(settings.withAuth(auth));
+        return withSettings(settings.withAuth(auth));
     }
 
     @Override

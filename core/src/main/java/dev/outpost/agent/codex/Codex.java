@@ -25,25 +25,27 @@ public final class Codex implements Agent {
         this.settings = settings;
     }
 
+    /** With the CLI's own choice of model, and a key or token from the environment. */
     public static Codex create() {
-        return create(AgentSettings.defaults());
+        return new Codex(AgentSettings.defaults());
     }
 
-    public static Codex create(AgentSettings settings) {
+    /** Replaces the model, the base URL and the kind of credential at once. */
+    public Codex withSettings(AgentSettings settings) {
         return new Codex(settings);
     }
 
     public Codex withModel(String model) {
-        return create(settings.withModel(model));
+        return withSettings(settings.withModel(model));
     }
 
     /** The address of a service that speaks OpenAI's Responses API. It ends in {@code /v1}. */
     public Codex withBaseUrl(URI baseUrl) {
-        return create(settings.withBaseUrl(baseUrl));
+        return withSettings(settings.withBaseUrl(baseUrl));
     }
 
     public Codex withAuth(Auth auth) {
-        return create(settings.withAuth(auth));
+        return withSettings(settings.withAuth(auth));
     }
 
     @Override

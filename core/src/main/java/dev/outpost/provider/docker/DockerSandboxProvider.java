@@ -23,7 +23,7 @@ import java.util.Optional;
 public final class DockerSandboxProvider implements SandboxProvider {
     private final SandboxProvider containers;
 
-    DockerSandboxProvider(ContainerOptions options) {
+    private DockerSandboxProvider(ContainerOptions options) {
         containers = new ContainerProvider(Engine.DOCKER, options);
     }
 

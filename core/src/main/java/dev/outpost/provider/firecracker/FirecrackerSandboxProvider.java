@@ -169,7 +169,7 @@ public final class FirecrackerSandboxProvider implements SandboxProvider {
             return this;
         }
 
-        static void check(boolean valid, Object value, String expected) {
+        private static void check(boolean valid, Object value, String expected) {
             if (!valid) {
                 throw new OutpostException(
                         ErrorCode.INVALID_INPUT,

@@ -53,12 +53,7 @@ public final class LocalSandboxProvider implements SandboxProvider {
 
     @Override
     public Lease acquire(Host host, SandboxSpec spec) {
-        if (!spec.mounts().isEmpty()) {
-            throw new OutpostException(
-                    ErrorCode.UNSUPPORTED,
-                    "The local provider cannot mount " + spec.mounts().get(0).source() + ".",
-                    "Remove the mount: commands on the host see that path as it is.");
-        }
+        spec.refuseMounts("The local provider");
         if (Thread.currentThread().isInterrupted()) {
             throw Threads.interrupted();
         }

@@ -23,7 +23,7 @@ import java.util.Optional;
 public final class PodmanSandboxProvider implements SandboxProvider {
     private final SandboxProvider containers;
 
-    PodmanSandboxProvider(ContainerOptions options) {
+    private PodmanSandboxProvider(ContainerOptions options) {
         containers = new ContainerProvider(Engine.PODMAN, options);
     }
 

@@ -38,7 +38,7 @@ public final class DaytonaSandboxProvider implements SandboxProvider {
     }
 
     public static Builder builder() {
-        return new Builder(Connection.USUAL);
+        return new Builder();
     }
 
     @Override
@@ -80,11 +80,9 @@ public final class DaytonaSandboxProvider implements SandboxProvider {
     /** Builds a {@link DaytonaSandboxProvider}. A size needs an image, since a snapshot has its own. */
     public static final class Builder {
         private final ObjectNode wanted = Service.object();
-        private Connection connection;
+        private Connection connection = Connection.USUAL;
 
-        Builder(Connection connection) {
-            this.connection = connection;
-        }
+        private Builder() {}
 
         /** A public image, from which Daytona builds the sandbox. It replaces a snapshot. */
         public Builder image(String image) {

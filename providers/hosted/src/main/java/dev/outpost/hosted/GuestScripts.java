@@ -9,6 +9,9 @@ import java.io.UncheckedIOException;
 
 /** The scripts that run in a hosted sandbox. */
 public final class GuestScripts {
+    private static final String ENCODE = load(GuestScripts.class, "encode.sh");
+    private static final String DECODE = load(GuestScripts.class, "decode.sh");
+
     private GuestScripts() {}
 
     static String load(Class<?> owner, String name) {
@@ -21,12 +24,12 @@ public final class GuestScripts {
 
     /** A script that runs this one, and writes its output as text. */
     static String withEncodedOutput(String script) {
-        return "set -- " + quote(script) + "\n" + load(GuestScripts.class, "encode.sh");
+        return "set -- " + quote(script) + "\n" + ENCODE;
     }
 
     /** A script that runs this one, and reads its input from numbered lines of Base64. */
     public static String withEncodedInput(String script) {
-        return "set -- " + quote(script) + "\n" + load(GuestScripts.class, "decode.sh");
+        return "set -- " + quote(script) + "\n" + DECODE;
     }
 
     public static String quote(String word) {

@@ -265,7 +265,7 @@ public final class KubernetesSandboxProvider implements SandboxProvider {
             return name;
         }
 
-        static void check(boolean valid, Object value, String what, String remedy) {
+        private static void check(boolean valid, Object value, String what, String remedy) {
             if (!valid) {
                 throw new OutpostException(ErrorCode.INVALID_INPUT, "'" + value + "' is not " + what + ".", remedy);
             }

@@ -40,7 +40,7 @@ public final class VercelSandboxProvider implements SandboxProvider {
     }
 
     public static Builder builder() {
-        return new Builder(Connection.USUAL);
+        return new Builder();
     }
 
     @Override
@@ -83,11 +83,9 @@ public final class VercelSandboxProvider implements SandboxProvider {
     /** Builds a {@link VercelSandboxProvider}. */
     public static final class Builder {
         private final ObjectNode wanted = Service.object();
-        private Connection connection;
+        private Connection connection = Connection.USUAL;
 
-        Builder(Connection connection) {
-            this.connection = connection;
-        }
+        private Builder() {}
 
         /** An image in Vercel's own store, such as {@code vercel/sandbox/node:24}. It replaces a snapshot. */
         public Builder image(String image) {
@@ -112,6 +110,7 @@ public final class VercelSandboxProvider implements SandboxProvider {
             return this;
         }
 
+        /** Default: Vercel's own service. */
         public Builder apiUrl(URI url) {
             connection = connection.withApiUrl(url.toString());
             return this;

@@ -22,7 +22,7 @@ import org.junit.jupiter.api.Test;
 class ClaudeCodeTest extends RealAgentTest {
     @Override
     Agent agent(AgentSettings settings) {
-        return ClaudeCode.create(settings);
+        return ClaudeCode.create().withSettings(settings);
     }
 
     @Override

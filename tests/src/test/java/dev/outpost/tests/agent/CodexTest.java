@@ -17,7 +17,7 @@ import org.junit.jupiter.api.Test;
 class CodexTest extends RealAgentTest {
     @Override
     Agent agent(AgentSettings settings) {
-        return Codex.create(settings);
+        return Codex.create().withSettings(settings);
     }
 
     @Override

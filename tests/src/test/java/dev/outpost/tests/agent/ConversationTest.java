@@ -80,7 +80,10 @@ class ConversationTest {
     private Job.Builder job(String agent, RepositoryMode mode, String brief) {
         AgentSettings settings = AgentSettings.defaults().withBaseUrl(url(agent));
         return Job.builder()
-                .agent(agent.equals("claude") ? ClaudeCode.create(settings) : Codex.create(settings))
+                .agent(
+                        agent.equals("claude")
+                                ? ClaudeCode.create().withSettings(settings)
+                                : Codex.create().withSettings(settings))
                 .brief(Brief.text(brief))
                 .repository(user.repository())
                 .branchMode(BranchMode.integrate())

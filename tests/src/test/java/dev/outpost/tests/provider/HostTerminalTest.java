@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.outpost.provider.shell.HostTerminal;
 import dev.outpost.support.Lab;
-import dev.outpost.testkit.PseudoTerminal;
+import dev.outpost.testkit.terminal.PseudoTerminal;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;

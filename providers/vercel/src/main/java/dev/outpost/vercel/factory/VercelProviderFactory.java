@@ -1,39 +1,40 @@
-package dev.outpost.daytona;
+package dev.outpost.vercel.factory;
 
 import dev.outpost.hosted.Connection;
 import dev.outpost.provider.ProviderSettings;
 import dev.outpost.provider.SandboxProvider;
 import dev.outpost.provider.SandboxProviderFactory;
+import dev.outpost.vercel.VercelSandboxProvider;
+import java.net.URI;
 
-/** Makes the provider named {@code daytona} from its settings. */
-public final class DaytonaProviderFactory implements SandboxProviderFactory {
-    /** For {@link java.util.ServiceLoader}. */
-    public DaytonaProviderFactory() {}
-
+/** Makes the provider named {@code vercel} from its settings. */
+public final class VercelProviderFactory implements SandboxProviderFactory {
     @Override
     public String name() {
-        return "daytona";
+        return "vercel";
     }
 
     @Override
     public String purpose() {
-        return "work off the host, on a disk that outlives a crash";
+        return "work off the host";
     }
 
     @Override
     public String preparation() {
-        return "artifact, API key";
+        return "artifact, credentials";
     }
 
     @Override
     public SandboxProvider create(ProviderSettings settings) {
-        DaytonaSandboxProvider.Builder builder = new DaytonaSandboxProvider.Builder(Connection.read(settings));
+        Connection connection = Connection.read(settings);
+        VercelSandboxProvider.Builder builder = VercelSandboxProvider.builder()
+                .requestTimeout(connection.patience())
+                .renewal(connection.window());
+        connection.apiUrl().map(URI::create).ifPresent(builder::apiUrl);
         settings.refuseBoth("image", "snapshot");
         settings.text("image").ifPresent(builder::image);
         settings.text("snapshot").ifPresent(builder::snapshot);
         settings.integer("cpus").ifPresent(builder::cpus);
-        settings.text("memory").ifPresent(builder::memory);
-        settings.text("disk").ifPresent(builder::disk);
         settings.text("region").ifPresent(builder::region);
         return builder.build();
     }

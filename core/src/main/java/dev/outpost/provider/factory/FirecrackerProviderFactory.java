@@ -1,15 +1,16 @@
-package dev.outpost.provider.firecracker;
+package dev.outpost.provider.factory;
 
 import dev.outpost.provider.ProviderSettings;
 import dev.outpost.provider.SandboxProvider;
 import dev.outpost.provider.SandboxProviderFactory;
+import dev.outpost.provider.firecracker.FirecrackerSandboxProvider;
+import dev.outpost.result.ErrorCode;
+import dev.outpost.result.OutpostException;
 import java.nio.file.Path;
+import java.util.Optional;
 
 /** Makes the provider named {@code firecracker} from its settings. */
 public final class FirecrackerProviderFactory implements SandboxProviderFactory {
-    /** For {@link java.util.ServiceLoader}. */
-    public FirecrackerProviderFactory() {}
-
     @Override
     public String name() {
         return "firecracker";
@@ -34,20 +35,36 @@ public final class FirecrackerProviderFactory implements SandboxProviderFactory 
         settings.text("rootfs").map(Path::of).ifPresent(builder::rootfs);
         settings.text("ssh-key").map(Path::of).ifPresent(builder::sshKey);
         settings.text("host-key").map(Path::of).ifPresent(builder::hostKey);
-        settings.texts("taps").stream()
-                .map(Tap::parse)
-                .forEach(tap -> builder.tap(tap.device(), tap.hostAddress(), tap.guestAddress()));
+        for (String tap : settings.texts("taps")) {
+            String[] parts = tap.split(":", 3);
+            if (parts.length < 3) {
+                throw invalid(
+                        "'" + tap + "' is not a TAP device with its host and guest address.",
+                        "Write it like outpost0:172.29.0.1:172.29.0.2");
+            }
+            builder.tap(parts[0], parts[1], parts[2]);
+        }
         settings.text("user").ifPresent(builder::user);
         settings.integer("cpus").ifPresent(builder::cpus);
         settings.text("memory").ifPresent(builder::memory);
         settings.text("boot-args").ifPresent(builder::bootArgs);
+        Optional<String> jailer = settings.text("jailer");
         String owner = settings.text("jailer-user").orElse("");
-        settings.text("jailer").ifPresent(jailer -> {
-            FirecrackerSandboxProvider.Builder.check(
-                    owner.matches("[0-9]{1,9}:[0-9]{1,9}"), owner, "a jailer-user like 900:900");
-            builder.jailer(
-                    Path.of(jailer), Integer.parseInt(owner.split(":")[0]), Integer.parseInt(owner.split(":")[1]));
-        });
+        if (jailer.isPresent()) {
+            if (!owner.matches("[0-9]{1,9}:[0-9]{1,9}")) {
+                throw invalid("'" + owner + "' is not a jailer-user like 900:900.", "Correct the Firecracker setting.");
+            }
+            String[] ids = owner.split(":", 2);
+            builder.jailer(Path.of(jailer.get()), Integer.parseInt(ids[0]), Integer.parseInt(ids[1]));
+        } else if (!owner.isEmpty()) {
+            throw invalid(
+                    "The Firecracker setting jailer-user does nothing without a jailer.",
+                    "Set jailer too, or remove it.");
+        }
         return builder.build();
+    }
+
+    private static OutpostException invalid(String message, String remedy) {
+        return new OutpostException(ErrorCode.INVALID_INPUT, message, remedy);
     }
 }

@@ -1,4 +1,4 @@
-package dev.outpost.testkit;
+package dev.outpost.testkit.terminal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
@@ -129,7 +129,7 @@ public final class PseudoTerminal implements AutoCloseable {
 
     private void await(String what, Callable<Boolean> condition) throws Exception {
         try {
-            Execution.await(what, condition);
+            Waiting.await(what, condition);
         } catch (AssertionError e) {
             throw new AssertionError("Waited in vain until " + what + ". The screen:\n" + screen(), e);
         }

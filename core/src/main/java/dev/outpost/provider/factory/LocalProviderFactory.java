@@ -1,14 +1,12 @@
-package dev.outpost.provider.local;
+package dev.outpost.provider.factory;
 
 import dev.outpost.provider.ProviderSettings;
 import dev.outpost.provider.SandboxProvider;
 import dev.outpost.provider.SandboxProviderFactory;
+import dev.outpost.provider.local.LocalSandboxProvider;
 
 /** Makes the provider named {@code local}, which has no settings. */
 public final class LocalProviderFactory implements SandboxProviderFactory {
-    /** For {@link java.util.ServiceLoader}. */
-    public LocalProviderFactory() {}
-
     @Override
     public String name() {
         return "local";
