@@ -18,6 +18,7 @@
     <module>cli</module>
     <module>dist</module>
     <module>examples</module>
+    <module>bench</module>
     <module>tests</module>
   </modules>
 

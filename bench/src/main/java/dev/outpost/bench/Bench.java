@@ -1,0 +1,126 @@
+package dev.outpost.bench;
+
+import dev.outpost.Outpost;
+import dev.outpost.job.Job;
+import dev.outpost.run.Sandbox;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
+
+/** Runs the races and prints a Markdown table. Exits with 1 if a target is missed or a commit of Outpost's is lost. */
+public final class Bench {
+    private static final int SMALL = 100;
+    private static final int AT_ONCE = 16;
+
+    private final Tools tools;
+    private boolean missed;
+
+    private Bench(Tools tools) {
+        this.tools = tools;
+    }
+
+    /** Arguments: the outpost command, Sandcastle's script, the image, a scratch directory, and the races unless all. */
+    public static void main(String[] args) {
+        Bench bench = new Bench(new Tools(args[0], args[1], args[2], Path.of(args[3])));
+        Map<String, Runnable> races = new LinkedHashMap<>();
+        races.put("small", bench::small);
+        races.put("warm", bench::warm);
+        races.put("turn", bench::turn);
+        races.put("batch", bench::batch);
+        races.put("large", bench::large);
+        races.put("huge", bench::huge);
+        List<String> chosen = args.length > 4 ? List.of(args).subList(4, args.length) : List.copyOf(races.keySet());
+        if (!races.keySet().containsAll(chosen)) {
+            System.err.println("The races are: " + String.join(" ", races.keySet()));
+            System.exit(2);
+        }
+        System.out.println("| Work | Outpost | Against | Its time | Ratio | Target |\n|---|---|---|---|---|---|");
+        chosen.stream().map(races::get).forEach(Runnable::run);
+        System.exit(bench.missed ? 1 : 0);
+    }
+
+    private void small() {
+        againstBoth("`outpost run`, 100 files", SMALL, 15, 0.6);
+    }
+
+    private void large() {
+        againstBoth("`outpost run`, 20,000 files", 20_000, 7, 0.33);
+    }
+
+    private void againstBoth(String work, int files, int rounds, double target) {
+        Contender outpost = Contender.on(one(files), tools::outpostRun);
+        Contender peer = Contender.on(one(files), repository -> tools.sandcastle(repository, 1));
+        Contender bare = Contender.on(one(files), tools::dockerRun);
+        Contender.race(2, rounds, outpost, peer, bare);
+        report(work, outpost, "Sandcastle", peer, 1, target);
+        report("", outpost, "`docker run`", bare, 1, Double.POSITIVE_INFINITY);
+    }
+
+    private void huge() {
+        Contender huge = Contender.on(one(200_000), tools::outpostRun);
+        Contender large = Contender.on(one(20_000), tools::outpostRun);
+        Contender.race(2, 5, huge, large);
+        report("`outpost run`, 200,000 files", huge, "Outpost, 20,000 files", large, 1, 12);
+    }
+
+    private void warm() {
+        Outpost library = Outpost.create();
+        SampleRepository repository = SampleRepository.create(tools.scratch(), SMALL);
+        Job job = Job.of(Tools.task(), tools.options(repository));
+        Contender outpost = Contender.on(() -> repository, same -> library.dispatch(job));
+        Contender bare = Contender.on(one(SMALL), tools::dockerRun);
+        Contender.race(10, 21, outpost, bare);
+        report("`dispatch` in a warm JVM", outpost, "`docker run`", bare, 1, 1.5);
+    }
+
+    private void turn() {
+        SampleRepository mounted = SampleRepository.create(tools.scratch(), SMALL);
+        SampleRepository repository = SampleRepository.create(tools.scratch(), SMALL);
+        String container = tools.dockerStart(mounted);
+        try (Sandbox sandbox = Outpost.create().open(tools.options(repository))) {
+            // A turn's commits come back to a ref, and are merged when the caller asks.
+            AtomicInteger collected = new AtomicInteger();
+            Contender outpost = new Contender(() -> new Contender.Attempt(
+                    () -> collected.set(sandbox.dispatch(Tools.task()).commits().size()), collected::get));
+            Contender bare = Contender.on(() -> mounted, same -> tools.dockerExec(container));
+            Contender.race(10, 21, outpost, bare);
+            report("A further turn in an open sandbox", outpost, "`docker exec`", bare, 1, 3);
+        } finally {
+            tools.dockerRemove(container);
+        }
+    }
+
+    /** Each attempt gets a new repository, since a merge that failed may be left half done. */
+    private void batch() {
+        Supplier<SampleRepository> fresh = () -> SampleRepository.create(tools.scratch(), SMALL);
+        Contender outpost = Contender.on(fresh, repository -> tools.outpostBatch(repository, AT_ONCE));
+        Contender peer = Contender.on(fresh, repository -> tools.sandcastle(repository, AT_ONCE));
+        Contender.race(1, 5, outpost, peer);
+        report("`outpost batch --parallel 16`", outpost, "Sandcastle", peer, AT_ONCE, 0.6);
+    }
+
+    private Supplier<SampleRepository> one(int files) {
+        SampleRepository repository = SampleRepository.create(tools.scratch(), files);
+        return () -> repository;
+    }
+
+    private void report(String work, Contender outpost, String name, Contender other, int commits, double target) {
+        double ratio = outpost.median() / other.median();
+        boolean met = ratio <= target && outpost.alwaysLanded(commits);
+        missed |= !met;
+        System.out.println("| "
+                + String.join(
+                        " | ",
+                        work,
+                        work.isEmpty() ? "" : outpost.describe(commits),
+                        name,
+                        other.describe(commits),
+                        String.format(Locale.ROOT, "%.2f", ratio),
+                        Double.isInfinite(target) ? "" : target + (met ? ", met" : ", MISSED"))
+                + " |");
+    }
+}

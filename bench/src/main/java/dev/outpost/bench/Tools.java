@@ -1,0 +1,88 @@
+package dev.outpost.bench;
+
+import static dev.outpost.bench.SampleRepository.COMMIT_ONE_FILE;
+
+import dev.outpost.agent.shell.ShellCommand;
+import dev.outpost.job.BranchMode;
+import dev.outpost.job.Brief;
+import dev.outpost.job.SandboxOptions;
+import dev.outpost.job.Task;
+import dev.outpost.provider.docker.DockerSandboxProvider;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** How each tool is told to run the command on one image. */
+record Tools(String outpost, String sandcastle, String image, Path scratch) {
+    void outpostRun(SampleRepository repository) {
+        command(repository, List.of("run"));
+    }
+
+    void outpostBatch(SampleRepository repository, int count) {
+
+        List<String> words = new ArrayList<>(List.of("batch", "--parallel", String.valueOf(count)));
+        try {
+            for (int number = 0; number < count; number++) {
+                words.add(Files.writeString(scratch.resolve(number + ".md"), "Commit file " + number + ".")
+                        .toString());
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        command(repository, words);
+    }
+
+    private void command(SampleRepository repository, List<String> words) {
+        List<String> argv = new ArrayList<>(List.of(outpost));
+        argv.addAll(words);
+        argv.addAll(List.of("--image", image, "--branch-mode", "integrate", "--command", COMMIT_ONE_FILE));
+        Programs.run(repository.root(), argv.toArray(String[]::new));
+    }
+
+    SandboxOptions options(SampleRepository repository) {
+        return SandboxOptions.builder()
+                .repository(repository.root())
+                .sandboxProvider(DockerSandboxProvider.builder().image(image).build())
+                .branchMode(BranchMode.integrate())
+                .build();
+    }
+
+    static Task task() {
+        return Task.builder()
+                .agent(ShellCommand.of(COMMIT_ONE_FILE))
+                .brief(Brief.text("Commit one file."))
+                .build();
+    }
+
+    void sandcastle(SampleRepository repository, int count) {
+        Programs.run(repository.root(), "node", sandcastle, image, COMMIT_ONE_FILE, String.valueOf(count));
+    }
+
+    /** It commits in the checkout itself, so it has nothing to copy or to merge. */
+    void dockerRun(SampleRepository repository) {
+        docker(repository, "--rm", "--entrypoint", "sh", image, "-c", COMMIT_ONE_FILE);
+    }
+
+    /** Returns the id of a container that waits. */
+    String dockerStart(SampleRepository repository) {
+        return docker(repository, "--detach", image);
+    }
+
+    void dockerExec(String container) {
+        Programs.run(scratch, "docker", "exec", container, "sh", "-c", COMMIT_ONE_FILE);
+    }
+
+    void dockerRemove(String container) {
+        Programs.run(scratch, "docker", "rm", "--force", container);
+    }
+
+    private String docker(SampleRepository repository, String... words) {
+        List<String> argv = new ArrayList<>(
+                List.of("docker", "run", "--volume", repository.root() + ":/work", "--workdir", "/work"));
+        argv.addAll(List.of(words));
+        return Programs.run(scratch, argv.toArray(String[]::new));
+    }
+}
