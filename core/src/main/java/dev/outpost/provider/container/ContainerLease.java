@@ -27,6 +27,7 @@ final class ContainerLease extends ShellLease {
         super(container.name(), "/outpost/home", "/outpost");
         this.container = container;
         this.user = user;
+        keepConnections();
     }
 
     @Override

@@ -22,7 +22,15 @@ public final class HostProgram {
     }
 
     /** How the program ended: its status, its output without the last line end, and the end of its errors. */
-    public record Exit(int status, String output, String errors) {}
+    public interface Exit {
+        int status();
+
+        String output();
+
+        String errors();
+    }
+
+    private record Ended(int status, String output, String errors) implements Exit {}
 
     /** The program gets exactly this environment, and is looked up on its {@code PATH}. */
     public static HostProgram of(Map<String, String> environment, List<String> argv) {
@@ -38,7 +46,7 @@ public final class HostProgram {
     public Exit run(byte[] input, Duration limit) {
         Program.Exit exit =
                 new Program(environment, argv).input(input).limit(limit).run();
-        return new Exit(exit.status(), exit.text(), exit.error());
+        return new Ended(exit.status(), exit.text(), exit.error());
     }
 
     /** A builder for {@link HostTerminal#lendTo}. This alone leaves the program in this process's group. */

@@ -31,14 +31,22 @@ final class MarkedStream {
         this.copy = copy;
     }
 
-    /** Reads to the end of the stream, so that a child that outlives the command never blocks. */
-    void pump(InputStream in) {
+    /**
+     * Reads to the end of the stream, so that a child that outlives the command never blocks.
+     *
+     * @param shared whether to stop at the end marker instead, and leave the stream open for another command
+     */
+    void pump(InputStream in, boolean shared) {
         byte[] buffer = new byte[1 << 16];
         int held = 0;
-        try (in) {
+        try {
             for (int count; (count = in.read(buffer, held, buffer.length - held)) >= 0; ) {
                 held = ended.isDone() ? 0 : scan(buffer, held + count);
+                if (shared && ended.isDone() && !ended.isCompletedExceptionally()) {
+                    return;
+                }
             }
+            in.close();
         } catch (IOException e) {
             // A broken transport is a stream without an end marker.
         } finally {

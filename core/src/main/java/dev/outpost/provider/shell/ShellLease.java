@@ -42,6 +42,8 @@ public abstract class ShellLease implements Lease {
     private final Set<ShellProcess> connected = ConcurrentHashMap.newKeySet();
     private final Set<TerminalProcess> attached = ConcurrentHashMap.newKeySet();
     private final Object ending = new Object();
+    private final IdleShells idle = new IdleShells(this);
+    private volatile boolean keepsConnections;
     private boolean ended;
     private volatile boolean usable = true;
 
@@ -77,6 +79,21 @@ public abstract class ShellLease implements Lease {
     /** Asked when a stream was cut: the failure to report if the sandbox is known to have stopped or to be gone. */
     protected Optional<OutpostException> whyStopped() {
         return Optional.empty();
+    }
+
+    /**
+     * Opens connections ahead of need, and from now on runs {@linkplain Command#asErrand errands} on one that stays open. Call
+     * it once the sandbox runs, if a connection is slow to make and costs nothing to keep.
+     */
+    protected final void keepConnections() {
+        keepsConnections = true;
+        try {
+            for (int count = 0; count < IdleShells.MOST; count++) {
+                idle.put(connect(LaunchLine.LAUNCHER));
+            }
+        } catch (IOException e) {
+            // The first command tries again, and says why it cannot.
+        }
     }
 
     @Override
@@ -135,7 +152,7 @@ public abstract class ShellLease implements Lease {
     public void download(String path, OutputStream content) {
         Tail errors = new Tail();
         try {
-            if (finish(start(Command.of("cat", absolute(path)), content, errors)) != 0) {
+            if (finish(start(Command.of("cat", absolute(path)).asErrand(), content, errors)) != 0) {
                 throw transferFailed("read " + path, errors.text(), null);
             }
         } catch (UncheckedIOException e) {
@@ -181,6 +198,7 @@ public abstract class ShellLease implements Lease {
                 }
                 ended = true;
             } finally {
+                idle.close();
                 released();
                 connected.forEach(ShellProcess::disconnect);
             }
@@ -194,7 +212,7 @@ public abstract class ShellLease implements Lease {
         Tail errors = new Tail();
         ShellProcess sweep;
         try {
-            sweep = launch(Command.shell(Marks.SWEEP, mark).in("/"), false, errors, errors);
+            sweep = launch(Command.shell(Marks.SWEEP, mark).in("/").asErrand(), false, errors, errors);
         } catch (OutpostException e) {
             if (usable && askWhyStopped().isEmpty()) {
                 throw e;
@@ -243,13 +261,18 @@ public abstract class ShellLease implements Lease {
         if (mark != null) {
             variables.put(mark, "1");
         }
-        byte[] line = LaunchLine.of(command.argv(), directoryOf(command), variables, token);
+        boolean errand = keepsConnections && command.isErrand();
+        byte[] line = errand
+                ? LaunchLine.errand(command.argv(), directoryOf(command), variables, token)
+                : LaunchLine.of(command.argv(), directoryOf(command), variables, token);
         if (!usable) {
             throw closed();
         }
         ShellProcess process;
         try {
-            process = new ShellProcess(this, connect(LaunchLine.LAUNCHER), token, mark, stdout, stderr);
+            Optional<Process> waiting = idle.take(errand);
+            Process client = waiting.isPresent() ? waiting.get() : connect(LaunchLine.LAUNCHER);
+            process = new ShellProcess(this, client, token, mark, stdout, stderr, errand ? idle::put : null);
         } catch (IOException e) {
             throw lost(String.valueOf(e.getMessage()));
         } catch (OutpostException e) {
@@ -302,7 +325,7 @@ public abstract class ShellLease implements Lease {
         }
     }
 
-    private static String token() {
+    static String token() {
         return UUID.randomUUID().toString().replace("-", "");
     }
 

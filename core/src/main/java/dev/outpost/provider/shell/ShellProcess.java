@@ -16,6 +16,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** One command, and the transport's client that carries its streams. */
@@ -31,36 +32,50 @@ final class ShellProcess implements SandboxProcess {
     private final MarkedStream out;
     private final MarkedStream err;
     private final CompletableFuture<OptionalInt> status;
+    private final boolean errand;
     private volatile boolean killed;
 
+    /** An errand reads no input, and hands its client to the heir once it has ended with a status. */
     ShellProcess(
             ShellLease lease,
             Process client,
             String token,
             @Nullable String mark,
             OutputStream stdout,
-            OutputStream stderr) {
+            OutputStream stderr,
+            @Nullable Consumer<Process> heir) {
+        errand = heir != null;
         this.lease = lease;
         this.client = client;
         this.mark = mark;
         out = new MarkedStream(token, stdout, OutputStream.nullOutputStream());
         err = new MarkedStream(token, stderr, lastErrors);
-        status = out.ended.thenCombine(err.ended, (first, second) -> second.isPresent() ? first : second);
+        status = out.ended
+                .thenCombine(err.ended, (first, second) -> second.isPresent() ? first : second)
+                .whenComplete((known, failure) -> {
+                    if (heir != null) {
+                        if (failure == null && known.isPresent()) {
+                            heir.accept(client);
+                        } else {
+                            Threads.start("disconnect", client::destroyForcibly);
+                        }
+                    }
+                });
     }
 
-    /** Sends the launch line. The callback runs when the client has closed both streams. */
+    /** Sends the launch line. The callback runs when nothing more is read from the client. */
     void begin(byte[] line, Runnable drained) {
         AtomicInteger open = new AtomicInteger(2);
         Map.of(out, client.getInputStream(), err, client.getErrorStream())
                 .forEach((stream, source) -> Threads.start("output", () -> {
-                    stream.pump(source);
+                    stream.pump(source, errand);
                     if (open.decrementAndGet() == 0) {
                         drained.run();
                     }
                 }));
         try {
-            stdin().write(line);
-            stdin().flush();
+            client.getOutputStream().write(line);
+            client.getOutputStream().flush();
         } catch (IOException e) {
             // The client has ended already, and waitFor says why.
         }
@@ -68,7 +83,7 @@ final class ShellProcess implements SandboxProcess {
 
     @Override
     public OutputStream stdin() {
-        return client.getOutputStream();
+        return errand ? OutputStream.nullOutputStream() : client.getOutputStream();
     }
 
     @Override

@@ -19,9 +19,11 @@ class MarkedStreamTest {
         for (int split = 0; split <= bytes.length; split++) {
             sink.reset();
             MarkedStream stream = new MarkedStream("abc", sink, OutputStream.nullOutputStream());
-            stream.pump(new SequenceInputStream(
-                    new ByteArrayInputStream(bytes, 0, split),
-                    new ByteArrayInputStream(bytes, split, bytes.length - split)));
+            stream.pump(
+                    new SequenceInputStream(
+                            new ByteArrayInputStream(bytes, 0, split),
+                            new ByteArrayInputStream(bytes, split, bytes.length - split)),
+                    false);
             assertThat(sink.toString(UTF_8)).isEqualTo(output);
             assertThat(stream.ended.join()).hasValue(42);
         }
@@ -30,7 +32,7 @@ class MarkedStreamTest {
     @Test
     void aStreamThatIsCutHasNoStatusAndLosesNoByte() {
         MarkedStream stream = new MarkedStream("abc", sink, OutputStream.nullOutputStream());
-        stream.pump(new ByteArrayInputStream("\036abc---text\036a".getBytes(UTF_8)));
+        stream.pump(new ByteArrayInputStream("\036abc---text\036a".getBytes(UTF_8)), false);
         assertThat(sink.toString(UTF_8)).isEqualTo("text\036a");
         assertThat(stream.ended.join()).isEmpty();
     }
