@@ -13,13 +13,17 @@ import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
 import dev.outpost.store.RunRecord;
 import dev.outpost.workspace.Collector;
+import dev.outpost.workspace.Copies;
 import dev.outpost.workspace.Guest;
+import dev.outpost.workspace.Recycling;
 import dev.outpost.workspace.Snapshot;
 import java.nio.file.Files;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executors;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -38,11 +42,26 @@ final class Allocation {
     private volatile @Nullable Lease lease;
     private @Nullable Checkpoints checkpoints;
     private UnaryOperator<Lease> route = UnaryOperator.identity();
+    private @Nullable Recycling recycling;
+    private @Nullable CompletableFuture<?> removal;
 
     Allocation(Ledger ledger, SandboxProvider provider) {
         this.ledger = ledger;
         this.provider = provider;
         record = ledger.record();
+    }
+
+    /** Writes the workspace, and gives it the files that an earlier run left untouched. */
+    void createWorkspace(Copies copies, int depth) {
+        ledger.workspace().create(copies, depth);
+        recycling = new Recycling(ledger.host(), record.plan, copies);
+        recycling.adopt(record.locator());
+    }
+
+    /** Checks the files out. Nothing untrusted may have run in the sandbox. */
+    void fillWorkspace() {
+        ledger.workspace().fill(guest());
+        requireNonNull(recycling).filled();
     }
 
     void acquire(Duration lifetime, Consumer<SandboxSpec.Builder> more) {
@@ -162,20 +181,37 @@ final class Allocation {
         }
     }
 
+    /** Begins the {@link #release} in the background. The work must be collected. */
+    void beginRelease() {
+        if (!record.uncollected && removal == null) {
+            removal = Threads.call("release", Executors.callable(() -> remove(false)));
+        }
+    }
+
     /** Removes the sandbox and the workspace. Without a lease, as in recovery, the sandbox is removed by its name. */
     void release(boolean mayExistWithoutLease) {
         if (record.allocated) {
-            if (lease != null) {
-                lease.close();
-            } else if (mayExistWithoutLease || record.acquired) {
-                // One whose disk is gone may still be on the vendor's books.
-
-                provider.remove(ledger.host(), record.locator());
+            if (removal == null) {
+                remove(mayExistWithoutLease);
+            } else {
+                Threads.join(removal);
             }
             SuppliedFiles.withdraw(record);
-            ledger.workspace().delete();
             record.allocated = false;
         }
+    }
+
+    private void remove(boolean mayExistWithoutLease) {
+        if (lease != null) {
+            lease.close();
+        } else if (mayExistWithoutLease || record.acquired) {
+            // One whose disk is gone may still be on the vendor's books.
+            provider.remove(ledger.host(), record.locator());
+        }
+        if (recycling != null) {
+            recycling.handOn();
+        }
+        ledger.workspace().delete();
     }
 
     private void stopCheckpoints() {

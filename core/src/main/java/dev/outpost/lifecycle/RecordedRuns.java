@@ -14,6 +14,7 @@ import dev.outpost.run.Runs;
 import dev.outpost.store.GroupStore;
 import dev.outpost.store.RunRecord;
 import dev.outpost.store.RunStore;
+import dev.outpost.workspace.SpareTrees;
 import java.io.OutputStream;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -178,6 +179,7 @@ public final class RecordedRuns implements Runs {
             }));
         }
         HostFailures.run(new GroupStore(host)::prune);
+        HostFailures.run(new SpareTrees(host)::clear);
         return List.copyOf(pruned);
     }
 

@@ -44,6 +44,7 @@ final class Session {
     private final Network network;
     private final List<RunCache> caches;
     private boolean opened;
+    private boolean endsWithLanding;
     private Optional<Check> check = Optional.empty();
 
     private Session(Ledger ledger, SandboxOptions options, Copies copies, Network network, List<RunCache> caches) {
@@ -127,6 +128,11 @@ final class Session {
         control.direct(stop, recipient, wholeRun);
     }
 
+    /** Says that no step follows the landing, so that the sandbox can go meanwhile if nothing else needs it. */
+    void endWithLanding() {
+        endsWithLanding = true;
+    }
+
     /** Makes the workspace and the sandbox, and runs the setup steps. */
     void open(Stop stop, Duration lifetime) {
         EventLog events = ledger.events();
@@ -142,7 +148,7 @@ final class Session {
         record.allocated = true;
         ledger.save();
 
-        ledger.workspace().create(copies, options.depth());
+        allocation.createWorkspace(copies, options.depth());
         stop.run(() -> {
             allocation.acquire(lifetime, spec -> {
                 SuppliedFiles.mounts(options).forEach(spec::mount);
@@ -151,7 +157,7 @@ final class Session {
             });
             record.acquired = true;
             network.connect(ledger, allocation.guest().lease());
-            ledger.workspace().fill(allocation.guest());
+            allocation.fillWorkspace();
             caches.forEach(cache -> cache.restore(allocation.guest()).ifPresent(events::notice));
             opened = true;
             SuppliedFiles.supply(ledger, options, allocation.guest());
@@ -250,6 +256,10 @@ final class Session {
 
     /** Moves the user's branch to what was collected. */
     void land(Stop stop) {
+        if (endsWithLanding && check.isEmpty() && caches.isEmpty()) {
+            network.close();
+            allocation.beginRelease();
+        }
         check.ifPresent(present -> present.verify(stop));
         check.ifPresentOrElse(present -> present.land(stop), () -> new Landing(ledger).afterTurn(stop));
     }

@@ -18,6 +18,7 @@ import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Puts the host files that the user supplies into the sandbox. */
 final class SuppliedFiles {
@@ -59,7 +60,9 @@ final class SuppliedFiles {
                 return;
             }
             if (onHost) {
-                ledger.record().suppliedFiles.add(target);
+                RunRecord record = ledger.record();
+                record.suppliedFiles = Stream.concat(record.suppliedFiles.stream(), Stream.of(target))
+                        .toList();
                 ledger.save();
             }
             try (InputStream content = new FileInputStream(file.toFile())) {
@@ -76,7 +79,7 @@ final class SuppliedFiles {
     /** Removes the files that were put on the host itself. */
     static void withdraw(RunRecord record) {
         record.suppliedFiles.stream().map(Path::of).filter(Files::isRegularFile).forEach(FileTrees::delete);
-        record.suppliedFiles.clear();
+        record.suppliedFiles = List.of();
     }
 
     private static boolean isMounted(SandboxOptions options, String path) {

@@ -1,7 +1,6 @@
 package dev.outpost.store;
 
 import dev.outpost.git.History;
-import dev.outpost.io.Json;
 import dev.outpost.provider.Locator;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.Failure;
@@ -12,7 +11,6 @@ import dev.outpost.workspace.Plan;
 import dev.outpost.workspace.Snapshot;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * hold, are the format: a later release may add one, and must migrate to change one.
  */
 @SuppressWarnings("NullAway.Init") // Jackson, or the constructor, sets the rest.
-public final class RunRecord {
+public final class RunRecord implements Cloneable {
     static final int FORMAT = 1;
 
     public int format = FORMAT;
@@ -80,7 +78,7 @@ public final class RunRecord {
     /** Whether the run had succeeded and was moving a branch. Recovery finishes that. */
     public boolean landing;
     /** Files that were put on the host for the local provider, and go when the run ends. */
-    public List<String> suppliedFiles = new ArrayList<>();
+    public List<String> suppliedFiles = List.of();
 
     /** What came back from each part of the workspace, by its path. */
     public Map<String, Snapshot> collected = Map.of();
@@ -189,7 +187,12 @@ public final class RunRecord {
         return masked;
     }
 
+    /** Every field's value is replaced and never changed, so the copy shares them. */
     public RunRecord copy() {
-        return Json.MAPPER.readValue(Json.MAPPER.writeValueAsBytes(this), RunRecord.class);
+        try {
+            return (RunRecord) clone();
+        } catch (CloneNotSupportedException e) {
+            throw new AssertionError(e);
+        }
     }
 }

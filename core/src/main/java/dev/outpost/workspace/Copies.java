@@ -50,6 +50,10 @@ public final class Copies {
         return new Copies(repository.root(), paths);
     }
 
+    List<String> paths() {
+        return paths;
+    }
+
     /** Patterns that keep the copies ignored in this part, whatever the agent does to {@code .gitignore}. */
     List<String> patterns(Part part) {
         String prefix = part.path().isEmpty() ? "" : part.path() + "/";

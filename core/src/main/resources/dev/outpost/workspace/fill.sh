@@ -4,6 +4,26 @@
 placement=$1 mode=$2
 shift 2
 
+uses_lfs() {
+  git config filter.lfs.process >/dev/null && git grep -q 'filter=lfs' HEAD -- '*.gitattributes'
+}
+
+check_out() {
+  git -c core.checkStat=default -c core.trustCtime=true read-tree -u --reset "$1"
+}
+
+# A recycled tree comes with its index. Git keeps a file whose id is the same, even where its bytes should now differ:
+# when the attributes have changed, or when the user has since fetched what an LFS pointer names.
+bring_up_to_date() {
+  if ! git diff-index --cached --quiet "$1" -- '*.gitattributes'; then
+    check_out "$1"
+    rm .git/index
+  elif uses_lfs; then
+    check_out "$1"
+    git ls-files -z ':(attr:filter=lfs)' | git update-index -z --force-remove --stdin
+  fi
+}
+
 need git
 # Docker Desktop can show mounted files with another owner.
 if [ "$placement" = MOUNTED ] && ! git rev-parse --git-dir >/dev/null 2>&1; then
@@ -21,12 +41,10 @@ while [ $# -gt 0 ]; do
         for pack in .git/objects/pack/*.pack; do : >"${pack%.pack}.promisor"; done
       fi
     fi
-    if ! command -v git-lfs >/dev/null && git config filter.lfs.process >/dev/null &&
-      git grep -q 'filter=lfs' HEAD -- '*.gitattributes'; then
-      need git-lfs
-    fi
+    if ! command -v git-lfs >/dev/null && uses_lfs; then need git-lfs; fi
     if [ "$mode" != CURRENT ]; then
-      git read-tree -u --reset "$2"
+      if [ -f .git/index ]; then bring_up_to_date "$2"; fi
+      check_out "$2"
       if [ "$2" != HEAD ]; then git reset -q; fi
     fi
   )
