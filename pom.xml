@@ -25,6 +25,8 @@
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <!-- A library sets this to "package", and so gets jars of its sources and Javadoc. -->
+    <library.phase>none</library.phase>
     <errorprone>-Xplugin:ErrorProne -Xep:StringSplitter:OFF -Xep:ArrayRecordComponent:OFF</errorprone>
   </properties>
 
@@ -162,6 +164,27 @@
           <version>3.7.1</version>
         </plugin>
         <plugin>
+          <artifactId>maven-source-plugin</artifactId>
+          <version>3.3.1</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-javadoc-plugin</artifactId>
+          <version>3.11.2</version>
+          <configuration>
+            <doclint>all,-missing</doclint>
+            <failOnWarnings>true</failOnWarnings>
+            <quiet>true</quiet>
+            <notimestamp>true</notimestamp>
+            <!-- The plugin would take the packages that are exported only to our own modules. -->
+            <excludePackageNames>dev.outpost.hosted:dev.outpost.image:dev.outpost.io</excludePackageNames>
+            <detectOfflineLinks>false</detectOfflineLinks>
+            <additionalJOptions>
+              <additionalJOption>-J-XX:TieredStopAtLevel=1</additionalJOption>
+              <additionalJOption>-J-XX:+UseSerialGC</additionalJOption>
+            </additionalJOptions>
+          </configuration>
+        </plugin>
+        <plugin>
           <artifactId>maven-failsafe-plugin</artifactId>
           <version>3.5.4</version>
         </plugin>
@@ -210,7 +233,7 @@
   </build>
 
   <profiles>
-    <!-- The formatter, Error Prone and NullAway run unless -Pquick is given. -->
+    <!-- The formatter, Error Prone, NullAway and the jars of sources and Javadoc are on unless -Pquick is given. -->
     <profile>
       <id>checks</id>
       <activation>
@@ -266,6 +289,28 @@
                 <phase>verify</phase>
                 <goals>
                   <goal>check</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <executions>
+              <execution>
+                <phase>${library.phase}</phase>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <executions>
+              <execution>
+                <phase>${library.phase}</phase>
+                <goals>
+                  <goal>jar</goal>
                 </goals>
               </execution>
             </executions>

@@ -8,6 +8,9 @@
   </parent>
   <artifactId>outpost</artifactId>
   <description>Runs a coding agent in a sandbox and brings its commits back.</description>
+  <properties>
+    <library.phase>package</library.phase>
+  </properties>
   <dependencies>
     <dependency>
       <groupId>tools.jackson.core</groupId>
@@ -22,4 +25,17 @@
       <artifactId>httpcore5</artifactId>
     </dependency>
   </dependencies>
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+        <configuration>
+          <!-- Caches, HostTerminal and ShellLease name types that they do not import. -->
+          <additionalOptions>
+            <additionalOption>-Xdoclint/package:-dev.outpost.run,-dev.outpost.provider.shell</additionalOption>
+          </additionalOptions>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

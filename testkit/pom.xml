@@ -8,6 +8,9 @@
   </parent>
   <artifactId>outpost-testkit</artifactId>
   <description>The provider contract suite and a scripted model server.</description>
+  <properties>
+    <library.phase>package</library.phase>
+  </properties>
   <dependencies>
     <dependency>
       <groupId>dev.outpost</groupId>

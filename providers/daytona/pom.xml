@@ -9,6 +9,9 @@
   </parent>
   <artifactId>outpost-daytona</artifactId>
   <description>Runs sandboxes in Daytona.</description>
+  <properties>
+    <library.phase>package</library.phase>
+  </properties>
   <dependencies>
     <dependency>
       <groupId>dev.outpost</groupId>

@@ -9,10 +9,26 @@
   </parent>
   <artifactId>outpost-hosted</artifactId>
   <description>What the hosted providers share. It has no API of its own.</description>
+  <properties>
+    <library.phase>package</library.phase>
+  </properties>
   <dependencies>
     <dependency>
       <groupId>dev.outpost</groupId>
       <artifactId>outpost</artifactId>
     </dependency>
   </dependencies>
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+        <configuration>
+          <!-- With no package to show, the Javadoc is the module's own page. -->
+          <additionalOptions>
+            <additionalOption>--module dev.outpost.hosted</additionalOption>
+          </additionalOptions>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

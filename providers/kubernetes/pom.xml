@@ -9,6 +9,9 @@
   </parent>
   <artifactId>outpost-kubernetes</artifactId>
   <description>Runs sandboxes as pods in a Kubernetes cluster.</description>
+  <properties>
+    <library.phase>package</library.phase>
+  </properties>
   <dependencies>
     <dependency>
       <groupId>dev.outpost</groupId>

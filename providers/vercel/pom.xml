@@ -9,6 +9,9 @@
   </parent>
   <artifactId>outpost-vercel</artifactId>
   <description>Runs sandboxes in Vercel Sandbox.</description>
+  <properties>
+    <library.phase>package</library.phase>
+  </properties>
   <dependencies>
     <dependency>
       <groupId>dev.outpost</groupId>
