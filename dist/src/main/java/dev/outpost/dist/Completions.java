@@ -128,7 +128,7 @@ public final class Completions {
                 + switch (values.kind()) {
                     case FILES -> "_files";
                     case DIRECTORIES -> "_files -/";
-                    case WORDS -> values.words().isEmpty() ? " " : "(" + String.join(" ", values.words()) + ")";
+                    case WORDS -> "( " + String.join(" ", values.words()) + ")";
                 };
     }
 

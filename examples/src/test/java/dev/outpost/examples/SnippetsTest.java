@@ -8,12 +8,18 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class SnippetsTest {
     @Test
     void everyJavaSnippetOfTheManualIsPartOfACompiledExample() {
-        String sources = text(FileTrees.list(Lab.root().resolve("examples/src/main/java/dev/outpost/examples")));
+        String sources = text(Stream.of(
+                        "src/main/java/dev/outpost/examples",
+                        "provider/src/main/java/com/example/box",
+                        "provider/src/test/java/com/example/box")
+                .flatMap(folder -> FileTrees.list(Lab.root().resolve("examples").resolve(folder)).stream())
+                .toList());
         String manual = text(FileTrees.list(Lab.root().resolve("docs")))
                 + text(List.of(Lab.root().resolve("README.md")));
 
