@@ -198,6 +198,10 @@
           <version>3.14.1</version>
           <configuration>
             <useModulePath>false</useModulePath>
+            <compilerArgs>
+              <!-- Linking each concatenation at its first use would slow every start of the command. -->
+              <arg>-XDstringConcat=inline</arg>
+            </compilerArgs>
           </configuration>
         </plugin>
         <plugin>
@@ -257,7 +261,7 @@
                   <version>0.14.4</version>
                 </path>
               </annotationProcessorPaths>
-              <compilerArgs>
+              <compilerArgs combine.children="append">
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
               </compilerArgs>

@@ -29,6 +29,8 @@ module dev.outpost {
     exports dev.outpost.run;
     exports dev.outpost.image to
             dev.outpost.cli;
+    exports dev.outpost.store to
+            dev.outpost.cli;
     exports dev.outpost.io to
             dev.outpost.cli;
 

@@ -6,8 +6,10 @@ import dev.outpost.cli.command.Invocation;
 import dev.outpost.cli.command.Signals;
 import dev.outpost.cli.output.Printable;
 import dev.outpost.cli.output.Terminal;
+import dev.outpost.io.Threads;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
+import dev.outpost.store.RunStore;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
@@ -22,6 +24,7 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] args) {
+        Threads.start("prepare", RunStore::prepare);
         List<String> arguments = List.of(args);
         // Known before parsing, so that a usage error is JSON too.
         boolean json = arguments.stream().takeWhile(word -> !word.equals("--")).anyMatch("--json"::equals);

@@ -1,5 +1,7 @@
 package dev.outpost.store;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.outpost.event.Event;
 import dev.outpost.git.Repository;
 import dev.outpost.io.FileTrees;
@@ -26,6 +28,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.ObjectWriter;
 
 /** The state directory: one folder for each run, and the locks of each repository. */
 public final class RunStore {
@@ -33,6 +36,17 @@ public final class RunStore {
 
     public RunStore(Host host) {
         home = host.stateDirectory();
+    }
+
+    /** Made when first needed, which takes a new JVM about a tenth of a second. */
+    private static final class Format {
+        static final ObjectWriter WRITER =
+                Json.MAPPER.writerFor(RunRecord.class).withDefaultPrettyPrinter();
+    }
+
+    /** Gets ready to save a record, so that a process can do that while it reads its arguments. */
+    public static void prepare() {
+        requireNonNull(Format.WRITER);
     }
 
     public static String newId() {
@@ -54,9 +68,7 @@ public final class RunStore {
         if (record.unfinished() && !Files.exists(mark)) {
             FileTrees.write(mark, "");
         }
-        FileTrees.replace(
-                recordFile(record.id()),
-                Json.MAPPER.writerWithDefaultPrettyPrinter().writeValueAsBytes(record.masked(secrets)));
+        FileTrees.replace(recordFile(record.id()), Format.WRITER.writeValueAsBytes(record.masked(secrets)));
         if (!record.unfinished()) {
             FileTrees.delete(mark);
         }

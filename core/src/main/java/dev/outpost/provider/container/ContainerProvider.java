@@ -18,7 +18,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.ConcurrentHashMap;
 
 /** Makes each sandbox one container, which stops at the end of its lifetime and keeps its disk until it is removed. */
 public final class ContainerProvider implements SandboxProvider {
@@ -29,7 +28,7 @@ public final class ContainerProvider implements SandboxProvider {
 
     private final Engine engine;
     private final ContainerOptions options;
-    private final Map<EngineClient, EngineFacts> known = new ConcurrentHashMap<>();
+    private final KnownFacts known = new KnownFacts();
 
     public ContainerProvider(Engine engine, ContainerOptions options) {
         this.engine = engine;
@@ -57,7 +56,10 @@ public final class ContainerProvider implements SandboxProvider {
     public Locator locate(Host host, String name) {
         Map<String, String> details = options.details();
         details.putAll(engine.address(host));
-        return Locator.of(name, details);
+        Locator locator = Locator.of(name, details);
+        // The engine answers while the run is recorded and its workspace is written.
+        known.prepare(container(host, locator).client());
+        return locator;
     }
 
     @Override
@@ -157,12 +159,7 @@ public final class ContainerProvider implements SandboxProvider {
     }
 
     private EngineFacts facts(EngineClient client, ContainerOptions wanted) {
-        // Not computeIfAbsent: threads that wait for its lock could not be cancelled.
         EngineFacts facts = known.get(client);
-        if (facts == null) {
-            facts = EngineFacts.ask(client);
-            known.put(client, facts);
-        }
         if (!wanted.isolated() && facts.elsewhere().isPresent()) {
             throw new OutpostException(
                     ErrorCode.UNSUPPORTED,
