@@ -13,7 +13,6 @@ final class Wrapping {
         List<String> argv = new ArrayList<>(Command.shell(script, arguments).argv());
         argv.addAll(command.argv());
         Command wrapped = Command.of(argv).with(command.environment());
-        Command placed = command.directory().map(wrapped::in).orElse(wrapped);
-        return command.isErrand() ? placed.asErrand() : placed;
+        return command.directory().map(wrapped::in).orElse(wrapped);
     }
 }

@@ -16,9 +16,8 @@ public final class Command {
     private final List<String> argv;
     private final @Nullable String directory;
     private final Map<String, String> environment;
-    private final boolean errand;
 
-    private Command(List<String> argv, @Nullable String directory, Map<String, String> environment, boolean errand) {
+    private Command(List<String> argv, @Nullable String directory, Map<String, String> environment) {
         if (argv.isEmpty() || argv.stream().anyMatch(word -> word.indexOf(0) >= 0)) {
             throw new OutpostException(
                     ErrorCode.INVALID_INPUT, "A command is empty or holds a NUL character.", "Give it as plain text.");
@@ -27,11 +26,10 @@ public final class Command {
         this.argv = List.copyOf(argv);
         this.directory = directory;
         this.environment = Map.copyOf(environment);
-        this.errand = errand;
     }
 
     public static Command of(List<String> argv) {
-        return new Command(argv, null, Map.of(), false);
+        return new Command(argv, null, Map.of());
     }
 
     public static Command of(String... argv) {
@@ -47,26 +45,14 @@ public final class Command {
 
     /** The same command, run in this directory. */
     public Command in(String directory) {
-        return new Command(argv, directory, environment, errand);
+        return new Command(argv, directory, environment);
     }
 
     /** The same command with these variables too. */
     public Command with(Map<String, String> variables) {
         Map<String, String> all = new HashMap<>(environment);
         all.putAll(variables);
-        return new Command(argv, directory, all, errand);
-    }
-
-    /**
-     * The same command, known to read no input and to leave no process behind. A lease may run it on a connection that it uses
-     * again, or treat it like any other.
-     */
-    public Command asErrand() {
-        return new Command(argv, directory, environment, true);
-    }
-
-    public boolean isErrand() {
-        return errand;
+        return new Command(argv, directory, all);
     }
 
     public List<String> argv() {

@@ -38,7 +38,7 @@ public record Guest(Lease lease, String directory) {
     /** Runs one of Outpost's own scripts, and streams what it prints. */
     public Program.Exit script(Command command, OutputStream stdout) {
         Tail error = new Tail();
-        return new Program.Exit(run(command.asErrand(), stdout, error, SCRIPT_LIMIT), new byte[0], error.text());
+        return new Program.Exit(run(command, stdout, error, SCRIPT_LIMIT), new byte[0], error.text());
     }
 
     private int run(Command command, OutputStream stdout, OutputStream stderr, Duration limit) {

@@ -27,7 +27,6 @@ final class ContainerLease extends ShellLease {
         super(container.name(), "/outpost/home", "/outpost");
         this.container = container;
         this.user = user;
-        keepConnections();
     }
 
     @Override
@@ -56,6 +55,11 @@ final class ContainerLease extends ShellLease {
                 "-c",
                 script);
         HostTerminal.lendTo(container.client().program(exec).foreground());
+    }
+
+    @Override
+    protected boolean reusesConnections() {
+        return true;
     }
 
     @Override

@@ -28,6 +28,11 @@ final class VmLease extends ShellLease {
     }
 
     @Override
+    protected boolean reusesConnections() {
+        return true;
+    }
+
+    @Override
     protected void remove() {
         ssh.vm().remove();
     }

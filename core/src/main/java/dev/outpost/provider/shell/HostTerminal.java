@@ -52,7 +52,7 @@ public final class HostTerminal implements AutoCloseable {
     /**
      * Puts the terminal in raw mode, in which Ctrl-C is a byte like any other. The caller closes it.
      *
-     * @throws OutpostException if the standard input is not a terminal
+     * @throws dev.outpost.result.OutpostException if the standard input is not a terminal
      */
     public static HostTerminal raw() {
         Tty tty = Tty.save();

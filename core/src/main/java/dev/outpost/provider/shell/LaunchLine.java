@@ -22,18 +22,7 @@ final class LaunchLine {
     private LaunchLine() {}
 
     static byte[] of(List<String> argv, String directory, Map<String, String> variables, String token) {
-        return (line(RUN, List.of(token, directory), argv, variables) + "\n").getBytes(UTF_8);
-    }
-
-    /** The same without input, in a subshell, so that the launcher is as it was and reads another line. */
-    static byte[] errand(List<String> argv, String directory, Map<String, String> variables, String token) {
-        return ("(" + line(RUN, List.of(token, directory), argv, variables) + ") </dev/null\n").getBytes(UTF_8);
-    }
-
-    /** A line that starts nothing, and reports status 0 as {@code run.sh} would. */
-    static byte[] question(String token) {
-        String report = "printf '\\036%s  0' " + token;
-        return (report + "; " + report + " >&2\n").getBytes(UTF_8);
+        return line(RUN, List.of(token, directory), argv, variables).getBytes(UTF_8);
     }
 
     /** The line as a script that deletes itself, for a command whose input is a terminal of this size. */
@@ -41,7 +30,7 @@ final class LaunchLine {
             List<String> argv, String directory, Map<String, String> variables, String statusFile, List<Integer> size) {
         List<String> arguments = List.of(
                 statusFile, directory, size.get(0).toString(), size.get(1).toString());
-        return (FILE_START + line(RUN_ON_TERMINAL, arguments, argv, variables) + "\n").getBytes(UTF_8);
+        return (FILE_START + line(RUN_ON_TERMINAL, arguments, argv, variables)).getBytes(UTF_8);
     }
 
     /** The line ends in a new shell, since only the variables that a program started with can be seen from outside. */
@@ -53,10 +42,10 @@ final class LaunchLine {
         line.append("; exec /bin/sh -c ").append(word(runner)).append(" outpost \"$1\"");
         Stream.concat(arguments.stream(), argv.stream())
                 .forEach(argument -> line.append(' ').append(word(argument)));
-        return line.toString();
+        return line.append('\n').toString();
     }
 
-    private static String word(String text) {
+    static String word(String text) {
         if (text.indexOf(0) >= 0 || text.getBytes(UTF_8).length > LONGEST_ARGUMENT) {
             throw new OutpostException(
                     ErrorCode.INVALID_INPUT,

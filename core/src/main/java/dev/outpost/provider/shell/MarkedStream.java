@@ -3,7 +3,6 @@ package dev.outpost.provider.shell;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.Arrays;
 import java.util.OptionalInt;
@@ -23,6 +22,7 @@ final class MarkedStream {
     private final byte[] marker;
     private final OutputStream sink;
     private final OutputStream copy;
+    private byte[] held = {};
 
     /** The copy also gets what a transport prints before the command starts. */
     MarkedStream(String token, OutputStream sink, OutputStream copy) {
@@ -31,33 +31,29 @@ final class MarkedStream {
         this.copy = copy;
     }
 
-    /**
-     * Reads to the end of the stream, so that a child that outlives the command never blocks.
-     *
-     * @param shared whether to stop at the end marker instead, and leave the stream open for another command
-     */
-    void pump(InputStream in, boolean shared) {
-        byte[] buffer = new byte[1 << 16];
-        int held = 0;
-        try {
-            for (int count; (count = in.read(buffer, held, buffer.length - held)) >= 0; ) {
-                held = ended.isDone() ? 0 : scan(buffer, held + count);
-                if (shared && ended.isDone() && !ended.isCompletedExceptionally()) {
-                    return;
-                }
-            }
-            in.close();
-        } catch (IOException e) {
-            // A broken transport is a stream without an end marker.
-        } finally {
-            deliver(buffer, 0, held);
-            started.complete(false);
-            ended.complete(OptionalInt.empty());
+    /** Takes the stream's next bytes. Those after the end marker are dropped. */
+    void accept(byte[] bytes, int count) {
+        if (ended.isDone()) {
+            return;
         }
+        if (held.length == 0) {
+            held = scan(bytes, count);
+            return;
+        }
+        byte[] joined = Arrays.copyOf(held, held.length + count);
+        System.arraycopy(bytes, 0, joined, held.length, count);
+        held = scan(joined, joined.length);
     }
 
-    /** Returns how many bytes may be the start of a marker. They are moved to the front. */
-    private int scan(byte[] buffer, int length) {
+    /** The stream has ended, with or without its marker. */
+    void close() {
+        deliver(held, 0, held.length);
+        started.complete(false);
+        ended.complete(OptionalInt.empty());
+    }
+
+    /** Returns the bytes at the end that may be the start of a marker. */
+    private byte[] scan(byte[] buffer, int length) {
         int from = 0;
         byte first = marker[0];
         for (int at = 0; at < length; at++) {
@@ -71,8 +67,7 @@ final class MarkedStream {
             int end = at + marker.length + STATUS_LENGTH;
             if (end > length) {
                 deliver(buffer, from, at);
-                System.arraycopy(buffer, at, buffer, 0, length - at);
-                return length - at;
+                return Arrays.copyOfRange(buffer, at, length);
             }
             String status = new String(buffer, at + marker.length, STATUS_LENGTH, UTF_8).strip();
             if (status.equals(START)) {
@@ -82,11 +77,11 @@ final class MarkedStream {
             } else if (status.matches("[0-9]+")) {
                 deliver(buffer, from, at);
                 ended.complete(OptionalInt.of(Integer.parseInt(status)));
-                return 0;
+                return new byte[0];
             }
         }
         deliver(buffer, from, length);
-        return 0;
+        return new byte[0];
     }
 
     private void deliver(byte[] buffer, int from, int to) {

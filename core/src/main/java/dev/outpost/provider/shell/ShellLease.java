@@ -25,6 +25,7 @@ import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,10 +43,15 @@ public abstract class ShellLease implements Lease {
     private final Set<ShellProcess> connected = ConcurrentHashMap.newKeySet();
     private final Set<TerminalProcess> attached = ConcurrentHashMap.newKeySet();
     private final Object ending = new Object();
-    private final IdleShells idle = new IdleShells(this);
-    private volatile boolean keepsConnections;
+    private final IdleConnections idle = new IdleConnections();
     private boolean ended;
     private volatile boolean usable = true;
+
+    private enum Kind {
+        MARKED,
+        UNMARKED,
+        SWEEP
+    }
 
     /** The name is the locator's. Both paths are absolute, and exist by the time that a connected script runs. */
     protected ShellLease(String name, String home, String directory) {
@@ -64,10 +70,18 @@ public abstract class ShellLease implements Lease {
      * Runs {@code sh -c script} in the sandbox on a new terminal, joined to this process's own by {@link HostTerminal}, and
      * returns when the script has ended or the connection is cut. An interrupt must end the connection. The script is one
      * short line and holds no secret. The lease learns the exit status, ends what is left and restores the terminal's
-     * settings by itself. Override this to offer {@link Capabilities.Feature#TERMINAL}.
+     * settings by itself. Override this to offer {@link dev.outpost.provider.Capabilities.Feature#TERMINAL}.
      */
     protected void connectTerminal(String script) throws IOException, InterruptedException {
         Lease.super.attach(Command.shell(script));
+    }
+
+    /**
+     * Whether a connection whose command has ended may serve the next one. Say so if one is slow to make and costs nothing to
+     * keep, and the sandbox runs Linux.
+     */
+    protected boolean reusesConnections() {
+        return false;
     }
 
     /** Removes the sandbox and its disk. The thread is never an interrupted one. */
@@ -79,21 +93,6 @@ public abstract class ShellLease implements Lease {
     /** Asked when a stream was cut: the failure to report if the sandbox is known to have stopped or to be gone. */
     protected Optional<OutpostException> whyStopped() {
         return Optional.empty();
-    }
-
-    /**
-     * Opens connections ahead of need, and from now on runs {@linkplain Command#asErrand errands} on one that stays open. Call
-     * it once the sandbox runs, if a connection is slow to make and costs nothing to keep.
-     */
-    protected final void keepConnections() {
-        keepsConnections = true;
-        try {
-            for (int count = 0; count < IdleShells.MOST; count++) {
-                idle.put(connect(LaunchLine.LAUNCHER));
-            }
-        } catch (IOException e) {
-            // The first command tries again, and says why it cannot.
-        }
     }
 
     @Override
@@ -108,7 +107,7 @@ public abstract class ShellLease implements Lease {
 
     @Override
     public final SandboxProcess start(Command command, OutputStream stdout, OutputStream stderr) {
-        return launch(command, true, stdout, stderr);
+        return launch(command, Kind.MARKED, stdout, stderr);
     }
 
     @Override
@@ -152,7 +151,7 @@ public abstract class ShellLease implements Lease {
     public void download(String path, OutputStream content) {
         Tail errors = new Tail();
         try {
-            if (finish(start(Command.of("cat", absolute(path)).asErrand(), content, errors)) != 0) {
+            if (finish(start(Command.of("cat", absolute(path)), content, errors)) != 0) {
                 throw transferFailed("read " + path, errors.text(), null);
             }
         } catch (UncheckedIOException e) {
@@ -198,7 +197,6 @@ public abstract class ShellLease implements Lease {
                 }
                 ended = true;
             } finally {
-                idle.close();
                 released();
                 connected.forEach(ShellProcess::disconnect);
             }
@@ -206,13 +204,17 @@ public abstract class ShellLease implements Lease {
     }
 
     final void sweep(String mark) {
+        idle.whileSweeping(() -> runSweep(mark));
+    }
+
+    private void runSweep(String mark) {
         if (!usable) {
             return;
         }
         Tail errors = new Tail();
         ShellProcess sweep;
         try {
-            sweep = launch(Command.shell(Marks.SWEEP, mark).in("/").asErrand(), false, errors, errors);
+            sweep = launch(Command.shell(Marks.SWEEP, mark).in("/"), Kind.SWEEP, errors, errors);
         } catch (OutpostException e) {
             if (usable && askWhyStopped().isEmpty()) {
                 throw e;
@@ -233,7 +235,7 @@ public abstract class ShellLease implements Lease {
 
     /** Runs a short script that no sweep ends. Its output tells how it went. */
     final void runUnmarked(Command command, OutputStream stdout) {
-        ShellProcess process = launch(command.in("/"), false, stdout, OutputStream.nullOutputStream());
+        ShellProcess process = launch(command.in("/"), Kind.UNMARKED, stdout, OutputStream.nullOutputStream());
         if (!process.endsWithin(SWEEP_LIMIT)) {
             process.disconnect();
         }
@@ -254,30 +256,34 @@ public abstract class ShellLease implements Lease {
         return Threads.join(Threads.call("inspect", this::whyStopped));
     }
 
-    private ShellProcess launch(Command command, boolean marked, OutputStream stdout, OutputStream stderr) {
+    private ShellProcess launch(Command command, Kind kind, OutputStream stdout, OutputStream stderr) {
         String token = token();
-        String mark = marked ? marks.command(token) : null;
+        String mark = kind == Kind.MARKED ? marks.command(token) : null;
         Map<String, String> variables = variablesOf(command);
         if (mark != null) {
             variables.put(mark, "1");
         }
-        boolean errand = keepsConnections && command.isErrand();
-        byte[] line = errand
-                ? LaunchLine.errand(command.argv(), directoryOf(command), variables, token)
-                : LaunchLine.of(command.argv(), directoryOf(command), variables, token);
+        byte[] line = LaunchLine.of(command.argv(), directoryOf(command), variables, token);
         if (!usable) {
             throw closed();
         }
-        ShellProcess process;
+        Function<Connection, ShellProcess> start = connection -> begin(
+                new ShellProcess(this, connection, reusesConnections() ? idle : null, token, mark, stdout, stderr),
+                line);
+        return idle.reuse(kind == Kind.SWEEP, start).orElseGet(() -> start.apply(newConnection()));
+    }
+
+    private Connection newConnection() {
         try {
-            Optional<Process> waiting = idle.take(errand);
-            Process client = waiting.isPresent() ? waiting.get() : connect(LaunchLine.LAUNCHER);
-            process = new ShellProcess(this, client, token, mark, stdout, stderr, errand ? idle::put : null);
+            return new Connection(connect(LaunchLine.LAUNCHER));
         } catch (IOException e) {
             throw lost(String.valueOf(e.getMessage()));
         } catch (OutpostException e) {
             throw askWhyStopped().orElse(e);
         }
+    }
+
+    private ShellProcess begin(ShellProcess process, byte[] line) {
         connected.add(process);
         // A close that began meanwhile may not have seen this process, which has no command yet.
         if (!usable) {

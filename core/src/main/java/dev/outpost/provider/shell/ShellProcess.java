@@ -1,5 +1,6 @@
 package dev.outpost.provider.shell;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.outpost.io.Tail;
@@ -10,80 +11,71 @@ import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.OptionalInt;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** One command, and the transport's client that carries its streams. */
+/** One command, on the connection that carries its streams. */
 final class ShellProcess implements SandboxProcess {
     private static final int KILLED = 137;
     private static final Duration START_LIMIT = Duration.ofSeconds(30);
     private static final Duration DRAIN_LIMIT = Duration.ofSeconds(2);
 
     private final ShellLease lease;
-    private final Process client;
+    private final Connection connection;
+    private final @Nullable FramedInput framed;
     private final @Nullable String mark;
     private final Tail lastErrors = new Tail();
     private final MarkedStream out;
     private final MarkedStream err;
     private final CompletableFuture<OptionalInt> status;
-    private final boolean errand;
     private volatile boolean killed;
 
-    /** An errand reads no input, and hands its client to the heir once it has ended with a status. */
+    /** With a place for idle connections, this one goes there when the command has ended. */
     ShellProcess(
             ShellLease lease,
-            Process client,
+            Connection connection,
+            @Nullable IdleConnections idle,
             String token,
             @Nullable String mark,
             OutputStream stdout,
-            OutputStream stderr,
-            @Nullable Consumer<Process> heir) {
-        errand = heir != null;
+            OutputStream stderr) {
         this.lease = lease;
-        this.client = client;
+        this.connection = connection;
+        FramedInput input = idle == null ? null : new FramedInput(connection);
+        framed = input;
         this.mark = mark;
         out = new MarkedStream(token, stdout, OutputStream.nullOutputStream());
         err = new MarkedStream(token, stderr, lastErrors);
         status = out.ended
                 .thenCombine(err.ended, (first, second) -> second.isPresent() ? first : second)
                 .whenComplete((known, failure) -> {
-                    if (heir != null) {
-                        if (failure == null && known.isPresent()) {
-                            heir.accept(client);
+                    if (idle != null && input != null) {
+                        if (input.end() && failure == null && known.isPresent()) {
+                            idle.put(connection);
                         } else {
-                            Threads.start("disconnect", client::destroyForcibly);
+                            connection.endInput();
                         }
                     }
                 });
     }
 
-    /** Sends the launch line. The callback runs when nothing more is read from the client. */
-    void begin(byte[] line, Runnable drained) {
-        AtomicInteger open = new AtomicInteger(2);
-        Map.of(out, client.getInputStream(), err, client.getErrorStream())
-                .forEach((stream, source) -> Threads.start("output", () -> {
-                    stream.pump(source, errand);
-                    if (open.decrementAndGet() == 0) {
-                        drained.run();
-                    }
-                }));
-        try {
-            client.getOutputStream().write(line);
-            client.getOutputStream().flush();
-        } catch (IOException e) {
-            // The client has ended already, and waitFor says why.
-        }
+    /** Sends the launch line. The callback runs when the connection has ended, or has gone to another command. */
+    void begin(byte[] line, Runnable released) {
+        byte[] keep = framed == null
+                ? new byte[0]
+                : connection.keepLine(mark == null ? "OUTPOST_UNMARKED" : mark).getBytes(UTF_8);
+        connection.give(out, err, released);
+        connection.send(keep);
+        connection.send(line);
     }
 
     @Override
     public OutputStream stdin() {
-        return errand ? OutputStream.nullOutputStream() : client.getOutputStream();
+        return framed == null ? connection.input() : framed;
     }
 
     @Override
@@ -152,7 +144,7 @@ final class ShellProcess implements SandboxProcess {
             stream.started.complete(false);
         }
         // Destroying closes the input, and that blocks for as long as another thread is stuck writing to it.
-        await(Threads.call("disconnect", client::destroyForcibly), DRAIN_LIMIT);
+        await(Threads.call("disconnect", Executors.callable(connection::destroy)), DRAIN_LIMIT);
     }
 
     /** Whether the command ended in time. An interrupt does not end the wait. */

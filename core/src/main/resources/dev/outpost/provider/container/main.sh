@@ -7,12 +7,12 @@ shift 3
 # Podman and some images make the root directory read-only for its owner.
 [ -w / ] || chmod u+w /
 mkdir -p /outpost && chmod 777 /outpost || exit
-for directory; do
-  case $directory in
-    /outpost/*) chmod 777 "$directory" ;;
-    *) chmod a+x "$directory" ;;
-  esac
-done 2>/dev/null
+{
+  chmod a+x "$@"
+  for directory; do
+    case $directory in /outpost/*) chmod 777 "$directory" ;; esac
+  done
+} 2>/dev/null
 
 # Java and SSH take the home from this file, not from HOME. An engine may have mounted it, so it is written in place.
 accounts=$(

@@ -3,10 +3,9 @@ package dev.outpost.provider.shell;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.OutputStream;
-import java.io.SequenceInputStream;
+import java.util.Arrays;
 import org.junit.jupiter.api.Test;
 
 class MarkedStreamTest {
@@ -19,11 +18,9 @@ class MarkedStreamTest {
         for (int split = 0; split <= bytes.length; split++) {
             sink.reset();
             MarkedStream stream = new MarkedStream("abc", sink, OutputStream.nullOutputStream());
-            stream.pump(
-                    new SequenceInputStream(
-                            new ByteArrayInputStream(bytes, 0, split),
-                            new ByteArrayInputStream(bytes, split, bytes.length - split)),
-                    false);
+            stream.accept(bytes, split);
+            stream.accept(Arrays.copyOfRange(bytes, split, bytes.length), bytes.length - split);
+            stream.close();
             assertThat(sink.toString(UTF_8)).isEqualTo(output);
             assertThat(stream.ended.join()).hasValue(42);
         }
@@ -32,7 +29,9 @@ class MarkedStreamTest {
     @Test
     void aStreamThatIsCutHasNoStatusAndLosesNoByte() {
         MarkedStream stream = new MarkedStream("abc", sink, OutputStream.nullOutputStream());
-        stream.pump(new ByteArrayInputStream("\036abc---text\036a".getBytes(UTF_8)), false);
+        byte[] bytes = "\036abc---text\036a".getBytes(UTF_8);
+        stream.accept(bytes, bytes.length);
+        stream.close();
         assertThat(sink.toString(UTF_8)).isEqualTo("text\036a");
         assertThat(stream.ended.join()).isEmpty();
     }

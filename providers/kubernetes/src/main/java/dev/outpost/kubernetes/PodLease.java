@@ -32,6 +32,11 @@ final class PodLease extends ShellLease {
     }
 
     @Override
+    protected boolean reusesConnections() {
+        return true;
+    }
+
+    @Override
     protected void remove() {
         pod.delete();
     }

@@ -1,0 +1,60 @@
+package dev.outpost.provider.shell;
+
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** The connections whose command has ended. Making one is the slowest part of a short command. */
+final class IdleConnections {
+    private static final int MOST = 2;
+
+    private final Deque<Connection> idle = new ArrayDeque<>();
+
+    /** An idle shell still has its last command's mark, so none may pass to a command while a sweep could be about to end it. */
+    private final Object handover = new Object();
+
+    private int sweeps;
+
+    synchronized void put(Connection connection) {
+        idle.push(connection);
+        if (idle.size() > MOST) {
+            idle.removeLast().endInput();
+        }
+    }
+
+    /** Starts a command on a connection that has just answered, if there is one. */
+    Optional<ShellProcess> reuse(boolean forSweep, Function<Connection, ShellProcess> start) {
+        synchronized (handover) {
+            for (Connection connection; sweeps <= (forSweep ? 1 : 0) && (connection = poll()) != null; ) {
+                if (connection.answers()) {
+                    ShellProcess process = start.apply(connection);
+                    process.awaitStart();
+                    return Optional.of(process);
+                }
+                connection.endInput();
+            }
+            return Optional.empty();
+        }
+    }
+
+    private synchronized @Nullable Connection poll() {
+        return idle.poll();
+    }
+
+    void whileSweeping(Runnable sweep) {
+        count(1);
+        try {
+            sweep.run();
+        } finally {
+            count(-1);
+        }
+    }
+
+    private void count(int change) {
+        synchronized (handover) {
+            sweeps += change;
+        }
+    }
+}

@@ -1,0 +1,40 @@
+# shellcheck shell=sh
+# Runs one launch line, and stays for another. It starts itself anew for each, so as to carry that command's mark.
+# Arguments: the key that begins the host's lines between commands, and the mark. $0 is this script.
+# shellcheck disable=SC2034 # The line spells its newlines with this variable.
+outpost_newline='
+'
+# A sweep has named this process, so it must not become another command's.
+trap exit TERM
+
+# The command's input comes as lines, so that it can end while the connection stays. Much input takes the connection.
+feed() {
+  while IFS= read -r outpost_frame; do
+    case $outpost_frame in
+      +*)
+        # shellcheck disable=SC2059 # The host escapes all but letters, digits and spaces.
+        printf "${outpost_frame#+}"
+        ;;
+      raw)
+        cat
+        kill -s TERM "$$"
+        ;;
+      *) return ;;
+    esac
+  done
+}
+
+IFS= read -r outpost_line || exit
+feed 2>/dev/null | eval "$outpost_line"
+
+# What the command left in this session would be ended with the next one.
+for outpost_file in /proc/[0-9]*/stat; do
+  { read -r outpost_line <"$outpost_file"; } 2>/dev/null || continue
+  outpost_line=${outpost_line##*) }
+  case ${outpost_line#* * * } in "$$ "*) [ "$outpost_file" = "/proc/$$/stat" ] || exit ;; esac
+done
+
+# Input that the command did not wait for has no key.
+while IFS= read -r outpost_line; do
+  case $outpost_line in "$1 "*) eval "${outpost_line#* }" ;; esac
+done
