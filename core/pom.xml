@@ -25,17 +25,4 @@
       <artifactId>httpcore5</artifactId>
     </dependency>
   </dependencies>
-  <build>
-    <plugins>
-      <plugin>
-        <artifactId>maven-javadoc-plugin</artifactId>
-        <configuration>
-          <!-- Caches, HostTerminal and ShellLease name types that they do not import. -->
-          <additionalOptions>
-            <additionalOption>-Xdoclint/package:-dev.outpost.run,-dev.outpost.provider.shell</additionalOption>
-          </additionalOptions>
-        </configuration>
-      </plugin>
-    </plugins>
-  </build>
 </project>

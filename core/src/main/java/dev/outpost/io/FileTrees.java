@@ -5,10 +5,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.DirectoryIteratorException;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.nio.file.SecureDirectoryStream;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
@@ -40,6 +43,35 @@ public final class FileTrees {
             Files.deleteIfExists(path);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
+        }
+    }
+
+    /**
+     * Deletes what it can inside a directory in which others may still be at work. It goes by handles and not by paths, so a folder
+     * that is exchanged for a link misleads nothing, and does nothing on a system without them. A named pipe can make it wait.
+     */
+    public static void emptyWhileInUse(Path directory) {
+        try (DirectoryStream<Path> entries = Files.newDirectoryStream(directory)) {
+            if (entries instanceof SecureDirectoryStream<Path> handle) {
+                empty(handle);
+            }
+        } catch (IOException | DirectoryIteratorException e) {
+            // What is left is deleted later.
+        }
+    }
+
+    private static void empty(SecureDirectoryStream<Path> directory) throws IOException {
+        for (Path entry : directory) {
+            Path name = entry.getFileName();
+            try {
+                directory.deleteFile(name);
+            } catch (IOException isFolder) {
+                try (SecureDirectoryStream<Path> inner =
+                        directory.newDirectoryStream(name, LinkOption.NOFOLLOW_LINKS)) {
+                    empty(inner);
+                }
+                directory.deleteDirectory(name);
+            }
         }
     }
 

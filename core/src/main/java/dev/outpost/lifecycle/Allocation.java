@@ -24,6 +24,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -183,7 +184,7 @@ final class Allocation {
 
     /** Begins the {@link #release} in the background. The work must be collected. */
     void beginRelease() {
-        if (!record.uncollected && removal == null) {
+        if (record.allocated && !record.uncollected && removal == null) {
             removal = Threads.call("release", Executors.callable(() -> remove(false)));
         }
     }
@@ -202,16 +203,29 @@ final class Allocation {
     }
 
     private void remove(boolean mayExistWithoutLease) {
+        CompletableFuture<?> deletion = recycling == null || recycling.wantsTree()
+                ? CompletableFuture.completedFuture(null)
+                : Threads.call("delete", Executors.callable(ledger.workspace()::deleteEarly));
+        try {
+            removeSandbox(mayExistWithoutLease);
+        } finally {
+            deletion.handle((value, failure) -> true)
+                    .completeOnTimeout(false, 1, TimeUnit.MINUTES)
+                    .join();
+        }
+        if (recycling != null) {
+            recycling.handOn();
+        }
+        ledger.workspace().delete();
+    }
+
+    private void removeSandbox(boolean mayExistWithoutLease) {
         if (lease != null) {
             lease.close();
         } else if (mayExistWithoutLease || record.acquired) {
             // One whose disk is gone may still be on the vendor's books.
             provider.remove(ledger.host(), record.locator());
         }
-        if (recycling != null) {
-            recycling.handOn();
-        }
-        ledger.workspace().delete();
     }
 
     private void stopCheckpoints() {

@@ -56,13 +56,16 @@ final class Ending {
             failure = keptForRecovery(ledger, requireNonNull(failure));
         } else {
             saveCaches(allocation, caches);
-            tidy(
-                    () -> allocation.release(false),
-                    "The sandbox could not be removed; `outpost recover " + record.id() + "` tries again.");
+            allocation.beginRelease();
         }
         boolean landingStopped = failure != null && failure.code() == ErrorCode.CONFLICT;
         tidy(() -> new Landing(ledger).keepCommits(landingStopped), "The job branch could not be made.");
         tidy(() -> new Summary(ledger).settle(), "The run's refs could not be tidied.");
+        if (!record.uncollected) {
+            tidy(
+                    () -> allocation.release(false),
+                    "The sandbox could not be removed; `outpost recover " + record.id() + "` tries again.");
+        }
         record.finishedAt = Instant.now().toString();
         conclude(record);
         tidy(ledger::save, "The run's record could not be written.");

@@ -28,7 +28,7 @@ public interface Caches {
     /**
      * Deletes an entry of {@link #list}.
      *
-     * @throws OutpostException if a container is using it, or its engine does not answer
+     * @throws dev.outpost.result.OutpostException if a container is using it, or its engine does not answer
      */
     void clear(Entry entry);
 }

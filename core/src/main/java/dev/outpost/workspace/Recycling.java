@@ -108,6 +108,10 @@ public final class Recycling {
         }
     }
 
+    public boolean wantsTree() {
+        return checkout != null;
+    }
+
     /** Makes a spare of the workspace, once its sandbox is gone and its work is safe. The caller deletes the rest. */
     public void handOn() {
         Checkout filled = checkout;

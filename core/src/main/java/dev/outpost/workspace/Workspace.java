@@ -119,6 +119,13 @@ public final class Workspace {
                 .orElse("HEAD");
     }
 
+    /** Deletes what it can of a mounted work tree whose sandbox may still be running. {@link #delete} must follow. */
+    public void deleteEarly() {
+        if (plan.placement() == Placement.MOUNTED && !plan.inCheckout()) {
+            FileTrees.emptyWhileInUse(tree());
+        }
+    }
+
     public void delete() {
         FileTrees.delete(directory());
     }

@@ -37,6 +37,7 @@ keep_nested() {
     enter "./$path"
     top=
     make_scratch
+    look
     save
     # Its history cannot be complete, so only its files are kept.
     if [ "$(git rev-parse --is-shallow-repository)" = true ] || git config --get-regexp '\.promisor$' >/dev/null; then
@@ -75,8 +76,17 @@ save_files() {
   done <"$scratch/repositories"
   add_all --pathspec-from-file="$scratch/pathspec" --pathspec-file-nul
   tree=$(git write-tree)
+}
 
-  # Git does not notice a repository in a folder that has tracked files.
+# The usual end of a turn: all is committed, and no entry is a repository. Finding that out writes no index.
+is_clean() {
+  [ -n "$head" ] &&
+    git ls-files --stage >"$scratch/staged" && ! grep -q '^160000 ' "$scratch/staged" &&
+    changes=$(git --no-optional-locks status --porcelain --untracked-files=normal --no-renames) && [ -z "$changes" ]
+}
+
+# Git does not notice a repository in a folder that has tracked files.
+save_hidden_repositories() {
   git ls-tree -r -d --name-only "$tree" >"$scratch/folders"
   while IFS= read -r name; do
     unquote "$name"
@@ -100,24 +110,31 @@ save_commits() {
   done <"$scratch/commits"
 }
 
-# Sets $head, $index, $tree and $work for the repository in the current folder.
-save() {
+# Sets $directory, $head, and that commit's tree and date, for the repository in the current folder.
+look() {
   directory=$(git rev-parse --absolute-git-dir)
-  head=$(git rev-parse -q --verify 'HEAD^{commit}') || head=
+  read -r head committed date <<EOF
+$(git log -1 --format='%H %T @%ct +0000' HEAD -- 2>/dev/null || :)
+EOF
+  date=${date:-@1 +0000}
+}
+
+# Then sets $index, $tree and $work.
+save() {
   : >"$scratch/kept"
-  copy_index "$directory"
-  index=$(git write-tree 2>/dev/null) || index=
-  save_files "$@"
+  : >"$scratch/repositories"
+  if is_clean; then
+    index=$committed tree=$committed
+  else
+    copy_index "$directory"
+    index=$(git write-tree 2>/dev/null) || index=
+    save_files "$@"
+  fi
+  save_hidden_repositories
   if [ -n "$OUTPOST_KNOWN" ]; then save_commits; fi
   if [ -n "$top" ] && [ "$tip" != "$head" ]; then keep "$tip" "$OUTPOST_BRANCH"; fi
 
   # The same state gives the same commit, so that a checkpoint with nothing new sends nothing.
-  committed='' date='@1 +0000'
-  if [ -n "$head" ]; then
-    read -r committed date <<EOF
-$(git log -1 --format='%T @%ct +0000' "$head" --)
-EOF
-  fi
   export GIT_AUTHOR_DATE="$date" GIT_COMMITTER_DATE="$date"
   set -- ${head:+-p "$head"}
   if [ -n "$index" ] && [ "$index" != "$committed" ] && [ "$index" != "$tree" ]; then
@@ -139,9 +156,10 @@ fi
 enter "$OUTPOST_PART"
 make_scratch
 top=yes
+look
 
 # The result is HEAD, unless the agent left its branch to look at something else.
-tip=$(git rev-parse -q --verify 'HEAD^{commit}') || tip=
+tip=$head
 branch=$(git rev-parse -q --verify "refs/heads/$OUTPOST_BRANCH^{commit}") || branch=
 if [ -z "$tip" ]; then
   tip=${branch:-$OUTPOST_START}

@@ -13,7 +13,7 @@ import picocli.CommandLine.Option;
 final class BranchOptions {
     @Option(
             names = "--branch-mode",
-            paramLabel = "MODE",
+            paramLabel = "current|integrate",
             description = "current: work in your checkout. integrate: work on a new branch, then merge it.")
     private @Nullable String mode;
 
