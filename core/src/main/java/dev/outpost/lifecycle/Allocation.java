@@ -45,6 +45,7 @@ final class Allocation {
     private UnaryOperator<Lease> route = UnaryOperator.identity();
     private @Nullable Recycling recycling;
     private @Nullable CompletableFuture<?> removal;
+    private @Nullable CompletableFuture<?> dismissal;
 
     Allocation(Ledger ledger, SandboxProvider provider) {
         this.ledger = ledger;
@@ -95,6 +96,17 @@ final class Allocation {
 
     /** Brings the work into the run's refs, trying again if the transfer fails. */
     void collect() {
+        collect(false);
+    }
+
+    /** The same for a sandbox that has no other use, and is released meanwhile. */
+    void collectLast() {
+        collect(record.plan.placement() == Placement.MOUNTED);
+        beginRelease();
+    }
+
+    /** A mounted workspace outlives its sandbox, which can therefore go before the host has checked what came. */
+    private void collect(boolean dismiss) {
         stopCheckpoints();
         ledger.events().phase(Phase.COLLECTING);
         for (int attempt = 1; record.uncollected; attempt++) {
@@ -104,9 +116,11 @@ final class Allocation {
                 throw vanished();
             }
             try {
-                Map<String, Snapshot> work =
-                        new Collector(ledger.host(), record.plan).collect(guest(), record.collected);
-                saveTranscripts();
+                Map<String, Snapshot> work = new Collector(ledger.host(), record.plan)
+                        .collect(guest(), record.collected, dismiss && attempt == 1 ? this::dismiss : () -> {});
+                if (dismissal == null) {
+                    saveTranscripts();
+                }
                 ledger.collected(work, true);
             } catch (RuntimeException e) {
                 if (attempt == ATTEMPTS || !record.uncollected) {
@@ -117,6 +131,11 @@ final class Allocation {
         }
     }
 
+    private void dismiss() {
+        saveTranscripts();
+        dismissal = Threads.call("dismiss", Executors.callable(requireNonNull(lease)::close));
+    }
+
     /**
      * Takes the sandbox up again, as after it stopped at its limit or its owner died. Where only the workspace is left,
      * a new sandbox serves, since the host's Git may not open what an agent wrote.
@@ -124,6 +143,11 @@ final class Allocation {
      * @return false if the work went with the sandbox
      */
     private boolean reconnect() {
+        if (dismissal != null) {
+            // If it could not be removed, it is found.
+            dismissal.handle((value, failure) -> true).join();
+            dismissal = null;
+        }
         Optional<Lease> found = provider.find(ledger.host(), record.locator());
         Lease old = lease;
         if (old != null) {

@@ -48,7 +48,7 @@ public final class Dispatch {
     private static Background<Result> run(Session session, Duration limit, Recipient recipient, Consumer<Stop> work) {
         Stop stop = new Stop(limit);
         session.direct(stop, recipient, true);
-        session.endWithLanding();
+        session.limitToOneTask();
         return new Background<>(stop, () -> {
             try {
                 session.open(stop, stop.remaining());

@@ -44,7 +44,7 @@ final class Session {
     private final Network network;
     private final List<RunCache> caches;
     private boolean opened;
-    private boolean endsWithLanding;
+    private boolean oneTask;
     private Optional<Check> check = Optional.empty();
 
     private Session(Ledger ledger, SandboxOptions options, Copies copies, Network network, List<RunCache> caches) {
@@ -128,9 +128,9 @@ final class Session {
         control.direct(stop, recipient, wholeRun);
     }
 
-    /** Says that no step follows the landing, so that the sandbox can go meanwhile if nothing else needs it. */
-    void endWithLanding() {
-        endsWithLanding = true;
+    /** Says that no further task follows, so that the sandbox can go as soon as this one does not need it. */
+    void limitToOneTask() {
+        oneTask = true;
     }
 
     /** Makes the workspace and the sandbox, and runs the setup steps. */
@@ -251,15 +251,16 @@ final class Session {
 
     /** Brings the work into the run's refs. */
     void collect() {
-        allocation.collect();
+        if (oneTask && check.isEmpty() && caches.isEmpty()) {
+            network.close();
+            allocation.collectLast();
+        } else {
+            allocation.collect();
+        }
     }
 
     /** Moves the user's branch to what was collected. */
     void land(Stop stop) {
-        if (endsWithLanding && check.isEmpty() && caches.isEmpty()) {
-            network.close();
-            allocation.beginRelease();
-        }
         check.ifPresent(present -> present.verify(stop));
         check.ifPresentOrElse(present -> present.land(stop), () -> new Landing(ledger).afterTurn(stop));
     }

@@ -19,6 +19,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -58,12 +59,29 @@ final class Transcripts {
                         .filter(name -> belongs(conversation, name))
                         .limit(MOST_FILES)
                         .forEach(this::fetch);
-                if (names.text().isEmpty()) {
+                if (names.text().isEmpty() && !isSaved(conversation)) {
                     unwritten.add(agent);
                 }
             }
         });
         return unwritten;
+    }
+
+    private boolean isSaved(RunRecord.Conversation conversation) {
+        return saved().stream()
+                .anyMatch(file ->
+                        belongs(conversation, directory().relativize(file).toString()));
+    }
+
+    private List<Path> saved() {
+        if (!Files.isDirectory(directory())) {
+            return List.of();
+        }
+        try (Stream<Path> files = Files.walk(directory())) {
+            return files.filter(Files::isRegularFile).toList();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     private void fetch(String name) {
@@ -90,13 +108,9 @@ final class Transcripts {
 
     /** Puts the inherited conversations into the sandbox's home. */
     void restore() {
-        Path directory = directory();
-        if (!Files.isDirectory(directory)) {
-            return;
-        }
-        try (Stream<Path> files = Files.walk(directory)) {
-            for (Path file : files.filter(Files::isRegularFile).toList()) {
-                String target = lease.home() + "/" + directory.relativize(file);
+        try {
+            for (Path file : saved()) {
+                String target = lease.home() + "/" + directory().relativize(file);
                 if (ledger.plan().placement() != Placement.HOST || onlyAddsTo(Path.of(target), file)) {
                     try (InputStream in = new FileInputStream(file.toFile())) {
                         lease.upload(in, target);

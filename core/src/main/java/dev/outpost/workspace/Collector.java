@@ -48,14 +48,19 @@ public final class Collector {
      * @return what each part holds, by its path
      */
     public Map<String, Snapshot> collect(Guest guest, Map<String, Snapshot> earlier) {
-        Map<String, Snapshot> collected = fetch(guest, earlier, plan.id());
+        return collect(guest, earlier, () -> {});
+    }
+
+    /** The same, with an action for the moment when all has arrived and is yet to be checked, if there is one. */
+    public Map<String, Snapshot> collect(Guest guest, Map<String, Snapshot> earlier, Runnable arrived) {
+        Map<String, Snapshot> collected = fetch(guest, earlier, plan.id(), arrived);
         pin(collected);
         return collected;
     }
 
     /** The same for a process that does not own the run: the objects arrive, and no ref changes. */
     public Map<String, Snapshot> peek(Guest guest, Map<String, Snapshot> earlier) {
-        return fetch(guest, earlier, UUID.randomUUID().toString());
+        return fetch(guest, earlier, UUID.randomUUID().toString(), () -> {});
     }
 
     /** Commits the uncommitted files of work that is already on the host, and returns the work as it then is. */
@@ -71,10 +76,11 @@ public final class Collector {
         return changed;
     }
 
-    private Map<String, Snapshot> fetch(Guest guest, Map<String, Snapshot> earlier, String transfer) {
+    private Map<String, Snapshot> fetch(Guest guest, Map<String, Snapshot> earlier, String transfer, Runnable arrived) {
         Map<String, Snapshot> collected = new HashMap<>(earlier);
         for (Part part : WorkspaceScripts.innermostFirst(plan)) {
-            fetch(guest, part, collected, transfer).ifPresent(snapshot -> collected.put(part.path(), snapshot));
+            fetch(guest, part, collected, transfer, part.path().isEmpty() ? arrived : () -> {})
+                    .ifPresent(snapshot -> collected.put(part.path(), snapshot));
         }
         return collected;
     }
@@ -103,7 +109,8 @@ public final class Collector {
         }
     }
 
-    private Optional<Snapshot> fetch(Guest guest, Part part, Map<String, Snapshot> collected, String transfer) {
+    private Optional<Snapshot> fetch(
+            Guest guest, Part part, Map<String, Snapshot> collected, String transfer, Runnable arrived) {
         Repository repository = part.open(host.environment());
         List<String> known = new ArrayList<>(List.of(part.start()));
         part.pending().ifPresent(known::add);
@@ -138,6 +145,9 @@ public final class Collector {
                         guest.lease().download(packFile, out);
                     }
                     guest.script(Command.of("rm", "-f", packFile));
+                }
+                if (Snapshot.values(header, "lfs").isEmpty()) {
+                    arrived.run();
                 }
                 return Optional.of(store(guest, repository, known, header, in, transfer));
             }
