@@ -61,6 +61,8 @@ class ArchiveIT {
         Scratch scratch = Archive.unpack(directory, "tools");
         String archives = "ls ~/.cache/outpost/classes/*/classes.jsa";
 
+        assertThat(scratch.sh("CI=true \"$INSTALLED/bin/outpost\" --version; ls -A ~"))
+                .doesNotContain(".cache");
         assertThat(scratch.sh("for i in 1 2 3; do \"$INSTALLED/bin/outpost\" --version 2>&1 & done; wait")
                         .lines())
                 .containsExactly(VERSION_LINE, VERSION_LINE, VERSION_LINE);

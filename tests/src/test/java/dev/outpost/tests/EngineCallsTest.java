@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.outpost.job.Brief;
 import dev.outpost.job.Job;
 import dev.outpost.result.ErrorCode;
+import dev.outpost.result.Result;
 import dev.outpost.run.Sandbox;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
@@ -74,5 +75,21 @@ class EngineCallsTest extends Scenario {
 
             assertThat(sandbox.exec("test -e /tmp/ran").status()).isEqualTo(1);
         }
+    }
+
+    @Test
+    void aMountedWorkspaceOutlivesItsContainerUntilItsPackHasPassed() {
+        Tap tap = new Tap(Where.MOUNTED.provider());
+        tap.damagedPacks.set(1);
+        run(job(Where.MOUNTED, COMMIT).sandboxProvider(tap));
+        assertThat(tap.damagedPacks).hasValue(0);
+        assertThat(subjects("main")).isEqualTo("Add new,first");
+
+        tap.cutPacks.set(100);
+        Result failed = resultOf(failure(
+                ErrorCode.TRANSFER_FAILED,
+                job(Where.MOUNTED, "seq 1000 > uncommitted").sandboxProvider(tap)));
+        assertThat(kept(user.outpost().runs().recover(failed.id()), "uncommitted"))
+                .endsWith("\n1000");
     }
 }
