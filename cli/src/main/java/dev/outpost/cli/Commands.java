@@ -1,27 +1,6 @@
 package dev.outpost.cli;
 
-import dev.outpost.cli.command.AttachCommand;
-import dev.outpost.cli.command.BatchCommand;
-import dev.outpost.cli.command.CacheClearCommand;
-import dev.outpost.cli.command.CacheListCommand;
-import dev.outpost.cli.command.CancelCommand;
-import dev.outpost.cli.command.DemoCommand;
-import dev.outpost.cli.command.DiffCommand;
-import dev.outpost.cli.command.DoctorCommand;
-import dev.outpost.cli.command.ExportCommand;
-import dev.outpost.cli.command.ImageBuildCommand;
-import dev.outpost.cli.command.InitCommand;
 import dev.outpost.cli.command.Invocation;
-import dev.outpost.cli.command.LandCommand;
-import dev.outpost.cli.command.LogsCommand;
-import dev.outpost.cli.command.ProvidersCommand;
-import dev.outpost.cli.command.PruneCommand;
-import dev.outpost.cli.command.RecoverCommand;
-import dev.outpost.cli.command.RunCommand;
-import dev.outpost.cli.command.RunsCommand;
-import dev.outpost.cli.command.ShowCommand;
-import dev.outpost.cli.command.SpeculateCommand;
-import dev.outpost.cli.command.SteerCommand;
 import dev.outpost.cli.command.Subcommand;
 import dev.outpost.cli.output.Printable;
 import dev.outpost.io.Json;
@@ -35,59 +14,9 @@ import picocli.CommandLine.Help;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.UnmatchedArgumentException;
 
-/** The list of commands. Only the one that is asked for is built, since building a parser is slow. */
+/** Finds the command that the arguments name and runs it, or says what is wrong with them. */
 final class Commands {
-    private static final List<String> NAMES = List.of(
-            "run",
-            "attach",
-            "speculate",
-            "batch",
-            "steer",
-            "cancel",
-            "runs",
-            "show",
-            "logs",
-            "diff",
-            "land",
-            "export",
-            "recover",
-            "prune",
-            "cache list",
-            "cache clear",
-            "demo",
-            "image build",
-            "init",
-            "doctor",
-            "providers");
-
     private Commands() {}
-
-    private static Subcommand create(String name) {
-        return switch (name) {
-            case "run" -> new RunCommand();
-            case "speculate" -> new SpeculateCommand();
-            case "batch" -> new BatchCommand();
-            case "steer" -> new SteerCommand();
-            case "cancel" -> new CancelCommand();
-            case "attach" -> new AttachCommand();
-            case "runs" -> new RunsCommand();
-            case "show" -> new ShowCommand();
-            case "logs" -> new LogsCommand();
-            case "diff" -> new DiffCommand();
-            case "land" -> new LandCommand();
-            case "export" -> new ExportCommand();
-            case "recover" -> new RecoverCommand();
-            case "prune" -> new PruneCommand();
-            case "cache list" -> new CacheListCommand();
-            case "cache clear" -> new CacheClearCommand();
-            case "demo" -> new DemoCommand();
-            case "image build" -> new ImageBuildCommand();
-            case "init" -> new InitCommand();
-            case "doctor" -> new DoctorCommand();
-            case "providers" -> new ProvidersCommand();
-            default -> throw new IllegalArgumentException(name);
-        };
-    }
 
     static int run(List<String> arguments, Invocation invocation) {
         List<String> words = arguments.stream().dropWhile("--json"::equals).toList();
@@ -96,7 +25,7 @@ final class Commands {
             return run(
                     Stream.concat(words.stream().skip(1), Stream.of("--help")).toList(), invocation);
         }
-        for (String name : NAMES) {
+        for (String name : CommandList.NAMES) {
             List<String> path = List.of(name.split(" "));
             if (words.size() >= path.size() && words.subList(0, path.size()).equals(path)) {
                 return run(name, words.subList(path.size(), words.size()), invocation);
@@ -111,33 +40,37 @@ final class Commands {
         if (first.equals("help") || first.equals("--help") || first.equals("-h") || words.contains("--help")) {
             return help(overview(), invocation);
         }
-        throw new OutpostException(
+        throw unknownCommand(Printable.line(first));
+    }
+
+    private static OutpostException unknownCommand(String word) {
+        List<String> longer = CommandList.NAMES.stream()
+                .filter(name -> name.startsWith(word + " "))
+                .toList();
+        if (!longer.isEmpty()) {
+            return new OutpostException(
+                    ErrorCode.INVALID_INPUT,
+                    "'" + word + "' is only the start of a command.",
+                    "Use: outpost " + String.join(", or outpost ", longer));
+        }
+        return new OutpostException(
                 ErrorCode.INVALID_INPUT,
-                "'" + Printable.line(first) + "' is not a command.",
-                "The commands are: " + String.join(", ", NAMES) + ".");
+                "'" + word + "' is not a command.",
+                Spelling.suggestion(word, CommandList.NAMES) + "The commands are: "
+                        + String.join(", ", CommandList.NAMES) + ".");
     }
 
     private static int run(String name, List<String> arguments, Invocation invocation) {
-        Subcommand command = create(name);
-        // A brief may start with @ or hold ${...}, and must stay as it was typed.
-        CommandLine parser = new CommandLine(command)
-                .setCommandName("outpost " + name)
-                .setExpandAtFiles(false)
-                .setInterpolateVariables(false)
-                .setUsageHelpWidth(100)
-                .setUsageHelpLongOptionsMaxWidth(28);
-        parser.getCommandSpec().usageMessage().abbreviateSynopsis(true).sortOptions(false);
-        if (!command.takesJson()) {
-            parser.getCommandSpec().remove(parser.getCommandSpec().findOption("--json"));
-        }
+        Subcommand command = CommandList.create(name);
+        CommandLine parser = CommandList.parser(name, command);
         try {
             if (parser.parseArgs(arguments.toArray(String[]::new)).isUsageHelpRequested()) {
-                return help(parser.getUsageMessage(Help.Ansi.OFF), invocation);
+                return help(CommandList.described(name).commandLine().getUsageMessage(Help.Ansi.OFF), invocation);
             }
         } catch (ParameterException e) {
             throw usage(name, e);
         }
-        if (!command.takesJson() && invocation.terminal().isJson()) {
+        if (command.refusedFlags().contains("--json") && invocation.terminal().isJson()) {
             throw new OutpostException(
                     ErrorCode.INVALID_INPUT, "outpost " + name + " prints no JSON.", "Leave out --json.");
         }
@@ -158,11 +91,20 @@ final class Commands {
                         "Unexpected argument '" + word + "'.",
                         "Put text of several words in quotes. " + remedy);
             }
-            String hint = word.contains(" ") ? "Put -- before text that starts with a dash. " : "";
+            String hint = word.contains(" ")
+                    ? "Put -- before text that starts with a dash. "
+                    : Spelling.suggestion(word.replaceFirst("=.*", ""), flags(name));
             return new OutpostException(ErrorCode.INVALID_INPUT, "Unknown option '" + word + "'.", hint + remedy);
         }
         return new OutpostException(
                 ErrorCode.INVALID_INPUT, Printable.line(String.valueOf(e.getMessage())) + ".", remedy);
+    }
+
+    private static List<String> flags(String name) {
+        CommandLine.Model.CommandSpec command = CommandList.described(name);
+        return command.options().stream()
+                .flatMap(option -> CommandList.names(command, option).stream())
+                .toList();
     }
 
     private static int help(String text, Invocation invocation) {
@@ -176,11 +118,12 @@ final class Commands {
                 Hands a brief to a coding agent, runs it in a sandbox, and brings its commits back.
 
                 """);
-        for (String name : NAMES) {
-            CommandLine.Command about = create(name).getClass().getAnnotation(CommandLine.Command.class);
+        for (String name : CommandList.NAMES) {
+            CommandLine.Command about = CommandList.create(name).getClass().getAnnotation(CommandLine.Command.class);
             text.append(String.format("  %-13s %s\n", name, about.description()[0]));
         }
         return text
-                + "\nEvery command takes --help, and all but attach take --json. Start with: outpost demo --sandbox local";
+                + "\nEvery command takes --help, and all but attach take --json. outpost --version prints the version."
+                + "\nStart with: outpost demo --sandbox local";
     }
 }

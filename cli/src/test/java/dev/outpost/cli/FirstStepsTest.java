@@ -12,9 +12,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.UUID;
-import java.util.regex.Pattern;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -141,16 +138,10 @@ class FirstStepsTest {
     @Test
     void theReferenceNamesEveryFlag() throws IOException {
         String reference = Files.readString(Lab.root().resolve("docs/cli.md"));
-        String help = Stream.of("run", "image build", "logs", "land", "export", "prune")
-                .map(command ->
-                        cli.run((command + " --help").split(" ")).expect(0).out())
-                .collect(Collectors.joining());
 
-        assertThat(reference)
-                .contains(Pattern.compile("--[a-z][a-z-]+")
-                        .matcher(help)
-                        .results()
-                        .map(flag -> flag.group())
-                        .toList());
+        CommandList.described()
+                .forEach((name, command) -> command.options()
+                        .forEach(option -> CommandList.names(command, option)
+                                .forEach(flag -> assertThat(reference).as(name).containsPattern(flag + "(?![a-z-])"))));
     }
 }

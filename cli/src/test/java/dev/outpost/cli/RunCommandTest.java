@@ -123,10 +123,15 @@ class RunCommandTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            rnu                                      | 2 | The commands are
+            rnu                                      | 2 | Did you mean run? The commands are
+            status                                   | 2 | not a command. The commands are
+            cache                                    | 2 | outpost cache list, or outpost cache clear
+            run --comand=hunter2                     | 2 | Did you mean --command?
+            run --no-autocommit                      | 2 | Did you mean --no-auto-commit?
+            attach                                   | 2 | prints no JSON
             run                                      | 2 | no brief
             run fix it                               | 2 | in quotes
-            run --bogus=hunter2 x                    | 2 | --bogus
+            run --bogus=hunter2 x                    | 2 | '--bogus=...'. See
             run x --cpus many                        | 2 | --cpus
             run x --timeout 30                       | 2 | 30m
             run x --from main                        | 2 | --branch NAME

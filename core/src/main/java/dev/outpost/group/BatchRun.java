@@ -54,7 +54,7 @@ public final class BatchRun implements Crew.Rules {
                 throw new OutpostException(
                                 ErrorCode.BATCH_FAILED,
                                 failed + " of " + size + " briefs did not succeed.",
-                                "See why: outpost show RUN")
+                                result.seeWhy())
                         .withGroup(result);
             }
             return result;

@@ -80,7 +80,7 @@ public final class SpeculationRun implements Crew.Rules {
                 isOverBudget(crew.tokens())
                         ? "The budget ran out before a candidate passed the check."
                         : "No candidate passed the check.",
-                "See why: outpost show RUN")));
+                result().seeWhy())));
     }
 
     /** The highest score, and among equals or without scores the first that passed. */

@@ -6,6 +6,7 @@ import dev.outpost.result.Result;
 import dev.outpost.result.Usage;
 import dev.outpost.result.Verdict;
 import dev.outpost.store.RunRecord;
+import java.lang.reflect.Member;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
@@ -20,6 +21,16 @@ record Standing(String label, Verdict verdict, Optional<Result> run, Usage usage
         @Override
         public Usage usage() {
             return members.stream().map(Member::usage).reduce(Usage.NONE, Usage::plus);
+        }
+
+        /** The remedy for a group that failed. It names the run of the first member that did not pass. */
+        String seeWhy() {
+            return members.stream()
+                    .filter(member -> member.verdict() != Verdict.PASSED)
+                    .flatMap(member -> member.run().stream())
+                    .findFirst()
+                    .map(run -> "See why: outpost show " + run.id())
+                    .orElse("List the runs: outpost runs");
         }
 
         /** The failure with this outcome, unless it came before any run. */

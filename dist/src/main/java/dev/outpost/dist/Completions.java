@@ -3,6 +3,7 @@ package dev.outpost.dist;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.outpost.cli.CommandList;
 import dev.outpost.io.FileTrees;
 import dev.outpost.io.Scripts;
 import java.io.IOException;
@@ -25,7 +26,7 @@ public final class Completions {
 
     /** The one argument is the directory to write to. */
     public static void main(String[] args) {
-        Map<String, CommandSpec> commands = CommandModel.commands();
+        Map<String, CommandSpec> commands = CommandList.described();
         FileTrees.write(Path.of(args[0], "outpost.bash"), fill("outpost.bash", bash(commands)));
         FileTrees.write(Path.of(args[0], "_outpost"), fill("outpost.zsh", zsh(commands)));
     }
@@ -64,7 +65,7 @@ public final class Completions {
             List<String> options = new ArrayList<>();
             StringBuilder values = new StringBuilder();
             for (OptionSpec option : command.options()) {
-                options.addAll(CommandModel.names(command, option));
+                options.addAll(CommandList.names(command, option));
                 if (option.arity().min() > 0) {
                     values.append(
                             "        %s) value='%s' ;;\n".formatted(String.join(" | ", option.names()), bash(option)));
@@ -102,7 +103,7 @@ public final class Completions {
             List<String> specs = new ArrayList<>();
             for (OptionSpec option : command.options()) {
                 boolean takesValue = option.arity().min() > 0;
-                for (String flag : CommandModel.names(command, option)) {
+                for (String flag : CommandList.names(command, option)) {
                     specs.add((option.isMultiValue() ? "*" : "") + flag + (takesValue ? "=" : "")
                             + "[" + zshText(String.join(" ", option.description())) + "]"
                             + (takesValue ? zsh(option) : ""));

@@ -2,6 +2,7 @@ package dev.outpost.dist;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.outpost.cli.CommandList;
 import dev.outpost.io.FileTrees;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.support.Lab;
@@ -24,9 +25,9 @@ public class CompatibilityTest {
     @Test
     void theCommandsOptionsAndExitStatusesAreAsListed() {
         Set<String> facts = new TreeSet<>();
-        CommandModel.commands().forEach((name, command) -> {
+        CommandList.described().forEach((name, command) -> {
             for (OptionSpec option : command.options()) {
-                for (String flag : CommandModel.names(command, option)) {
+                for (String flag : CommandList.names(command, option)) {
                     describe(
                             "outpost " + name + ": " + flag + (option.arity().min() > 0 ? " VALUE" : ""),
                             option,

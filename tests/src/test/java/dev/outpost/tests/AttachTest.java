@@ -204,7 +204,7 @@ class AttachTest extends Scenario {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             --shell                   | needs a terminal
-            --shell --json            | Unknown option '--json'
+            --shell --json            | prints no JSON
             --shell --brief hello     | --brief does not go with --shell
             --command cat --brief x   | --brief does not go with --command
             --idle-timeout 1m         | --idle-timeout does not go with attach

@@ -11,6 +11,7 @@ import dev.outpost.job.SandboxOptions;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
 import dev.outpost.result.Result;
+import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -43,8 +44,8 @@ public final class AttachCommand extends Subcommand {
     private @Nullable CommandSpec spec;
 
     @Override
-    public boolean takesJson() {
-        return false;
+    public List<String> refusedFlags() {
+        return List.of("--json", "--idle-timeout", "--verify", "--retries");
     }
 
     @Override
@@ -60,7 +61,7 @@ public final class AttachCommand extends Subcommand {
         refuse(flag -> flag.matches("--(verify|retries)"), "attach, in which you run the checks");
         if (shell) {
             refuse(
-                    flag -> flag.matches("--(agent|model|base-url|auth|command|brief|brief-file|value)"),
+                    flag -> flag.matches("--(agent|model|base-url|auth|command|acp|brief|brief-file|value)"),
                     "--shell, which starts no agent");
         } else if (request.options().agent().isCommand()) {
             refuse(flag -> flag.matches("--(brief|brief-file|value)"), "--command, whose input is the terminal");
@@ -71,8 +72,7 @@ public final class AttachCommand extends Subcommand {
                         loaded.settings(),
                         shell
                                 ? Attachment.shell()
-                                : Attachment.of(
-                                        request.options().agent().agent(loaded.settings()), brief.brief(false)));
+                                : Attachment.of(request.options().agent().agent(loaded.settings()), brief.brief()));
         Result result;
         try (AttachedProgress progress = new AttachedProgress(invocation.terminal())) {
             SandboxOptions sandbox =

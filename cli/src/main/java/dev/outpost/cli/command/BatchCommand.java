@@ -34,6 +34,11 @@ public final class BatchCommand extends Subcommand {
     private TaskOptions reply;
 
     @Override
+    public List<String> refusedFlags() {
+        return List.of("--resume");
+    }
+
+    @Override
     public int run(Invocation invocation) {
         NewRun.Loaded loaded = request.load(invocation);
         JobOptions options = request.options();

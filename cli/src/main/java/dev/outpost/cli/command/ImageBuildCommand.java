@@ -51,10 +51,7 @@ public final class ImageBuildCommand extends Subcommand {
     @Option(names = "--base-image", paramLabel = "IMAGE", description = "A Debian-based image with Node and npm.")
     private @Nullable String baseImage;
 
-    @Option(
-            names = {"--jdk", "--jdk-version"},
-            paramLabel = "VERSION",
-            description = "A JDK that the base image's release has.")
+    @Option(names = "--jdk", paramLabel = "VERSION", description = "A JDK that the base image's release has.")
     private @Nullable Integer jdk;
 
     @Option(names = "--build-arg", paramLabel = "NAME=VALUE", description = "Any other build argument. Repeatable.")

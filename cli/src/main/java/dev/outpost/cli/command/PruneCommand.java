@@ -17,7 +17,7 @@ import picocli.CommandLine.Option;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Deletes old runs. */
-@Command(description = "Delete the records and refs of old runs. Work that never landed is kept.")
+@Command(description = "Delete old runs and spare work trees. Work that never landed is kept.")
 public final class PruneCommand extends Subcommand {
     @Option(names = "--dry-run", description = "List the runs, and delete nothing.")
     private boolean dryRun;

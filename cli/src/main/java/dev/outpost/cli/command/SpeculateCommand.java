@@ -23,8 +23,8 @@ import picocli.CommandLine.Option;
 
 /** Lets several candidates try one brief. */
 @Command(
-        description =
-                "Let several agents try a brief, and take the one that passes a check. --agent, --command and --brief-file can be repeated.")
+        description = "Let several agents try a brief, and take the one that passes a check.",
+        footer = "%nRepeat --agent, --command or --brief-file for more candidates. --verify is required.")
 public final class SpeculateCommand extends Subcommand {
     @Mixin
     private BriefOptions brief;
@@ -55,6 +55,11 @@ public final class SpeculateCommand extends Subcommand {
 
     @Mixin
     private TaskOptions reply;
+
+    @Override
+    public List<String> refusedFlags() {
+        return List.of("--resume", "--branch", "--from");
+    }
 
     @Override
     public int run(Invocation invocation) {

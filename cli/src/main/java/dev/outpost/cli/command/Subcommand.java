@@ -1,6 +1,7 @@
 package dev.outpost.cli.command;
 
 import dev.outpost.result.OutpostException;
+import java.util.List;
 import picocli.CommandLine.Option;
 
 /** A command, with the two flags that all commands have. */
@@ -17,9 +18,9 @@ public abstract class Subcommand {
 
     protected Subcommand() {}
 
-    /** Whether the command has a result that can be a JSON document. */
-    public boolean takesJson() {
-        return true;
+    /** The shared flags that never apply to this command. It refuses them with the reason, and its help leaves them out. */
+    public List<String> refusedFlags() {
+        return List.of();
     }
 
     /** Whether the command starts with a line on the runs that need recovery. */

@@ -33,14 +33,17 @@ public final class BriefOptions {
         return briefs(required).values().iterator().next();
     }
 
+    static Brief read(String file) {
+        return file.equals("-") ? Brief.read(System.in) : Brief.file(Path.of(file));
+    }
+
     /** By the names of their files. */
     public Map<String, Brief> briefs(boolean required) {
         if (text != null && !files.isEmpty()) {
             throw Mistakes.usage("There is both a brief and a --brief-file.", "Give one of them.");
         }
         Map<String, Brief> briefs = new LinkedHashMap<>();
-        files.forEach(file ->
-                briefs.put(file, values.fill(file.equals("-") ? Brief.read(System.in) : Brief.file(Path.of(file)))));
+        files.forEach(file -> briefs.put(file, values.fill(read(file))));
         if (!briefs.isEmpty()) {
             return briefs;
         }

@@ -46,7 +46,7 @@ final class ProviderOptions {
     @Option(names = "--selinux", paramLabel = "disable|relabel", description = "How mounts are labelled for SELinux.")
     private @Nullable String selinux;
 
-    @Option(names = "--isolated", description = "Upload the repository instead of mounting it.")
+    @Option(names = "--isolated", negatable = true, description = "Upload the repository instead of mounting it.")
     private @Nullable Boolean isolated;
 
     void addTo(Layer flags) {

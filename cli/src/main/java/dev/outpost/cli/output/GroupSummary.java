@@ -4,6 +4,7 @@ import dev.outpost.io.Json;
 import dev.outpost.result.Failure;
 import dev.outpost.result.GroupResult;
 import dev.outpost.result.Result;
+import dev.outpost.result.Status;
 import dev.outpost.result.Verdict;
 import java.util.List;
 import java.util.Optional;
@@ -22,7 +23,8 @@ public final class GroupSummary {
     }
 
     public static ObjectNode speculation(GroupResult result, Optional<Failure> failure) {
-        ObjectNode document = Json.object();
+        ObjectNode document = Json.object()
+                .put("status", Words.name(failure.map(RunJson::status).orElse(Status.SUCCEEDED)));
         result.winner().ifPresent(winner -> document.set("winner", run(winner)));
         document.set("candidates", runs(result)).set("usage", RunJson.usage(result.usage()));
         failure.ifPresent(error -> document.set("error", RunJson.error(error)));

@@ -24,13 +24,13 @@ public record LoggedEvent(ObjectNode json, String line) {
                     indented(tool.name() + ": " + tool.detail()));
         } else if (event instanceof Event.ToolFinished tool) {
             return logged(
-                    type("toolFinished").put("id", tool.id()).put("failed", tool.failed()),
+                    type("tool_finished").put("id", tool.id()).put("failed", tool.failed()),
                     tool.failed() ? indented("(a tool call failed)") : "");
         } else if (event instanceof Event.UsageReported report) {
             return logged(type("usage").set("usage", RunJson.usage(report.usage())), "");
         } else if (event instanceof Event.EgressRefused refused) {
             return logged(
-                    type("egressRefused")
+                    type("egress_refused")
                             .put("destination", refused.destination())
                             .put("text", refused.message()),
                     refused.message());

@@ -57,11 +57,15 @@ public final class RunJson {
 
     /** The run so far, or only the status and the error when the request never became a run. */
     public static ObjectNode of(OutpostException failure) {
-        Status status = failure.code() == ErrorCode.CANCELLED ? Status.CANCELLED : Status.FAILED;
+
         return failure.result()
                 .map(RunJson::of)
-                .orElseGet(() -> Json.object().put("status", Words.name(status)))
+                .orElseGet(() -> Json.object().put("status", Words.name(status(failure))))
                 .set("error", error(failure));
+    }
+
+    static Status status(Failure failure) {
+        return failure.code() == ErrorCode.CANCELLED ? Status.CANCELLED : Status.FAILED;
     }
 
     static ObjectNode usage(Usage usage) {

@@ -3,6 +3,7 @@ package dev.outpost.cli.output;
 import dev.outpost.io.Scripts;
 import dev.outpost.result.Commit;
 import dev.outpost.result.DiffSummary;
+import dev.outpost.result.ErrorCode;
 import dev.outpost.result.Result;
 import dev.outpost.result.Status;
 import dev.outpost.result.Usage;
@@ -16,10 +17,25 @@ import java.util.Locale;
 /** A run as people read it: the agent's answer, the commits, where the work is, and what to type next. */
 public final class RunSummary {
     private static final int COMMITS_SHOWN = 20;
+    private static final String LAND_ALL = "Merge the work with its uncommitted files: outpost land --auto-commit ";
+    private static final int STOPPED_TO_PROTECT = ErrorCode.CONFLICT.exitStatus();
 
     private RunSummary() {}
 
+    /** For the run's own command, which goes on to print the error. A remedy that says how to merge is not repeated. */
     public static String of(Result result) {
+        boolean advised = result.error()
+                .filter(error -> error.code().exitStatus() == STOPPED_TO_PROTECT
+                        || error.remedy().contains("outpost land"))
+                .isPresent();
+        List<String> lines = new ArrayList<>(List.of(account(result)));
+        if (!advised && !result.needsRecovery()) {
+            lines.addAll(howToLand(result));
+        }
+        return String.join("\n", lines);
+    }
+
+    private static String account(Result result) {
         List<String> lines = new ArrayList<>();
         if (!result.text().isBlank()) {
             lines.add(result.text().stripTrailing() + "\n");
@@ -57,8 +73,8 @@ public final class RunSummary {
         lines.add("Started " + result.startedAt().truncatedTo(ChronoUnit.SECONDS) + " in " + result.repository()
                 + ", on " + result.provider()
                 + result.agent().map(agent -> " with " + agent).orElse("") + ".");
-        result.error().ifPresent(error -> lines.add("Error: " + error.message() + " " + error.remedy()));
-        lines.add("\n" + of(result));
+        result.error().ifPresent(error -> lines.add("Error: " + error.message() + "\n" + error.remedy()));
+        lines.add("\n" + account(result));
         lines.addAll(howToGoOn(result));
         return String.join("\n", lines);
     }
@@ -69,6 +85,9 @@ public final class RunSummary {
         lines.add("Run " + result.id() + ": " + Words.count(result.commits().size(), "commit") + " landed on "
                 + result.integratedInto().orElse(result.branch()) + ".");
         lines.addAll(leftovers(result));
+        if (result.keptUncommitted()) {
+            lines.add(LAND_ALL + result.id());
+        }
         return String.join("\n", lines);
     }
 
@@ -86,6 +105,10 @@ public final class RunSummary {
         if (result.needsRecovery()) {
             return List.of("Save its work and remove its sandbox: outpost recover " + result.id());
         }
+        return howToLand(result);
+    }
+
+    private static List<String> howToLand(Result result) {
         List<String> lines = new ArrayList<>();
         if (result.recoveryRef().isPresent()
                 && !result.commits().isEmpty()
@@ -94,7 +117,7 @@ public final class RunSummary {
             lines.add("Merge the commits:  outpost land " + result.id());
         }
         if (result.keptUncommitted()) {
-            lines.add("Merge the work with its uncommitted files: outpost land --auto-commit " + result.id());
+            lines.add(LAND_ALL + result.id());
         }
         return lines;
     }
@@ -129,12 +152,14 @@ public final class RunSummary {
                 : "git -C " + Scripts.quote(result.repository().toString()) + " ";
         String start = shortId(result.startCommit());
         List<String> lines = new ArrayList<>();
+        String tip = result.commits().isEmpty()
+                ? start
+                : shortId(result.commits().get(result.commits().size() - 1).oid());
         if (!result.commits().isEmpty()) {
-            String tip =
-                    shortId(result.commits().get(result.commits().size() - 1).oid());
             lines.add("Review the commits: " + git + "log -p " + start + ".." + tip);
         }
-        result.recoveryRef().ifPresent(ref -> lines.add("See the kept work:  " + git + "diff " + start + " " + ref));
+        String landed = result.integratedInto().isPresent() ? tip : start;
+        result.recoveryRef().ifPresent(ref -> lines.add("See the kept work:  " + git + "diff " + landed + " " + ref));
         return lines;
     }
 

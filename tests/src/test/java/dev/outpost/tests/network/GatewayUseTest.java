@@ -155,7 +155,7 @@ class GatewayUseTest extends NetworkScenario {
                             .contains("--allow " + last, "more destinations")
                             .doesNotContain(unlisted.get(20).authority()));
             assertThat(new Cli(user).run("logs", id, "--json").expect(0).out())
-                    .contains("egressRefused", '"' + last + '"');
+                    .contains("egress_refused", '"' + last + '"');
         } finally {
             unlisted.forEach(FileServer::close);
         }
