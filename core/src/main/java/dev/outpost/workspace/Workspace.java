@@ -21,6 +21,9 @@ import java.util.stream.Collectors;
 
 /** The way in: the work tree and private Git directories that the agent sees. */
 public final class Workspace {
+    /** The status of {@code fill.sh} in a workspace that lacks what the host wrote. */
+    private static final int NOT_MOUNTED = 98;
+
     private final Host host;
     private final Plan plan;
 
@@ -105,6 +108,12 @@ public final class Workspace {
         plan.parts().forEach(part -> arguments.addAll(List.of("./" + part.path(), startingTree(part))));
         Program.Exit exit = guest.script(WorkspaceScripts.command("fill.sh", arguments));
         WorkspaceScripts.refuseMissingTool(exit);
+        if (exit.status() == NOT_MOUNTED) {
+            throw new OutpostException(
+                    ErrorCode.UNSUPPORTED,
+                    "The sandbox cannot see this machine's files: its workspace is empty.",
+                    "Send it a copy of the repository instead: --isolated");
+        }
         if (!exit.ok()) {
             throw new OutpostException(
                     ErrorCode.SETUP_FAILED,

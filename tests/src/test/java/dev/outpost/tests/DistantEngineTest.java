@@ -17,6 +17,8 @@ import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * Docker as if on another machine. Outpost reaches it over TCP, and runs in a mount namespace of its own, with its home,
@@ -57,9 +59,10 @@ class DistantEngineTest extends Scenario {
         assertThat(user.repository().resolve("big")).hasSize(3_000_000);
     }
 
-    @Test
-    void aMountedRunIsRefusedAndPointsToIsolated() throws IOException {
-        Program.Exit exit = outpost(Where.MOUNTED, COMMIT);
+    @ParameterizedTest
+    @ValueSource(strings = {"disable", "relabel"})
+    void aMountedRunIsRefusedAndPointsToIsolated(String selinux) throws IOException {
+        Program.Exit exit = outpost(Where.MOUNTED, COMMIT, "--selinux", selinux);
         assertThat(exit.status()).as(exit.error()).isEqualTo(2);
         assertThat(exit.text()).contains("cannot see this machine's files", "--isolated");
         assertThat(subjects("main")).isEqualTo("first");
@@ -72,7 +75,7 @@ class DistantEngineTest extends Scenario {
                 .orElse("");
     }
 
-    private Program.Exit outpost(Where where, String agent) throws IOException {
+    private Program.Exit outpost(Where where, String agent, String... more) throws IOException {
         List<String> argv = new ArrayList<>(List.of("unshare", "--mount", "sh", "-ec", HIDDEN, "sh"));
         argv.addAll(List.of(user.directory().toString(), unseen.toString()));
         argv.addAll(List.of(
@@ -81,6 +84,7 @@ class DistantEngineTest extends Scenario {
                 System.getProperty("java.class.path")));
         argv.addAll(List.of("dev.outpost.cli.Main", "run", "--json", "--timeout", "2m", "--command", agent));
         argv.addAll(where.flags());
+        argv.addAll(List.of(more));
         try (TcpRelay relay = new TcpRelay(Lab.require("DOCKER_HOST").replace("unix://", ""))) {
             Map<String, String> environment = new HashMap<>(user.environment());
             environment.put("DOCKER_HOST", relay.url());

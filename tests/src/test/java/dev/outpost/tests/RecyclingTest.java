@@ -125,14 +125,14 @@ class RecyclingTest extends Scenario {
         user.sh("""
                 git init -q ../library; cd ../library; echo one > file; git add .; git commit -qm One; cd ../repo
                 git submodule -q add ../library library; git lfs install >/dev/null; git lfs track '*.bin' >/dev/null
-                echo content > large.bin; git add .; git commit -qm More; mv .git/lfs/objects ../unfetched
+                echo content > src/h/large.bin; git add .; git commit -qm More; mv .git/lfs/objects ../unfetched
                 """);
-        assertThat(run(job(Where.MOUNTED, "cat large.bin; echo two > library/file; touch library/new"))
+        assertThat(run(job(Where.MOUNTED, "cat src/h/large.bin; echo two > library/file; touch library/new"))
                         .text())
                 .startsWith("version https://git-lfs");
         user.sh("rm -rf .git/lfs/objects; mv ../unfetched .git/lfs/objects");
 
-        Job.Builder look = job(Where.MOUNTED, DESCRIBE + "cat library/file large.bin");
+        Job.Builder look = job(Where.MOUNTED, DESCRIBE + "cat library/file src/h/large.bin");
         assertThat(run(look).text()).endsWith("one\ncontent").isEqualTo(fresh(look));
         assertThat(spares()).hasSize(1);
     }

@@ -1,8 +1,5 @@
 package dev.outpost.provider.shell;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import dev.outpost.io.Scripts;
 import dev.outpost.io.Tail;
 import dev.outpost.io.Threads;
 import dev.outpost.provider.Command;
@@ -14,7 +11,6 @@ import dev.outpost.result.OutpostException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -24,7 +20,6 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executors;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -34,7 +29,6 @@ import org.jspecify.annotations.Nullable;
  * statuses do not depend on the transport's own.
  */
 public abstract class ShellLease implements Lease {
-    private static final String UPLOAD = Scripts.load(ShellLease.class, "upload.sh");
     private static final Duration SWEEP_LIMIT = Duration.ofSeconds(60);
 
     private final Marks marks;
@@ -124,39 +118,12 @@ public abstract class ShellLease implements Lease {
 
     @Override
     public void upload(InputStream content, String path) {
-        String trailer = token();
-        Tail errors = new Tail();
-        SandboxProcess process = start(Command.shell(UPLOAD, absolute(path), trailer), errors, errors);
-        AtomicReference<Exception> unreadable = new AtomicReference<>();
-        Threads.start("upload", () -> {
-            try (OutputStream stdin = process.stdin()) {
-                byte[] buffer = new byte[1 << 16];
-                for (int count; (count = read(content, buffer, unreadable)) >= 0; ) {
-                    stdin.write(buffer, 0, count);
-                }
-                if (unreadable.get() == null) {
-                    stdin.write(trailer.getBytes(UTF_8));
-                }
-            } catch (IOException e) {
-                // The script stopped reading, and its status says why.
-            }
-        });
-        if (finish(process) != 0) {
-            Exception cause = unreadable.get();
-            throw transferFailed("write " + path, cause == null ? errors.text() : cause.getMessage(), cause);
-        }
+        new Transfers(this).upload(content, path);
     }
 
     @Override
     public void download(String path, OutputStream content) {
-        Tail errors = new Tail();
-        try {
-            if (finish(start(Command.of("cat", absolute(path)), content, errors)) != 0) {
-                throw transferFailed("read " + path, errors.text(), null);
-            }
-        } catch (UncheckedIOException e) {
-            throw transferFailed("read " + path, e.getMessage(), e);
-        }
+        new Transfers(this).download(path, content);
     }
 
     @Override
@@ -309,42 +276,12 @@ public abstract class ShellLease implements Lease {
         return path.startsWith("/") ? path : home + "/" + path;
     }
 
-    private static int finish(SandboxProcess process) {
-        try {
-            return process.waitFor();
-        } catch (InterruptedException e) {
-            OutpostException cancelled = Threads.interrupted();
-            process.kill();
-            throw cancelled;
-        } catch (UncheckedIOException e) {
-            process.kill();
-            throw e;
-        }
-    }
-
-    private static int read(InputStream content, byte[] buffer, AtomicReference<Exception> failure) {
-        try {
-            return content.read(buffer);
-        } catch (IOException | RuntimeException e) {
-            failure.set(e);
-            return -1;
-        }
-    }
-
     static String token() {
         return UUID.randomUUID().toString().replace("-", "");
     }
 
-    private static String withDetail(String message, @Nullable String detail) {
+    static String withDetail(String message, @Nullable String detail) {
         return detail == null || detail.isBlank() ? message : message + "\n" + detail;
-    }
-
-    private static OutpostException transferFailed(String what, @Nullable String why, @Nullable Exception cause) {
-        return new OutpostException(
-                ErrorCode.TRANSFER_FAILED,
-                withDetail("Could not " + what + " in the sandbox.", why),
-                "Check the path, and that both disks have room.",
-                cause);
     }
 
     private static OutpostException closed() {
