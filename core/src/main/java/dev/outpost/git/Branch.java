@@ -30,11 +30,9 @@ public final class Branch {
         return repository.resolve(ref());
     }
 
-    /** The commit that holds both: the work itself where it can be, else a merge made away from any checkout. */
+    /** A merge of the two, made away from any checkout. */
     public String merged(String tip, String work, String message) {
-        if (repository.isAncestor(tip, work)) {
-            return work;
-        }
+
         Program.Exit exit = repository
                 .git()
                 .program("merge-tree", "--write-tree", "-z", "--name-only", "--no-messages", tip, work)

@@ -12,6 +12,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -21,6 +22,37 @@ public final class Git {
     private static final Pattern INHERITED =
             Pattern.compile("GIT_(CONFIG_(GLOBAL|SYSTEM|NOSYSTEM|COUNT|KEY_.*|VALUE_.*)"
                     + "|(AUTHOR|COMMITTER)_(NAME|EMAIL)|EXEC_PATH|SSH.*|SSL.*|ASKPASS|CEILING_DIRECTORIES)");
+
+    private static final Pattern COUNT = Pattern.compile("[0-9]{1,6}");
+
+    private static final Map<String, String> SAFE = Map.of(
+            "core.hooksPath",
+            "/dev/null",
+            "core.fsmonitor",
+            "false",
+            "gc.auto",
+            "0",
+            "maintenance.auto",
+            "false",
+            "submodule.recurse",
+            "false",
+            "core.filesRefLockTimeout",
+            "5000",
+            "core.packedRefsTimeout",
+            "15000");
+
+    /** The commands that Outpost uses only to read. */
+    private static final Set<String> QUESTIONS = Set.of(
+            "version",
+            "config",
+            "rev-parse",
+            "symbolic-ref",
+            "for-each-ref",
+            "merge-base",
+            "rev-list",
+            "ls-tree",
+            "diff-tree",
+            "diff-files");
 
     private final Map<String, String> environment;
     private final Path directory;
@@ -40,14 +72,8 @@ public final class Git {
         environment.put("GIT_TERMINAL_PROMPT", "0");
         environment.put("GIT_NO_REPLACE_OBJECTS", "1");
         environment.put("GIT_OPTIONAL_LOCKS", "0");
-        return new Git(environment, directory)
-                .config("core.hooksPath", "/dev/null")
-                .config("core.fsmonitor", "false")
-                .config("gc.auto", "0")
-                .config("maintenance.auto", "false")
-                .config("submodule.recurse", "false")
-                .config("core.filesRefLockTimeout", "5000")
-                .config("core.packedRefsTimeout", "15000");
+        SAFE.forEach((key, value) -> configure(environment, key, value));
+        return new Git(environment, directory);
     }
 
     public Git with(String variable, String value) {
@@ -58,11 +84,17 @@ public final class Git {
 
     /** Overrides a setting. It travels in the environment, so that scripts and Git's own children get it too. */
     public Git config(String key, String value) {
+        Map<String, String> changed = new HashMap<>(environment);
+        configure(changed, key, value);
+        return new Git(changed, directory);
+    }
+
+    private static void configure(Map<String, String> environment, String key, String value) {
         String given = environment.getOrDefault("GIT_CONFIG_COUNT", "");
-        int count = given.matches("[0-9]{1,6}") ? Integer.parseInt(given) : 0;
-        return with("GIT_CONFIG_KEY_" + count, key)
-                .with("GIT_CONFIG_VALUE_" + count, value)
-                .with("GIT_CONFIG_COUNT", String.valueOf(count + 1));
+        int count = COUNT.matcher(given).matches() ? Integer.parseInt(given) : 0;
+        environment.put("GIT_CONFIG_KEY_" + count, key);
+        environment.put("GIT_CONFIG_VALUE_" + count, value);
+        environment.put("GIT_CONFIG_COUNT", String.valueOf(count + 1));
     }
 
     public Program program(String... arguments) {
@@ -70,7 +102,9 @@ public final class Git {
     }
 
     public Program program(List<String> arguments) {
-        return other(Stream.concat(Stream.of("git"), arguments.stream()).toList());
+        Program program =
+                other(Stream.concat(Stream.of("git"), arguments.stream()).toList());
+        return QUESTIONS.contains(arguments.get(0)) ? program.harmless() : program;
     }
 
     /** Another program, in the environment in which Git runs. */

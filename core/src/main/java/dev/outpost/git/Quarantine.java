@@ -41,7 +41,7 @@ public final class Quarantine implements AutoCloseable {
     /** Takes a pack. Fails unless it is well formed, and completes the history from the known commits to the tip. */
     public void receive(InputStream pack, String tip, List<String> known) {
         // A partial clone lacks objects that the new trees still name.
-        boolean partial = repository.isPartial();
+        boolean partial = repository.mayLackObjects();
         refuseUnless(git.program("index-pack", "--stdin", partial ? "--fsck-objects" : "--strict")
                 .input(pack)
                 .run());

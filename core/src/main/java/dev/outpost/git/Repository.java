@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.outpost.io.FileTrees;
 import dev.outpost.io.Program;
+import dev.outpost.io.Threads;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
 import java.nio.file.Files;
@@ -14,6 +15,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -48,10 +50,11 @@ public final class Repository {
             throw invalid(directory + " is not a directory.", "Name a Git repository: --repo DIR");
         }
         Git git = Git.in(environment, directory);
-        requireVersion(git.text("version"));
+        CompletableFuture<String> version = Threads.call("git", () -> git.text("version"));
         Program.Exit exit = git.program(
                         "rev-parse", "--path-format=absolute", "--show-toplevel", "--git-dir", "--git-common-dir")
                 .run();
+        requireVersion(Threads.join(version));
         if (exit.error().contains("not a git repository")) {
             throw invalid(directory + " is not in a Git repository.", "Run git init there, or name one: --repo DIR");
         }
@@ -109,6 +112,15 @@ public final class Repository {
         return config;
     }
 
+    /** Whether objects may be missing on purpose. Only what came from a promisor can name such an object. */
+    boolean mayLackObjects() {
+        Path objects = commonDirectory().resolve("objects");
+        return (Files.exists(objects.resolve("info/alternates"))
+                        || FileTrees.list(objects.resolve("pack")).stream()
+                                .anyMatch(file -> file.toString().endsWith(".promisor")))
+                && isPartial();
+    }
+
     public boolean isPartial() {
         return config().keySet().stream()
                 .anyMatch(key -> key.matches("extensions.partialclone|remote\\..*\\.promisor"));
@@ -151,6 +163,11 @@ public final class Repository {
     public boolean isAncestor(String ancestor, String commit) {
         return ancestor.equals(commit)
                 || git.ask("merge-base", "--is-ancestor", ancestor, commit).isPresent();
+    }
+
+    /** A best common ancestor, unless the two have none. */
+    public Optional<String> mergeBase(String one, String other) {
+        return git.ask("merge-base", one, other);
     }
 
     /** Applies {@code git update-ref --stdin} instructions, all or none. */

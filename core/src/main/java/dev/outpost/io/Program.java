@@ -24,6 +24,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -36,12 +37,16 @@ public final class Program {
 
     private static final Set<Integer> TERMINAL_SIGNALS = Set.of(129, 130);
 
+    /** The least that any pipe takes without blocking. */
+    private static final int PIPE_CAPACITY = 512;
+
     private final List<String> argv;
     private final Map<String, String> environment;
     private @Nullable Path directory;
     private InputStream input = new ByteArrayInputStream(new byte[0]);
     private @Nullable OutputStream output;
     private @Nullable Duration limit;
+    private boolean harmless;
 
     /** The program gets exactly this environment, and is looked up on its {@code PATH}. */
     public Program(Map<String, String> environment, List<String> argv) {
@@ -99,6 +104,12 @@ public final class Program {
         return this;
     }
 
+    /** Says that the program changes nothing. It then does without a session, which is quicker, unless a signal ends it. */
+    public Program harmless() {
+        harmless = true;
+        return this;
+    }
+
     /** A builder for the program in its own session. The process that it starts is the program itself. */
     public ProcessBuilder builder() {
         ProcessBuilder builder = foreground();
@@ -128,38 +139,50 @@ public final class Program {
         return builder;
     }
 
-    /** Starts the program in its own session. Ctrl-C can hit the JDK's helper on the way there, so that is tried again. */
+    /** Starts the program in its own session. */
     public Process start() throws IOException {
+        return start(this::builder);
+    }
+
+    /** Ctrl-C can hit the JDK's helper on the way, so that is tried again. */
+    private static Process start(Supplier<ProcessBuilder> builder) throws IOException {
         try {
-            return builder().start();
+            return builder.get().start();
         } catch (IOException e) {
             if (!String.valueOf(e.getMessage()).contains("spawn helper")) {
                 throw e;
             }
-            return builder().start();
+            return builder.get().start();
         }
     }
 
     public Exit run() {
-        Exit exit = runOnce();
-        // In its own session no terminal's signal reaches it, so this one came before it had begun.
-        if (TERMINAL_SIGNALS.contains(exit.status()) && output == null && input instanceof ByteArrayInputStream bytes) {
+        if (output != null || !(input instanceof ByteArrayInputStream bytes)) {
+            return runOnce(false);
+        }
+        Exit exit = runOnce(harmless);
+        // In its own session no terminal's signal reaches it, so such a one came before it had begun.
+        if (harmless ? exit.status() > 128 : TERMINAL_SIGNALS.contains(exit.status())) {
             bytes.reset();
-            return runOnce();
+            return runOnce(false);
         }
         return exit;
     }
 
-    private Exit runOnce() {
+    private Exit runOnce(boolean inOurGroup) {
         Process process;
         try {
-            process = start();
+            process = start(inOurGroup ? this::foreground : this::builder);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
         Tail error = new Tail();
         CompletableFuture<Long> errors = Threads.call("stderr", () -> drain(process.getErrorStream(), error));
-        Threads.start("stdin", () -> feed(process));
+        if (input instanceof ByteArrayInputStream bytes && bytes.available() <= PIPE_CAPACITY) {
+            feed(process);
+        } else {
+            Threads.start("stdin", () -> feed(process));
+        }
         Callable<Exit> finish = () -> {
             ByteArrayOutputStream kept = new ByteArrayOutputStream();
             drain(process.getInputStream(), output == null ? kept : output);

@@ -170,10 +170,11 @@ final class Landing {
         String from = now.orElseThrow(() -> stopped("The branch " + name + " was deleted during the run."));
         String to = tip;
         if (!from.equals(base)) {
-            if (checkout.isAncestor(tip, from)) {
+            String common = checkout.mergeBase(from, tip).orElse("");
+            if (common.equals(tip)) {
                 return;
             }
-            if (!onRequest && !checkout.isAncestor(base, from)) {
+            if (!onRequest && !common.equals(base) && !checkout.isAncestor(base, from)) {
                 throw stopped("The branch " + name
                         + " was rewritten during the run; a merge would bring back what it dropped.");
             }
@@ -181,7 +182,9 @@ final class Landing {
                 throw stopped("The branch " + name + " got other commits during the run.");
             }
             clash = part.path().isEmpty() ? from : null;
-            to = branch.merged(from, tip, "Merge branch '" + Plan.jobBranch(plan.id()) + "'");
+            to = common.equals(from)
+                    ? tip
+                    : branch.merged(from, tip, "Merge branch '" + Plan.jobBranch(plan.id()) + "'");
             boolean checked = part.path().isEmpty() && !to.equals(tip) && requireCheck(from, to);
             clash = null;
             if (checked && !branch.tip().equals(now)) { // The user committed during the check.

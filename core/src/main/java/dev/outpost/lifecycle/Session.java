@@ -7,6 +7,7 @@ import dev.outpost.git.Branch;
 import dev.outpost.git.Repository;
 import dev.outpost.io.FileTrees;
 import dev.outpost.io.Tail;
+import dev.outpost.io.Threads;
 import dev.outpost.job.BranchMode;
 import dev.outpost.job.SandboxOptions;
 import dev.outpost.provider.Command;
@@ -29,6 +30,7 @@ import dev.outpost.workspace.Planner;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
@@ -144,18 +146,21 @@ final class Session {
         events.phase(Phase.STARTING);
         stop.check();
         RunRecord record = ledger.record();
-        record.plan = Pins.pin(ledger.host(), record.plan, record.plan.inCheckout() || options.includeUncommitted());
-        record.allocated = true;
-        ledger.save();
-
-        allocation.createWorkspace(copies, options.depth());
-        stop.run(() -> {
-            allocation.acquire(lifetime, spec -> {
+        CompletableFuture<?> pinned = pin();
+        try {
+            record.allocated = true;
+            ledger.save();
+            allocation.createWorkspace(copies, options.depth());
+            stop.run(() -> allocation.acquire(lifetime, spec -> {
                 SuppliedFiles.mounts(options).forEach(spec::mount);
                 caches.forEach(cache -> cache.request(spec));
                 network.restrict(spec);
-            });
+            }));
             record.acquired = true;
+        } finally {
+            Threads.join(pinned);
+        }
+        stop.run(() -> {
             network.connect(ledger, allocation.guest().lease());
             allocation.fillWorkspace();
             caches.forEach(cache -> cache.restore(allocation.guest()).ifPresent(events::notice));
@@ -169,6 +174,16 @@ final class Session {
             events.phase(Phase.SETUP);
             options.setup().forEach(script -> setUp(script, stop));
         }
+    }
+
+    /** Saves the user's pending edits at once, if the agent will see them. A ref alone is set while the sandbox starts. */
+    private CompletableFuture<?> pin() {
+        Plan plan = ledger.plan();
+        if (plan.inCheckout() || options.includeUncommitted()) {
+            ledger.record().plan = Pins.pin(ledger.host(), plan, true);
+            return CompletableFuture.completedFuture(plan);
+        }
+        return Threads.call("pin", () -> Pins.pin(ledger.host(), plan, false));
     }
 
     private void setUp(String script, Stop stop) {

@@ -84,7 +84,7 @@ final class Steering implements Recipient {
         return new OutpostException(
                 ErrorCode.INVALID_INPUT,
                 "No agent is at work in run " + id + ", so the message was not delivered.",
-                "Continue its conversation: outpost run --resume " + id + " TEXT");
+                "Go on from its work: outpost run --resume " + id + " TEXT");
     }
 
     /** Makes the turn whose brief is this text followed by the waiting messages, and lets it have those that come. */

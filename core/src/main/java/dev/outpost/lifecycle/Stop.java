@@ -34,8 +34,7 @@ final class Stop implements AutoCloseable {
     }
 
     void cancel() {
-        trigger(new OutpostException(
-                ErrorCode.CANCELLED, "The run was cancelled.", "Start it again when you are ready."));
+        trigger(new OutpostException(ErrorCode.CANCELLED, "The run was cancelled.", "Its summary says what was kept."));
     }
 
     /** The first reason counts. */

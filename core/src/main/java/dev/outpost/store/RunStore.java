@@ -46,6 +46,7 @@ public final class RunStore {
 
     /** Gets ready to save a record, so that a process can do that while it reads its arguments. */
     public static void prepare() {
+        requireNonNull(newId());
         requireNonNull(Format.WRITER);
     }
 

@@ -3,6 +3,7 @@ package dev.outpost.workspace;
 import static java.util.Objects.requireNonNull;
 
 import dev.outpost.git.Branch;
+import dev.outpost.git.Branches;
 import dev.outpost.git.Git;
 import dev.outpost.git.Names;
 import dev.outpost.git.Repository;
@@ -34,12 +35,15 @@ public final class Planner {
                     "This sandbox works on a copy of the repository, so it cannot use the branch mode 'current'.",
                     "Use --branch-mode integrate, or --branch NAME");
         }
+        Branches branches = Branches.of(repository);
         String target = origin != null
                 ? origin.target()
-                : mode.branch().or(repository::branch).orElse(current ? Branch.DETACHED : null);
+                : mode.branch().or(branches::checkedOut).orElse(current ? Branch.DETACHED : null);
         String start = origin != null
                 ? origin.start()
-                : mode.branch().isPresent() ? namedStart(repository, mode) : head(repository);
+                : mode.branch().isPresent()
+                        ? namedStart(repository, mode)
+                        : branches.tip().orElseGet(() -> head(repository));
         String branch = mode.kind() == BranchMode.Kind.INTEGRATE ? Plan.jobBranch(id) : requireNonNull(target);
         if (options.includeUncommitted() && !start.equals(head(repository))) {
             throw invalid(
@@ -47,7 +51,7 @@ public final class Planner {
                     "Leave out --include-uncommitted.");
         }
         if (mode.kind() != BranchMode.Kind.CURRENT) {
-            refuseNameClash(repository, branch);
+            refuseNameClash(branches, branch);
         }
         List<Part> parts = new ArrayList<>(List.of(Part.of("", repository, branch, start)));
         addSubmodules(parts.get(0), repository, current || options.includeUncommitted(), parts);
@@ -92,15 +96,11 @@ public final class Planner {
     }
 
     /** Git cannot have both {@code a} and {@code a/b}, and would say so only when the work is done. */
-    private static void refuseNameClash(Repository repository, String branch) {
-        String ref = "refs/heads/" + branch;
-        String siblings =
-                repository.git().text("for-each-ref", "--format=%(refname)", "refs/heads/" + branch.split("/", 2)[0]);
-        for (String other : siblings.lines().toList()) {
-            if (ref.startsWith(other + "/") || other.startsWith(ref + "/")) {
+    private static void refuseNameClash(Branches branches, String branch) {
+        for (String other : branches.names()) {
+            if (branch.startsWith(other + "/") || other.startsWith(branch + "/")) {
                 throw invalid(
-                        "The branch " + branch + " cannot exist beside " + other.substring("refs/heads/".length())
-                                + ".",
+                        "The branch " + branch + " cannot exist beside " + other + ".",
                         "Rename that one, or choose another: --branch NAME");
             }
         }

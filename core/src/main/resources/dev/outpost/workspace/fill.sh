@@ -28,7 +28,8 @@ need git
 # An engine on another machine may mount an empty folder of its own instead of failing.
 if [ "$placement" = MOUNTED ] && [ ! -f .git ] && [ ! -e .git/HEAD ] && [ -x . ]; then exit 98; fi
 # Docker Desktop can show mounted files with another owner.
-if [ "$placement" = MOUNTED ] && ! git rev-parse --git-dir >/dev/null 2>&1; then
+# shellcheck disable=SC3067 # A shell without -O goes on to ask Git.
+if [ "$placement" = MOUNTED ] && ! { [ -O . ] && [ -O .git ]; } 2>/dev/null && ! git rev-parse --git-dir >/dev/null 2>&1; then
   git config --global --add safe.directory '*'
 fi
 

@@ -99,7 +99,9 @@ save_commits() {
   {
     git for-each-ref --format='%(objectname) %(refname)' ${head:+"--no-merged=$head"} \
       ${top:+"--no-merged=$OUTPOST_START"} refs/heads refs/tags
-    if git rev-parse -q --verify refs/stash >/dev/null; then git log -g --format='%H %gd' refs/stash --; fi
+    if [ -e "$directory/logs/refs/stash" ] || [ -e "$directory/reftable" ] || [ -e "$directory/commondir" ]; then
+      if git rev-parse -q --verify refs/stash >/dev/null; then git log -g --format='%H %gd' refs/stash --; fi
+    fi
     if [ -f "$directory/logs/HEAD" ]; then
       sed -n 's/.*checkout: moving from \([0-9a-f]\{40,64\}\) to .*/\1 detached HEAD/p' "$directory/logs/HEAD"
     fi
@@ -160,7 +162,11 @@ look
 
 # The result is HEAD, unless the agent left its branch to look at something else.
 tip=$head
-branch=$(git rev-parse -q --verify "refs/heads/$OUTPOST_BRANCH^{commit}") || branch=
+if read -r branch <"$directory/HEAD" && [ "$branch" = "ref: refs/heads/$OUTPOST_BRANCH" ]; then
+  branch=$head
+else
+  branch=$(git rev-parse -q --verify "refs/heads/$OUTPOST_BRANCH^{commit}") || branch=
+fi
 if [ -z "$tip" ]; then
   tip=${branch:-$OUTPOST_START}
 elif [ -n "$branch" ] && [ "$branch" != "$tip" ] && ! git merge-base --is-ancestor "$branch" "$tip"; then
@@ -174,23 +180,23 @@ if [ -s "$scratch/kept" ]; then echo extra; fi
 case " ${OUTPOST_KNOWN:-$work} " in *" $work "*) exit 0 ;; esac
 
 if [ -d "$directory/lfs/objects" ]; then find "$directory/lfs/objects" -type f | sed 's/^/lfs /'; fi
-set --
-if git config remote.promisor.promisor >/dev/null; then set -- --missing=allow-any; fi
+# A partial clone lacks objects. Whether the pack is complete is for the host to say.
 pack() {
   {
     echo "$work"
     for commit in $OUTPOST_KNOWN; do
       if git cat-file -e "$commit" 2>/dev/null; then printf '^%s\n^%s^{tree}\n' "$commit" "$commit"; fi
     done
-  } | git -c core.bigFileThreshold=32m -c pack.compression=1 pack-objects -q --revs --delta-base-offset --stdout "$@"
+  } | git -c core.bigFileThreshold=32m -c pack.compression=1 \
+    pack-objects -q --revs --delta-base-offset --missing=allow-any --stdout
 }
 
 if [ -z "${OUTPOST_SPOOL-}" ]; then
   echo pack
-  pack "$@"
+  pack
   exit
 fi
-pack "$@" >"$OUTPOST_SPOOL"
+pack >"$OUTPOST_SPOOL"
 if [ $(($(wc -c <"$OUTPOST_SPOOL"))) -gt 1000000 ]; then
   echo spooled
 else

@@ -25,6 +25,7 @@ final class Connection {
     private final Output err = new Output();
     private final CompletableFuture<?> drained = CompletableFuture.allOf(out.over, err.over);
     private @Nullable Runnable release;
+    private @Nullable MarkedStream last;
 
     Connection(Process client) {
         this.client = client;
@@ -41,7 +42,12 @@ final class Connection {
             release.run();
         }
         release = released;
+        last = stdout;
         var unused = drained.thenRun(released);
+    }
+
+    synchronized boolean lastServed(MarkedStream stdout) {
+        return stdout.equals(last);
     }
 
     /** The line that makes the shell stay after the launch line that follows. It comes before {@link #give}. */
@@ -50,14 +56,24 @@ final class Connection {
         return start + "; export " + mark + "=1; exec /bin/sh -c \"$1\" \"$1\" " + key + " " + mark + "\n";
     }
 
-    /** Whether the shell waits for a command. An agent can end or stop it, and no command may go where its fate is unknown. */
-    boolean answers() {
+    /** What a shell says between two commands. */
+    enum Answer {
+        NONE,
+        NO_NEW_PROCESS,
+        NEW_PROCESSES
+    }
+
+    /** An agent can end or stop a waiting shell, and no command may go where its fate would be unknown. */
+    Answer ask() {
         String token = ShellLease.token();
         MarkedStream answer = new MarkedStream(token, OutputStream.nullOutputStream(), OutputStream.nullOutputStream());
         out.sendTo(answer);
-        send((key + " printf '\\036%s  0' " + token + "\n").getBytes(UTF_8));
-        return ShellProcess.await(answer.ended, TIME_TO_ANSWER)
-                && answer.ended.join().isPresent();
+        send((key + " printf '\\036%s%3s' " + token + " \"$outpost_new\"\n").getBytes(UTF_8));
+        if (!ShellProcess.await(answer.ended, TIME_TO_ANSWER)
+                || answer.ended.join().isEmpty()) {
+            return Answer.NONE;
+        }
+        return answer.ended.join().getAsInt() == 0 ? Answer.NO_NEW_PROCESS : Answer.NEW_PROCESSES;
     }
 
     void send(byte[] bytes) {

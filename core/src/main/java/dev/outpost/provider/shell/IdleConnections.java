@@ -28,7 +28,7 @@ final class IdleConnections {
     Optional<ShellProcess> reuse(boolean forSweep, Function<Connection, ShellProcess> start) {
         synchronized (handover) {
             for (Connection connection; sweeps <= (forSweep ? 1 : 0) && (connection = poll()) != null; ) {
-                if (connection.answers()) {
+                if (connection.ask() != Connection.Answer.NONE) {
                     ShellProcess process = start.apply(connection);
                     process.awaitStart();
                     return Optional.of(process);
@@ -37,6 +37,26 @@ final class IdleConnections {
             }
             return Optional.empty();
         }
+    }
+
+    /** Whether the command whose output this was is known to have left no process, so that it needs no sweep. */
+    boolean vouchesFor(Connection connection, MarkedStream output) {
+        synchronized (handover) {
+            if (!connection.lastServed(output) || !remove(connection)) {
+                return false;
+            }
+            Connection.Answer answer = connection.ask();
+            if (answer == Connection.Answer.NONE) {
+                connection.endInput();
+            } else {
+                put(connection);
+            }
+            return answer == Connection.Answer.NO_NEW_PROCESS;
+        }
+    }
+
+    private synchronized boolean remove(Connection connection) {
+        return idle.remove(connection);
     }
 
     private synchronized @Nullable Connection poll() {

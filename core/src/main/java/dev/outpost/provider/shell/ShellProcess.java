@@ -26,6 +26,7 @@ final class ShellProcess implements SandboxProcess {
 
     private final ShellLease lease;
     private final Connection connection;
+    private final @Nullable IdleConnections idle;
     private final @Nullable FramedInput framed;
     private final @Nullable String mark;
     private final Tail lastErrors = new Tail();
@@ -45,6 +46,7 @@ final class ShellProcess implements SandboxProcess {
             OutputStream stderr) {
         this.lease = lease;
         this.connection = connection;
+        this.idle = idle;
         FramedInput input = idle == null ? null : new FramedInput(connection);
         framed = input;
         this.mark = mark;
@@ -98,6 +100,9 @@ final class ShellProcess implements SandboxProcess {
 
     @Override
     public void kill() {
+        if (idle != null && status.isDone() && idle.vouchesFor(connection, out)) {
+            return;
+        }
         expectKill();
         try {
             lease.sweep(requireNonNull(mark));

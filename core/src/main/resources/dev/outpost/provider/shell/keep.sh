@@ -1,7 +1,7 @@
 # shellcheck shell=sh
+# shellcheck disable=SC2034 # The host's lines read these variables.
 # Runs one launch line, and stays for another. It starts itself anew for each, so as to carry that command's mark.
 # Arguments: the key that begins the host's lines between commands, and the mark. $0 is this script.
-# shellcheck disable=SC2034 # The line spells its newlines with this variable.
 outpost_newline='
 '
 # A sweep has named this process, so it must not become another command's.
@@ -24,14 +24,19 @@ feed() {
   done
 }
 
+outpost_before=' '
+for outpost_file in /proc/[0-9]*/stat; do outpost_before="$outpost_before$outpost_file "; done
 IFS= read -r outpost_line || exit
 feed 2>/dev/null | eval "$outpost_line"
 
-# What the command left in this session would be ended with the next one.
+# The host asks whether any process is new. One that is left in this session would be ended with the next command.
+outpost_new=0
 for outpost_file in /proc/[0-9]*/stat; do
+  case $outpost_before in *" $outpost_file "*) continue ;; esac
+  outpost_new=1
   { read -r outpost_line <"$outpost_file"; } 2>/dev/null || continue
   outpost_line=${outpost_line##*) }
-  case ${outpost_line#* * * } in "$$ "*) [ "$outpost_file" = "/proc/$$/stat" ] || exit ;; esac
+  case ${outpost_line#* * * } in "$$ "*) exit ;; esac
 done
 
 # Input that the command did not wait for has no key.
