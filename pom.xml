@@ -176,7 +176,7 @@
             <quiet>true</quiet>
             <notimestamp>true</notimestamp>
             <!-- The plugin would take the packages that are exported only to our own modules. -->
-            <excludePackageNames>dev.outpost.hosted:dev.outpost.image:dev.outpost.io</excludePackageNames>
+            <excludePackageNames>dev.outpost.hosted:dev.outpost.image:dev.outpost.io:dev.outpost.store</excludePackageNames>
             <detectOfflineLinks>false</detectOfflineLinks>
             <additionalJOptions>
               <additionalJOption>-J-XX:TieredStopAtLevel=1</additionalJOption>

@@ -24,6 +24,11 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] args) {
+        if (System.getProperty("os.name").equals("Linux") && Runtime.version().feature() < 25) {
+            // The default starts a helper program before each program, and a run starts many. Java 25 deprecates this
+            // way.
+            System.getProperties().putIfAbsent("jdk.lang.Process.launchMechanism", "VFORK");
+        }
         Threads.start("prepare", RunStore::prepare);
         List<String> arguments = List.of(args);
         // Known before parsing, so that a usage error is JSON too.

@@ -69,7 +69,7 @@ public final class BatchRun implements Crew.Rules {
                 ? origin.start()
                 : repository.resolve("refs/heads/" + target).orElse(origin.start());
         boolean integrates = group.options().branchMode().kind() == BranchMode.Kind.INTEGRATE;
-        return new Terms(integrates ? new Origin(target, start) : null, true, null, takesOver);
+        return new Terms(repository, integrates ? new Origin(target, start) : null, true, null, takesOver);
     }
 
     @Override

@@ -139,7 +139,8 @@ public final class SpeculationRun implements Crew.Rules {
 
     @Override
     public Terms terms(int member, boolean takesOver) {
-        return new Terms(roster.origin(), member == size, speculation.score().orElse(null), takesOver);
+        return new Terms(
+                null, roster.origin(), member == size, speculation.score().orElse(null), takesOver);
     }
 
     @Override

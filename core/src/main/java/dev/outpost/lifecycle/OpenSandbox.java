@@ -61,8 +61,11 @@ public final class OpenSandbox implements Sandbox {
                 next(
                         task.timeout(),
                         steering,
-                        new Work(session, assignment, steering, new Terms(null, session.landsEachTurn(), null, false))
-                                ::run));
+                        new Work(
+                                session,
+                                assignment,
+                                steering,
+                                new Terms(null, null, session.landsEachTurn(), null, false))::run));
     }
 
     @Override

@@ -29,6 +29,7 @@ import dev.outpost.workspace.Plan;
 import dev.outpost.workspace.Planner;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiConsumer;
@@ -66,7 +67,8 @@ final class Session {
         SandboxOptions options =
                 resumption.map(earlier -> earlier.applyTo(given)).orElse(given);
         String id = RunStore.newId();
-        Repository repository = Repository.open(host.environment(), options.repository());
+        Repository repository = Objects.requireNonNullElseGet(
+                terms.repository(), () -> Repository.open(host.environment(), options.repository()));
         Plan fresh = Planner.plan(id, repository, options, terms.origin());
         Plan plan = resumption.map(earlier -> earlier.applyTo(fresh, options)).orElse(fresh);
         Copies copies = Copies.checked(repository, plan, options.copies());

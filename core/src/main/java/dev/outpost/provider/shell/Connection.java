@@ -35,15 +35,23 @@ final class Connection {
     synchronized void give(MarkedStream stdout, MarkedStream stderr, Runnable released) {
         out.sendTo(stdout);
         err.sendTo(stderr);
-        if (release == null) {
+        Runnable earlier = release;
+        release = released;
+        last = stdout;
+        if (earlier == null) {
+            var unused = drained.thenRun(this::release);
             Threads.start("output", () -> out.pump(client.getInputStream()));
             Threads.start("output", () -> err.pump(client.getErrorStream()));
         } else {
-            release.run();
+            earlier.run();
         }
-        release = released;
-        last = stdout;
-        var unused = drained.thenRun(released);
+        if (drained.isDone()) {
+            release();
+        }
+    }
+
+    private synchronized void release() {
+        requireNonNull(release).run();
     }
 
     synchronized boolean lastServed(MarkedStream stdout) {

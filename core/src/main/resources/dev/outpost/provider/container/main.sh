@@ -6,13 +6,11 @@ shift 3
 
 # Podman and some images make the root directory read-only for its owner.
 [ -w / ] || chmod u+w /
-mkdir -p /outpost && chmod 777 /outpost || exit
-{
-  chmod a+x "$@"
-  for directory; do
-    case $directory in /outpost/*) chmod 777 "$directory" ;; esac
-  done
-} 2>/dev/null
+{ [ -d /outpost ] || mkdir /outpost; } && chmod 777 /outpost || exit
+for directory; do
+  case $directory in /outpost/*) chmod 777 "$directory" ;; esac
+done 2>/dev/null
+[ $# = 0 ] || chmod a+x "$@" 2>/dev/null
 
 # Java and SSH take the home from this file, not from HOME. An engine may have mounted it, so it is written in place.
 accounts=$(
