@@ -109,13 +109,14 @@ final class Allocation {
     private void collect(boolean dismiss) {
         stopCheckpoints();
         ledger.events().phase(Phase.COLLECTING);
+        boolean takesOver = lease == null;
         for (int attempt = 1; record.uncollected; attempt++) {
-            if ((attempt > 1 || lease == null) && !reconnect()) {
-                record.turnDone = false;
-                ledger.collected(record.collected, true);
-                throw vanished();
-            }
             try {
+                if ((attempt > 1 || takesOver) && !reconnect(takesOver)) {
+                    record.turnDone = false;
+                    ledger.collected(record.collected, true);
+                    throw vanished();
+                }
                 Map<String, Snapshot> work = new Collector(ledger.host(), record.plan)
                         .collect(guest(), record.collected, dismiss && attempt == 1 ? this::dismiss : () -> {});
                 if (dismissal == null) {
@@ -140,9 +141,10 @@ final class Allocation {
      * Takes the sandbox up again, as after it stopped at its limit or its owner died. Where only the workspace is left,
      * a new sandbox serves, since the host's Git may not open what an agent wrote.
      *
+     * @param takesOver whether another process owned it, whose agent may still be running
      * @return false if the work went with the sandbox
      */
-    private boolean reconnect() {
+    private boolean reconnect(boolean takesOver) {
         if (dismissal != null) {
             // If it could not be removed, it is found.
             dismissal.handle((value, failure) -> true).join();
@@ -160,7 +162,7 @@ final class Allocation {
                 return false;
             }
             acquire(TIME_TO_RESCUE, spec -> {});
-        } else if (old == null) {
+        } else if (takesOver) {
             found.get().killAll();
         }
         return true;

@@ -15,7 +15,9 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The owner is killed with SIGKILL at each step of the lifecycle, and another process recovers the run. */
 class CrashTest extends Scenario {
@@ -81,6 +83,11 @@ class CrashTest extends Scenario {
                 "--branch-mode=" + mode,
                 "--setup=true" + (crash == Crash.SETUP ? wait : ""),
                 "--command=" + WORK + (crash == Crash.AGENT ? wait : ""));
+        if (crash == Crash.REMOVING) {
+            // A check keeps the sandbox until the work has landed.
+            command = Stream.concat(Stream.of(command), Stream.of("--verify=true"))
+                    .toArray(String[]::new);
+        }
         if (!crash.program.isEmpty()) {
             Tripwire.set(user, crash.program, crash.pattern, crash.call, crash.proceed);
         }
@@ -108,6 +115,33 @@ class CrashTest extends Scenario {
         assertThat(user.sh("git fsck --no-dangling; git status --porcelain -uno; tail -1 README.md"))
                 .isEqualTo(" M README.md\nmine");
         assertThat(user.sh("find .git -name '*.lock' -o -name 'tmp_*'")).isEmpty();
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"MOUNTED", "ISOLATED"})
+    void workSurvivesACrashWhileItsSandboxGoesBesideTheLanding(Where where) {
+        Tripwire.set(user, "docker", "rm*", 1, true);
+        new Cli(user).run(arguments(where, "--command=" + WORK)).expect(137);
+
+        Runs runs = user.outpost().runs();
+        Result run = runs.recover(runs.list().get(0).id());
+        assertThat(kept(run, "half.txt") + kept(run, "new.txt")).isEqualTo("halfnew");
+
+        if (run.status() == Status.ABANDONED) {
+            runs.land(run.id());
+        }
+        assertThat(subjects("main")).isEqualTo("Add new,first");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {";", "&"})
+    void recoveryReadsTheWorkspaceOfAContainerThatIsRemovedAfterItWasFound(String thenOrMeanwhile) {
+        abandon(Where.MOUNTED, "--command=" + WORK + "; echo ready$((1+1)); sleep 600");
+        String id = user.outpost().runs().list().get(0).id();
+        user.sh("docker kill outpost-" + id);
+        Tripwire.before(user, "docker", "start*", "docker rm --force \"$2\" >/dev/null 2>&1 " + thenOrMeanwhile);
+
+        assertThat(kept(user.outpost().runs().recover(id), "half.txt")).isEqualTo("half");
     }
 
     @Test

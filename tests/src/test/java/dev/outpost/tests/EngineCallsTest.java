@@ -17,12 +17,7 @@ class EngineCallsTest extends Scenario {
     @Test
     void aRunConnectsOnceAndAFurtherTurnNotAtAll() {
         Job job = job(Where.MOUNTED, "git commit -q --allow-empty -m Turn").build();
-        user.sh("""
-                mkdir ../bin
-                printf '#!/bin/sh\\necho "$1" >>"%s"\\nexec "%s" "$@"\\n' "$PWD/../calls" "$(command -v docker)" >../bin/docker
-                chmod +x ../bin/docker
-                """);
-        user.environment().compute("PATH", (name, path) -> user.directory().resolve("bin") + ":" + path);
+        Tripwire.before(user, "docker", "*", "echo \"$1\" >>'" + user.directory() + "/calls'");
 
         user.outpost().dispatch(job);
         assertThat(user.sh("cat ../calls; rm ../calls").lines()).containsExactly("info", "run", "exec", "rm");

@@ -4,28 +4,34 @@ import dev.outpost.io.FileTrees;
 import dev.outpost.support.Scratch;
 import java.nio.file.Path;
 
-/** Kills Outpost with SIGKILL at the moment when it calls a host program in a certain way. The call itself goes on. */
+/** Acts at the moment when Outpost calls a host program in a certain way. */
 final class Tripwire {
     private Tripwire() {}
 
     /**
-     * Arms it for the next Outpost that the user starts.
+     * Kills the next Outpost that the user starts, with SIGKILL.
      *
      * @param pattern a shell pattern for the program's arguments
      * @param call which of the matching calls is fatal, counted from one
      * @param proceed whether the program then does its work, as one that had already started would
      */
     static void set(Scratch user, String program, String pattern, int call, boolean proceed) {
+        before(user, program, pattern, """
+            echo >>"$0.calls"
+            if [ "$(wc -l <"$0.calls")" = %d ]; then kill -9 $PPID; %s; fi
+            """.formatted(call, proceed ? "true" : "exit 1"));
+    }
+
+    /** Runs the script, with the call's arguments, before each call that matches. */
+    static void before(Scratch user, String program, String pattern, String script) {
         Path bin = user.directory().resolve("tripwire");
         FileTrees.write(bin.resolve(program), """
             #!/bin/sh
             case "$*" in %s)
-              echo >>"$0.calls"
-              if [ "$(wc -l <"$0.calls")" = %d ]; then kill -9 $PPID; %s; fi
+              %s
             esac
             exec %s "$@"
-            """.formatted(
-                        pattern, call, proceed ? "true" : "exit 1", user.sh("command -v " + program)));
+            """.formatted(pattern, script, user.sh("command -v " + program)));
         user.sh("chmod +x ../tripwire/" + program);
         user.environment().merge("PATH", bin.toString(), (path, first) -> first + ":" + path);
     }

@@ -1,6 +1,8 @@
 package dev.outpost.provider.container;
 
 import dev.outpost.io.Program;
+import dev.outpost.io.Threads;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -9,6 +11,7 @@ import java.util.regex.Pattern;
 /** One container of one engine, which may or may not exist. */
 record Container(EngineClient client, String name) {
     private static final String GONE = "no such (container|object)";
+    private static final String GOING = "removal .* is already in progress|marked for removal";
 
     record State(boolean running, boolean outOfMemory, int status, String user) {}
 
@@ -31,13 +34,30 @@ record Container(EngineClient client, String name) {
                 : Optional.empty();
     }
 
-    void start() {
-        client.require("start the container " + name, client.change(List.of("start", name)));
+    /** False if it has gone meanwhile: a removal outlives the process that asked for it. */
+    boolean start() {
+        Program.Exit exit = client.change(List.of("start", name));
+        if (EngineClient.says(exit, GONE) || (EngineClient.says(exit, GOING) && awaitGone())) {
+            return false;
+        }
+        client.require("start the container " + name, exit);
+        return true;
+    }
+
+    /** Until then its name is taken. */
+    private boolean awaitGone() {
+        for (int tries = 0; tries < 9; tries++) {
+            Threads.sleep(Duration.ofMillis(50L << tries));
+            if (inspect().isEmpty()) {
+                return true;
+            }
+        }
+        return false;
     }
 
     void remove() {
         Program.Exit exit = client.change(List.of("rm", "--force", "--volumes", name));
-        if (!EngineClient.says(exit, GONE + "|removal .* is already in progress")) {
+        if (!EngineClient.says(exit, GONE + "|" + GOING)) {
             client.require("remove the container " + name, exit);
         }
     }

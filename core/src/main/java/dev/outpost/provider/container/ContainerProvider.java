@@ -110,12 +110,10 @@ public final class ContainerProvider implements SandboxProvider {
     @Override
     public Optional<Lease> find(Host host, Locator locator) {
         Container container = container(host, locator);
-        return container.inspect().map(state -> {
-            if (!state.running()) {
-                container.start();
-            }
-            return new ContainerLease(container, state.user());
-        });
+        return container
+                .inspect()
+                .filter(state -> state.running() || container.start())
+                .map(state -> new ContainerLease(container, state.user()));
     }
 
     @Override
