@@ -23,11 +23,18 @@ public final class Cli {
     private static final List<String> WITH_SIGINT =
             List.of("perl", "-e", "$SIG{INT} = 'DEFAULT'; exec {$ARGV[0]} @ARGV", "--");
 
+    static final List<String> JAVA = List.of(
+            Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+            "-XX:TieredStopAtLevel=1",
+            "-XX:+UseSerialGC",
+            "-XX:-UsePerfData");
+    static final String MAIN = "dev.outpost.cli.Main";
+
     private final Scratch scratch;
     private final List<String> jvmOptions = new ArrayList<>();
     private Path directory;
-    private String classPath = System.getProperty("java.class.path");
-    private String main = "dev.outpost.cli.Main";
+    private String classPath = ClassArchive.CLASS_PATH;
+    private String main = MAIN;
     private byte[] input = new byte[0];
 
     public Cli(Scratch scratch) {
@@ -96,8 +103,9 @@ public final class Cli {
     /** Starts the command as the leader of its own process group. */
     public Started start(String... arguments) {
         List<String> argv = new ArrayList<>(WITH_SIGINT);
-        argv.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-        argv.addAll(List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"));
+        argv.addAll(JAVA);
+        // With another class path the JVM does without the archive, and would say so on the standard output.
+        argv.addAll(List.of(ClassArchive.OPTION, "-Xlog:disable"));
         argv.addAll(jvmOptions);
         argv.addAll(List.of("-cp", classPath, main));
         argv.addAll(List.of(arguments));
