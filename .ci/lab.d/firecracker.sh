@@ -20,7 +20,7 @@ firecracker_image() {
   echo "$inputs" >"$firecracker/inputs"
 }
 
-firecracker_up() {
+firecracker_prepare() {
   firecracker_image
   install -D --compare "$project/.ci/lab.d/firecracker.py" "$firecracker/bin/firecracker"
   install -D --compare "$project/.ci/lab.d/jailer.py" "$firecracker/bin/jailer"
@@ -32,6 +32,8 @@ firecracker_up() {
   } >"$firecracker/config.toml.new"
   mv "$firecracker/config.toml.new" "$firecracker/config.toml"
 }
+
+firecracker_up() { meanwhile firecracker_prepare; }
 
 # The TAP devices go with the namespace.
 firecracker_down() { :; }

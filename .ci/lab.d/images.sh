@@ -1,18 +1,16 @@
 # shellcheck shell=bash
 # The tests' images, made without a registry. Rootful Podman builds them outside the namespace, where apt and npm
 # can download, and the other engines get copies. A label holds a digest of each image's inputs.
-: "${state:?}" "${project:?}" "${clean_env:?}"
+: "${state:?}" "${project:?}" "${clean_env:?}" "${node_version:?}" "${machine_authorities:?}"
 
-# These two match the default base of the product's recipe.
+# It matches the default base of the product's recipe.
 debian_release=trixie
-node_version=24
 
 debian_image=localhost/outpost-lab-debian:latest
 stock_image=localhost/outpost-lab-stock:latest
 base_image=localhost/outpost-lab-base:latest
 node_image=localhost/outpost-lab-node:latest
 agent_image=localhost/outpost-lab-agent:latest
-machine_authorities=/etc/ssl/certs/ca-certificates.crt
 
 packages+=(ca-certificates debian-archive-keyring mmdebstrap)
 variables+=("OUTPOST_TEST_IMAGE=$stock_image" "OUTPOST_TEST_NODE_IMAGE=$node_image" "OUTPOST_TEST_AGENT_IMAGE=$agent_image")
@@ -78,8 +76,7 @@ images_stock() {
 }
 
 images_fetch_node() {
-  logged node micromamba create --yes --quiet --prefix "$1/node" --relocate-prefix /opt/node \
-    --override-channels --channel conda-forge "nodejs=$node_version"
+  install_conda node "$1/node" --relocate-prefix /opt/node "nodejs=$node_version"
   rm -rf "$1"/node/{conda-meta,include,share}
   cp "$machine_authorities" "$1/authorities.crt"
 }

@@ -21,8 +21,7 @@ kubernetes_fetch() {
   kubernetes_down
   rm -rf "$kube/programs"
   mkdir -p "$kube/client"
-  logged kubernetes-fetch micromamba create --yes --quiet --prefix "$kube/programs" \
-    --override-channels --channel conda-forge "${kube_packages[@]}"
+  install_conda kubernetes-fetch "$kube/programs" "${kube_packages[@]}"
   ln -sf "$kube_programs/kubectl" "$kube/client/kubectl"
   echo "${kube_packages[*]}" >"$kube/programs/inputs"
 }

@@ -7,22 +7,23 @@ npm_store=$state/npm
 
 variables+=("OUTPOST_TEST_NPM_STORE=$npm_store")
 
-npm_up() {
-    local agents inputs work=$npm_store/work
-    read -ra agents < <(sed -n 's/^ARG AGENTS="\(.*\)"$/\1/p' "$project/core/src/main/resources/dev/outpost/image/Dockerfile") ||
-        fail "the product's recipe has no line ARG AGENTS=\"...\""
-    inputs=$({ echo "${agents[*]} $node_version" && declare -f npm_up; } | digest)
-    [[ $(cat "$npm_store/inputs" 2>/dev/null) != "$inputs" ]] || return 0
-    say "fetching ${agents[*]}"
-    npm_down
-    mkdir -p "$work/tree"
-    logged npm-node micromamba create --yes --quiet --prefix "$work/node" \
-        --override-channels --channel conda-forge "nodejs=$node_version"
-    logged npm env "PATH=$work/node/bin:$PATH" "NODE_EXTRA_CA_CERTS=${NODE_EXTRA_CA_CERTS-$machine_authorities}" \
-        npm install --prefix "$work/tree" --cache "$npm_store/cache" --ignore-scripts --no-audit --no-fund "${agents[@]}"
-    mv "$work/tree/node_modules/.package-lock.json" "$npm_store/lock.json"
-    echo "$inputs" >"$npm_store/inputs"
-    npm_down
+npm_fetch() {
+  local agents inputs work=$npm_store/work
+  read -ra agents < <(sed -n 's/^ARG AGENTS="\(.*\)"$/\1/p' "$project/core/src/main/resources/dev/outpost/image/Dockerfile") ||
+    fail "the product's recipe has no line ARG AGENTS=\"...\""
+  inputs=$({ echo "${agents[*]} $node_version" && declare -f npm_fetch; } | digest)
+  [[ $(cat "$npm_store/inputs" 2>/dev/null) != "$inputs" ]] || return 0
+  say "fetching ${agents[*]}"
+  npm_down
+  mkdir -p "$work/tree"
+  install_conda npm-node "$work/node" "nodejs=$node_version"
+  logged npm env "PATH=$work/node/bin:$PATH" "NODE_EXTRA_CA_CERTS=${NODE_EXTRA_CA_CERTS-$machine_authorities}" \
+    npm install --prefix "$work/tree" --cache "$npm_store/cache" --ignore-scripts --no-audit --no-fund "${agents[@]}"
+  mv "$work/tree/node_modules/.package-lock.json" "$npm_store/lock.json"
+  echo "$inputs" >"$npm_store/inputs"
+  npm_down
 }
+
+npm_up() { meanwhile npm_fetch; }
 
 npm_down() { rm -rf "$npm_store/work"; }

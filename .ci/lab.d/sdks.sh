@@ -7,19 +7,20 @@ sdk_packages=(@vercel/sandbox@5.0.0 @daytona/sdk@0.227.3)
 
 variables+=("OUTPOST_TEST_SDKS=$sdks" "OUTPOST_TEST_NODE=$sdks/node/bin/node")
 
-sdks_up() {
-    local inputs
-    inputs=$({ echo "${sdk_packages[*]} $node_version" && declare -f sdks_up; } | digest)
-    [[ $(cat "$sdks/inputs" 2>/dev/null) != "$inputs" ]] || return 0
-    say "fetching ${sdk_packages[*]}"
-    rm -rf "$sdks"
-    mkdir -p "$sdks"
-    logged sdks-node micromamba create --yes --quiet --prefix "$sdks/node" \
-        --override-channels --channel conda-forge "nodejs=$node_version"
-    logged sdks env "PATH=$sdks/node/bin:$PATH" "NODE_EXTRA_CA_CERTS=${NODE_EXTRA_CA_CERTS-$machine_authorities}" \
-        npm install --prefix "$sdks" --cache "$sdks/cache" --save-exact --ignore-scripts --no-audit --no-fund "${sdk_packages[@]}"
-    rm -rf "$sdks/cache"
-    echo "$inputs" >"$sdks/inputs"
+sdks_fetch() {
+  local inputs
+  inputs=$({ echo "${sdk_packages[*]} $node_version" && declare -f sdks_fetch; } | digest)
+  [[ $(cat "$sdks/inputs" 2>/dev/null) != "$inputs" ]] || return 0
+  say "fetching ${sdk_packages[*]}"
+  rm -rf "$sdks"
+  mkdir -p "$sdks"
+  install_conda sdks-node "$sdks/node" "nodejs=$node_version"
+  logged sdks env "PATH=$sdks/node/bin:$PATH" "NODE_EXTRA_CA_CERTS=${NODE_EXTRA_CA_CERTS-$machine_authorities}" \
+    npm install --prefix "$sdks" --cache "$sdks/cache" --save-exact --ignore-scripts --no-audit --no-fund "${sdk_packages[@]}"
+  rm -rf "$sdks/cache"
+  echo "$inputs" >"$sdks/inputs"
 }
+
+sdks_up() { meanwhile sdks_fetch; }
 
 sdks_down() { :; }

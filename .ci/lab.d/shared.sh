@@ -51,6 +51,12 @@ install_packages() {
     apt-get install -y -qq --no-install-recommends -o DPkg::Lock::Timeout=300 "$@"
 }
 
+# install_conda NAME PREFIX ARGUMENT...: one at a time, since all share a cache of packages.
+install_conda() {
+  logged "$1" flock "$state/conda.lock" micromamba create --yes --quiet --override-channels --channel conda-forge \
+    --prefix "${@:2}"
+}
+
 # Process ids are reused, so a process is known by its id together with the boot and its start time.
 identity() {
   local stat fields
