@@ -36,6 +36,8 @@ abstract class TerminalContract extends FileContract {
                 stty raw -echo; echo raw
                 echo "keys$(dd bs=1 count=8 2>/dev/null | od -An -tx1)."
                 stty sane
+                until [ "$(stty size)" = '30 123' ]; do sleep 0.1; done
+                echo wider
                 until [ "$(stty size)" = '41 123' ]; do sleep 0.1; done
                 trap 'stty -echo; exit 125' INT
                 echo resized
@@ -53,6 +55,8 @@ abstract class TerminalContract extends FileContract {
             // Ctrl-P and Ctrl-Q make an engine's client detach, and Enter, tilde and dot make ssh do so.
             terminal.type("\020\021\r~.\u00e9\004");
             terminal.awaitText("keys 10 11 0d 7e 2e c3 a9 04.");
+            terminal.resize(123, 30);
+            terminal.awaitText("wider");
             terminal.resize(123, 41);
             terminal.awaitText("resized");
             terminal.type("\003");

@@ -67,8 +67,8 @@ class AttachTest extends Scenario {
     void aShellGetsKeysSizesAndCtrlCAndItsCommitsLandOnExitZero(String sandbox) throws Exception {
         try (PseudoTerminal terminal = shell(sandbox, "--auto-commit")) {
             enter(terminal, COMMIT + "; echo café > rest.txt", 1);
-            terminal.resize(123, 41);
-            enter(terminal, "until [ \"$(stty size)\" = '41 123' ]; do sleep 0.1; done", 2);
+            terminal.resize(123, 30);
+            enter(terminal, "until [ \"$(stty size)\" = '30 123' ]; do sleep 0.1; done", 2);
             terminal.type("sh -c 'echo sleep$((1 + 2)); exec sleep 600'\r");
             terminal.awaitText("sleep3");
             terminal.type("\003");

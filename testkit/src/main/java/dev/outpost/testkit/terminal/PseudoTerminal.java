@@ -67,6 +67,10 @@ public final class PseudoTerminal implements AutoCloseable {
         script.getOutputStream().flush();
     }
 
+    /**
+     * Change one dimension at a time, and wait for its effect. Unlike a window, {@code stty} signals each on its own, and
+     * Podman can miss the second of two signals.
+     */
     public void resize(int columns, int rows) throws Exception {
         stty("cols", Integer.toString(columns), "rows", Integer.toString(rows));
     }
