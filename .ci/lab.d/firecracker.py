@@ -191,7 +191,8 @@ def qemu_command(config):
     # An emulated guest often fails to measure its own clock, and then hangs.
     with open("/proc/cpuinfo", encoding="ascii") as cpus:
         khz = round(float(re.search(r"cpu MHz\s*: (\S+)", cpus.read())[1]) * 1000)
-    return command + ["-append", f"tsc_early_khz={khz} {boot_args}"], descriptors
+    # QEMU translates a program again whenever it lands at a new address, which doubles the cost of a command.
+    return command + ["-append", f"tsc_early_khz={khz} norandmaps {boot_args}"], descriptors
 
 
 def run(command, descriptors):

@@ -11,6 +11,7 @@ stock_image=localhost/outpost-lab-stock:latest
 base_image=localhost/outpost-lab-base:latest
 node_image=localhost/outpost-lab-node:latest
 agent_image=localhost/outpost-lab-agent:latest
+image_archives=$state/archives
 
 packages+=(ca-certificates debian-archive-keyring mmdebstrap)
 variables+=("OUTPOST_TEST_IMAGE=$stock_image" "OUTPOST_TEST_NODE_IMAGE=$node_image" "OUTPOST_TEST_AGENT_IMAGE=$agent_image")
@@ -43,12 +44,27 @@ image_build() {
   image_forget "$old" lab_podman
 }
 
+# image_archive IMAGE: prints the path of its archive. Saving is slow, so all engines share one.
+image_archive() {
+  local archive
+  mkdir -p "$image_archives"
+  archive=$image_archives/$(image_id lab_podman "$1").tar
+  (
+    flock 9
+    [[ ! -e $archive ]] || exit 0
+    lab_podman save --quiet "$1" >"$archive.new"
+    mv "$archive.new" "$archive"
+  ) 9>"$archive.lock"
+  echo "$archive"
+}
+
 # image_copy IMAGE ENGINE
 image_copy() {
-  local old
+  local old archive
   old=$(image_id "$2" "$1")
   [[ $old != "$(image_id lab_podman "$1")" ]] || return 0
-  lab_podman save --quiet "$1" | "$2" load --quiet >/dev/null
+  archive=$(image_archive "$1")
+  "$2" load --quiet --input "$archive" >/dev/null
   image_forget "$old" "$2"
 }
 
@@ -88,7 +104,6 @@ images_node() {
 
 images_agent() {
   image_build "$agent_image" "$base_image" "$project/core/src/main/resources/dev/outpost/image/Dockerfile"
-  image_copy "$agent_image" lab_docker
 }
 
 images_with_node() {
@@ -96,12 +111,15 @@ images_with_node() {
   together images_agent images_node
 }
 
+images_agent_for_docker() { image_copy "$agent_image" lab_docker; }
+
 images_agent_for_rootless() { image_copy "$agent_image" rootless_podman; }
 
 images_up() {
   images_debian
   together images_stock images_with_node
+  meanwhile images_agent_for_docker
   meanwhile images_agent_for_rootless
 }
 
-images_down() { rm -rf "$state/context"; }
+images_down() { rm -rf "$state/context" "$image_archives"; }

@@ -37,11 +37,12 @@ kubernetes_start() {
 
 # kubernetes_import IMAGE
 kubernetes_import() {
-  local id
+  local id archive
   id=$(image_id lab_podman "$1")
   [[ $(kube_ctr images list --quiet "name==$1,labels.lab==$id") != "$1" ]] || return 0
   say "importing $1 into Kubernetes"
-  lab_podman save --quiet "$1" | kube_ctr images import - >/dev/null
+  archive=$(image_archive "$1")
+  kube_ctr images import "$archive" >/dev/null
   kube_ctr images label "$1" "lab=$id" >/dev/null
 }
 
