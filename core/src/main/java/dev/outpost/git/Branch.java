@@ -30,23 +30,46 @@ public final class Branch {
         return repository.resolve(ref());
     }
 
-    /** A merge of the two, made away from any checkout. */
-    public String merged(String tip, String work, String message) {
-
-        Program.Exit exit = repository
-                .git()
+    /** A merge of the two, made away from any checkout by the repository of a {@link Quarantine}. */
+    public String merged(Repository writer, String tip, String work, String message) {
+        List<String> nested = changedOnBothSides(tip, work);
+        if (!nested.isEmpty()) {
+            throw conflict(work, nested);
+        }
+        Program.Exit exit = writer.git()
                 .program("merge-tree", "--write-tree", "-z", "--name-only", "--no-messages", tip, work)
                 .run();
         List<String> records = Git.split(exit.bytes());
         if (exit.status() == 1 && !records.isEmpty()) {
-            throw new OutpostException(
-                    ErrorCode.CONFLICT,
-                    "The work conflicts with newer commits on " + name + ", in "
-                            + Names.few(records.subList(1, records.size())) + ".",
-                    "Merge it yourself: git merge " + work.substring(0, 12));
+            throw conflict(work, records.subList(1, records.size()));
         }
         Git.checked(exit, "merge-tree");
-        return repository.commit(records.get(0), message, tip, work);
+        return writer.commit(records.get(0), message, tip, work);
+    }
+
+    /** The nested repositories, other than trusted submodules, that Git would open to merge their two commits. */
+    private List<String> changedOnBothSides(String tip, String work) {
+        List<String> nested = new Index(repository)
+                .changes(tip, work).stream()
+                        .filter(change -> Index.isSubmodule(change.before()) && Index.isSubmodule(change.after()))
+                        .map(Index.Change::path)
+                        .filter(path -> repository.submodule(Git.readable(path)).isEmpty())
+                        .toList();
+        if (nested.isEmpty()) {
+            return nested;
+        }
+        String base = repository.mergeBase(tip, work).orElse(tip);
+        return nested.stream()
+                .filter(repository.changedPaths(base, tip)::contains)
+                .filter(repository.changedPaths(base, work)::contains)
+                .toList();
+    }
+
+    private OutpostException conflict(String work, List<String> paths) {
+        return new OutpostException(
+                ErrorCode.CONFLICT,
+                "The work conflicts with newer commits on " + name + ", in " + Names.few(paths) + ".",
+                "Merge it yourself: git merge " + work.substring(0, 12));
     }
 
     public void create(String commit) {
@@ -97,6 +120,20 @@ public final class Branch {
             index.apply(changes.stream().map(Index.Change::reversed).toList());
             throw e;
         }
+    }
+
+    /**
+     * Works out how to move the branch and give its checkout the agent's files. It changes nothing, and fails if that would
+     * overwrite a change of the user's.
+     *
+     * @param again whether an earlier attempt was cut short
+     */
+    public CheckoutUpdate prepare(String from, String to, CheckoutUpdate.Work work, boolean again) {
+        return new CheckoutUpdate(checkout(), name, reason, from, to, work, again, () -> swap(from, to));
+    }
+
+    public boolean isCheckedOut() {
+        return repository.branch().orElse(DETACHED).equals(name);
     }
 
     private Repository checkout() {

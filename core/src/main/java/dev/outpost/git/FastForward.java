@@ -1,6 +1,5 @@
 package dev.outpost.git;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.outpost.git.Index.Change;
@@ -8,6 +7,7 @@ import dev.outpost.io.HostFailures;
 import dev.outpost.io.Program;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
+import java.util.Collection;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -34,7 +34,7 @@ final class FastForward {
 
     void run(boolean keepEdits) {
         List<Change> changes = index.changes(from, to);
-        refuseWithoutRoom(changes);
+        refuseWithoutRoom(checkout, changes);
         if (!keepEdits) {
             refuseRestoringDeletedFiles(changes);
             if (merge().ok()) {
@@ -69,12 +69,12 @@ final class FastForward {
                 .map(Change::path)
                 .toList();
         if (!restored.isEmpty()) {
-            throw collision(restored);
+            throw collision(branch, restored);
         }
     }
 
     /** A disk that filled up halfway would leave a checkout that is neither commit. */
-    private void refuseWithoutRoom(List<Change> changes) {
+    static void refuseWithoutRoom(Repository checkout, List<Change> changes) {
         long free = checkout.root().toFile().getUsableSpace();
         if (free > ROOM_TO_SPARE) {
             return;
@@ -119,11 +119,17 @@ final class FastForward {
         if (error.contains("would be overwritten")
                 || error.contains("would be removed")
                 || error.contains("would lose")) {
-            return collision(error.lines()
-                    .filter(line -> line.startsWith("\t"))
-                    .map(line -> new String(line.strip().getBytes(UTF_8), ISO_8859_1))
-                    .toList());
+            return collision(
+                    branch,
+                    error.lines()
+                            .filter(line -> line.startsWith("\t"))
+                            .map(line -> Git.record(line.strip()))
+                            .toList());
         }
+        return refused(checkout, error);
+    }
+
+    static OutpostException refused(Repository checkout, String error) {
         if (HostFailures.isFullDisk(error)) {
             return HostFailures.of("The checkout could not be updated: " + error, null);
         }
@@ -131,7 +137,7 @@ final class FastForward {
                 ErrorCode.CONFLICT, "Git would not update " + checkout.root() + ": " + error, "Put that right.");
     }
 
-    private OutpostException collision(List<String> paths) {
+    static OutpostException collision(String branch, Collection<String> paths) {
         return new OutpostException(
                 ErrorCode.CONFLICT,
                 "Landing on " + branch + " would overwrite your changes to " + Names.few(paths) + ".",

@@ -164,4 +164,9 @@ public final class Git {
     public static String readable(String record) {
         return new String(record.getBytes(ISO_8859_1), UTF_8);
     }
+
+    /** The reverse of {@link #readable}. */
+    public static String record(String text) {
+        return new String(text.getBytes(UTF_8), ISO_8859_1);
+    }
 }

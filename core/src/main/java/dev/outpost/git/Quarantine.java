@@ -1,5 +1,7 @@
 package dev.outpost.git;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.outpost.io.FileTrees;
 import dev.outpost.io.HostFailures;
 import dev.outpost.io.Program;
@@ -21,21 +23,74 @@ import java.util.Comparator;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 
-/** Holds objects from a sandbox apart from the user's until they have passed every check. */
+/**
+ * Holds new objects apart from the user's until they are complete and checked. They then enter the repository as a pack with
+ * a {@code .keep} file, because {@code git gc --prune=now} deletes any other object whose ref it has not seen yet.
+ */
 public final class Quarantine implements AutoCloseable {
     private final Repository repository;
     private final Path directory;
     private final Git git;
+    private final String name;
 
     /** The name makes a later attempt of the same run clear what a crash left behind. */
     public Quarantine(Repository repository, String name) {
         this.repository = repository;
-        // Git's own clean-up knows this prefix.
-        directory = repository.commonDirectory().resolve("objects/tmp_objdir-outpost-" + name);
+        this.name = name;
+        // Not under objects/, where gc deletes temporary folders.
+        directory = repository.commonDirectory().resolve("tmp_outpost-" + name);
         FileTrees.delete(directory);
-        FileTrees.write(directory.resolve("info/alternates"), "..\n");
-        git = repository.git().with("GIT_OBJECT_DIRECTORY", directory.toString());
+        FileTrees.write(directory.resolve("info/alternates"), "../objects\n");
+        git = repository().git();
+    }
+
+    /** The user's repository, writing its new objects here. */
+    public Repository repository() {
+        return repository.writingTo(directory);
+    }
+
+    /** Makes a commit through {@link #repository()}, and brings what it has beyond the known commits into the user's. */
+    public static String make(
+            Repository repository, String run, List<String> known, Function<Repository, String> maker) {
+        try (Quarantine quarantine = new Quarantine(repository, run)) {
+            String commit = maker.apply(quarantine.repository());
+            quarantine.acceptMade(commit, known);
+            return commit;
+        }
+    }
+
+    /** Packs a commit that was made through {@link #repository()}, and accepts it. */
+    public void acceptMade(String commit, List<String> known) {
+        if (!known.contains(commit)) {
+            String wanted = commit + "\n"
+                    + known.stream().map(other -> "^" + other + "\n").collect(Collectors.joining());
+            Path packs = FileTrees.createPrivate(directory.resolve("pack"));
+            git.config("pack.useBitmaps", "false")
+                    .feed(
+                            wanted.getBytes(UTF_8),
+                            "pack-objects",
+                            "-q",
+                            "--revs",
+                            "--missing=allow-any",
+                            packs.resolve("pack").toString());
+            accept();
+        }
+    }
+
+    /** Lets gc have the packs that were accepted under this name. What is still needed must have a ref by now. */
+    public static void release(Repository repository, String name) {
+        FileTrees.delete(repository.commonDirectory().resolve("tmp_outpost-" + name));
+        FileTrees.list(repository.commonDirectory().resolve("objects/pack")).stream()
+                .filter(file -> file.toString().endsWith(".keep")
+                        && FileTrees.readIfPresent(file).equals(keptFor(name)))
+                .forEach(FileTrees::delete);
+    }
+
+    private static String keptFor(String name) {
+        return "outpost " + name + "\n";
     }
 
     /** Takes a pack. Fails unless it is well formed, and completes the history from the known commits to the tip. */
@@ -71,11 +126,17 @@ public final class Quarantine implements AutoCloseable {
         }
     }
 
-    /** Moves everything into the user's repository. */
+    /** Moves the packs and LFS objects into the user's repository, where they are safe from gc until {@link #release}. */
     public void accept() {
         Path packs = repository.commonDirectory().resolve("objects/pack");
         FileTrees.list(directory.resolve("lfs"))
                 .forEach(file -> move(file, repository.lfsObject(String.valueOf(file.getFileName()))));
+        FileTrees.list(directory.resolve("pack")).stream()
+                .map(file -> String.valueOf(file.getFileName()))
+                .filter(file -> file.endsWith(".pack"))
+                .map(file -> packs.resolve(file.replace(".pack", ".keep")))
+                .filter(Files::notExists)
+                .forEach(keep -> FileTrees.write(keep, keptFor(name)));
         // Git takes a pack for complete once its index is there.
         FileTrees.list(directory.resolve("pack")).stream()
                 .sorted(Comparator.comparing(file -> file.toString().endsWith(".idx")))

@@ -7,17 +7,22 @@ import dev.outpost.io.Program;
 import dev.outpost.io.Threads;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
+import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -25,23 +30,76 @@ import org.jspecify.annotations.Nullable;
 public final class Repository {
     private static final Pattern VERSION = Pattern.compile("(\\d+)\\.(\\d+)");
 
+    private static final Pattern FILTER = Pattern.compile("filter\\.(.+)\\.(clean|process)");
+    private static final int LONGEST_POINTER = 1 << 16;
+
     private final Map<String, String> environment;
     private final Location location;
     private final Git git;
+    private @Nullable List<Setting> settings;
     private @Nullable Map<String, String> config;
 
     /** Where a checkout's parts are. Kept from the start of a run, since an agent can replace a {@code .git} file. */
     public record Location(String root, String gitDirectory, String commonDirectory) {}
 
+    /** One line of Git's settings. The file is absent for a value from the environment. */
+    record Setting(@Nullable Path file, String key, String value) {}
+
     public Repository(Map<String, String> environment, Location location) {
-        this.environment = environment;
-        this.location = location;
+        this(
+                environment,
+                location,
+                Git.in(environment, Path.of(location.root()))
+                        .with("GIT_DIR", location.gitDirectory())
+                        .with("GIT_WORK_TREE", location.root()));
         if (!Files.isDirectory(root()) || !Files.isDirectory(gitDirectory())) {
             throw invalid("The repository " + location.root() + " is no longer there.", "Move it back.");
         }
-        git = Git.in(environment, root())
-                .with("GIT_DIR", location.gitDirectory())
-                .with("GIT_WORK_TREE", location.root());
+    }
+
+    private Repository(Map<String, String> environment, Location location, Git git) {
+        this.environment = environment;
+        this.location = location;
+        this.git = git;
+    }
+
+    /** The same repository, which writes its new objects to another folder. */
+    Repository writingTo(Path objects) {
+        return new Repository(environment, location, git.with("GIT_OBJECT_DIRECTORY", objects.toString()));
+    }
+
+    /**
+     * The submodule or linked worktree at this root, if its Git directory lies under the given folder, which no sandbox
+     * can write. An agent may have written the root's {@code .git}, so Git is not asked to follow it.
+     */
+    Optional<Repository> checkoutAt(Path root, Path trusted) {
+        try {
+            Path dotGit = root.resolve(".git");
+            Path directory = Files.isRegularFile(dotGit) && Files.size(dotGit) < LONGEST_POINTER
+                    ? root.resolve(FileTrees.readIfPresent(dotGit)
+                                    .replaceFirst("^gitdir:", "")
+                                    .strip())
+                            .toRealPath()
+                    : dotGit.toRealPath();
+            if (!directory.startsWith(trusted.toRealPath()) || !Files.exists(directory.resolve("HEAD"))) {
+                return Optional.empty();
+            }
+            Path common = directory
+                    .resolve(FileTrees.readIfPresent(directory.resolve("commondir"))
+                            .strip())
+                    .toRealPath();
+            return Optional.of(new Repository(
+                    environment, new Location(root.toRealPath().toString(), directory.toString(), common.toString())));
+        } catch (IOException | InvalidPathException noCheckout) {
+            return Optional.empty();
+        }
+    }
+
+    /** The submodule at this path, unless it is not checked out or its Git directory lies where an agent could write. */
+    public Optional<Repository> submodule(String path) {
+        Path root = root().resolve(path);
+        return checkoutAt(root, gitDirectory().resolve("modules"))
+                .filter(submodule -> submodule.root().equals(root));
     }
 
     /** The checkout that holds this directory. */
@@ -49,7 +107,8 @@ public final class Repository {
         if (!Files.isDirectory(directory)) {
             throw invalid(directory + " is not a directory.", "Name a Git repository: --repo DIR");
         }
-        Git git = Git.in(environment, directory);
+        // Files that an agent committed can look like a bare repository, with settings of its choice.
+        Git git = Git.in(environment, directory).config("safe.bareRepository", "explicit");
         CompletableFuture<String> version = Threads.call("git", () -> git.text("version"));
         Program.Exit exit = git.program(
                         "rev-parse", "--path-format=absolute", "--show-toplevel", "--git-dir", "--git-common-dir")
@@ -103,13 +162,27 @@ public final class Repository {
     /** The effective settings, by their lower-case names. */
     public synchronized Map<String, String> config() {
         if (config == null) {
-            config = new HashMap<>();
-            for (String entry : git.records("config", "--list", "-z")) {
-                String[] parts = Git.readable(entry).split("\n", 2);
-                config.put(parts[0], parts.length == 2 ? parts[1] : "true");
-            }
+            config = settings().stream()
+                    .collect(Collectors.toMap(Setting::key, Setting::value, (earlier, later) -> later));
         }
         return config;
+    }
+
+    /** Every setting in the order in which Git reads them. */
+    synchronized List<Setting> settings() {
+        if (settings == null) {
+            settings = new ArrayList<>();
+            List<String> records = git.records("config", "--list", "-z", "--show-origin");
+            for (int i = 0; i + 1 < records.size(); i += 2) {
+                String origin = Git.readable(records.get(i));
+                String[] parts = Git.readable(records.get(i + 1)).split("\n", 2);
+                settings.add(new Setting(
+                        origin.startsWith("file:") ? root().resolve(origin.substring("file:".length())) : null,
+                        parts[0],
+                        parts.length == 2 ? parts[1] : "true"));
+            }
+        }
+        return settings;
     }
 
     /** Whether objects may be missing on purpose. Only what came from a promisor can name such an object. */
@@ -146,6 +219,19 @@ public final class Repository {
                 .config("i18n.commitEncoding", "UTF-8")
                 .feed((message + "\n").getBytes(UTF_8), arguments.toArray(String[]::new))
                 .text();
+    }
+
+    /** The tree of a commit, with these {@link Git#records} taken from another commit. */
+    public String overlay(String commit, String other, Collection<String> paths) {
+        Set<String> taken = Set.copyOf(paths);
+        try (ScratchIndex index = new ScratchIndex(this)) {
+            index.git().text("read-tree", commit);
+            index.set(new Index(this)
+                    .changes(commit, other).stream()
+                            .filter(change -> taken.contains(change.path()))
+                            .toList());
+            return index.tree();
+        }
     }
 
     /** The commit that a revision names. */
@@ -213,5 +299,21 @@ public final class Repository {
 
     private static OutpostException invalid(String message, String remedy) {
         return new OutpostException(ErrorCode.INVALID_INPUT, message, remedy);
+    }
+
+    /** The names of the filters that the settings define, with whether the repository's own settings do. */
+    public Map<String, Boolean> filters() {
+        Map<String, Boolean> filters = new TreeMap<>();
+        for (Setting setting : settings()) {
+            Matcher key = FILTER.matcher(setting.key());
+            if (key.matches()) {
+                Path file = setting.file();
+                filters.merge(
+                        key.group(1),
+                        file != null && (file.startsWith(commonDirectory()) || file.startsWith(root())),
+                        Boolean::logicalOr);
+            }
+        }
+        return filters;
     }
 }

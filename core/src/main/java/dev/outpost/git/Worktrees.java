@@ -28,9 +28,19 @@ public final class Worktrees {
         refuseRebaseOf(repository, ref);
         Optional<Repository> checkout = repository.branch().equals(Optional.of(branch))
                 ? Optional.of(repository)
-                : listed(repository, ref).map(root -> Repository.open(repository.environment(), root));
+                : listed(repository, ref).map(root -> open(repository, root));
         checkout.ifPresent(Worktrees::refuseOperationInProgress);
         return checkout;
+    }
+
+    private static Repository open(Repository repository, Path root) {
+        return repository
+                .checkoutAt(root, repository.commonDirectory())
+                .orElseThrow(() -> new OutpostException(
+                        ErrorCode.CONFLICT,
+                        "The worktree " + root
+                                + " has the branch checked out, but its .git no longer leads to this repository.",
+                        "Look at that .git before you run Git there, then mend it: git worktree repair."));
     }
 
     public static void refuseOperationInProgress(Repository checkout) {

@@ -3,6 +3,7 @@ package dev.outpost.job;
 import dev.outpost.answer.AnswerCheck;
 import dev.outpost.answer.RecordSchema;
 import dev.outpost.io.Json;
+import dev.outpost.io.Links;
 import dev.outpost.io.TextFiles;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
@@ -44,7 +45,7 @@ public final class Answer<T> {
 
     /** The same for a UTF-8 file of up to 1 MB, which is read now. */
     public static Answer<String> ofSchemaFile(Path file) {
-        return ofSchema(TextFiles.read(file, "schema", LIMIT));
+        return ofSchema(TextFiles.read(Links.refuseInCheckout(file), "schema", LIMIT));
     }
 
     /** How many further turns the agent gets to correct a reply that does not fit. Default: 2. */

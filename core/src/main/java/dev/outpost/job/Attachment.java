@@ -17,8 +17,11 @@ public final class Attachment {
     private final Brief brief;
     private final Duration timeout;
     private final boolean autoCommit;
+    private final @Nullable String verify;
 
-    private Attachment(@Nullable Agent agent, Brief brief, Duration timeout, boolean autoCommit) {
+    private Attachment(
+            @Nullable Agent agent, Brief brief, Duration timeout, boolean autoCommit, @Nullable String verify) {
+        this.verify = verify;
         this.agent = agent;
         this.brief = brief;
         this.timeout = timeout;
@@ -27,7 +30,7 @@ public final class Attachment {
 
     /** A shell in the workspace. It needs no credential and no agent's CLI. */
     public static Attachment shell() {
-        return new Attachment(null, Brief.none(), DEFAULT_TIMEOUT, false);
+        return new Attachment(null, Brief.none(), DEFAULT_TIMEOUT, false, null);
     }
 
     /** The agent's interface, waiting for a first message. */
@@ -43,17 +46,22 @@ public final class Attachment {
                     "The first message holds a NUL character or is longer than 100 kB, so no command line can carry it.",
                     "Put long material in a file that the message names.");
         }
-        return new Attachment(agent, brief, DEFAULT_TIMEOUT, false);
+        return new Attachment(agent, brief, DEFAULT_TIMEOUT, false, null);
     }
 
     /** Bounds the time at the terminal; in a new sandbox, the whole run with its setup. Default 8h. */
     public Attachment withTimeout(Duration timeout) {
-        return new Attachment(agent, brief, Limits.checked(timeout, "timeout"), autoCommit);
+        return new Attachment(agent, brief, Limits.checked(timeout, "timeout"), autoCommit, verify);
     }
 
     /** After an exit with status 0, commits what was left uncommitted, so that it lands too. */
     public Attachment withAutoCommit(boolean autoCommit) {
-        return new Attachment(agent, brief, timeout, autoCommit);
+        return new Attachment(agent, brief, timeout, autoCommit, verify);
+    }
+
+    /** A check that the work must pass before it lands, as with {@link Task.Builder#verify}. */
+    public Attachment withVerify(String script) {
+        return new Attachment(agent, brief, timeout, autoCommit, script);
     }
 
     /** Empty for a shell. */
@@ -71,5 +79,9 @@ public final class Attachment {
 
     public boolean autoCommit() {
         return autoCommit;
+    }
+
+    public Optional<String> verify() {
+        return Optional.ofNullable(verify);
     }
 }

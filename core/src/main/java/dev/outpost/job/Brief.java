@@ -1,5 +1,6 @@
 package dev.outpost.job;
 
+import dev.outpost.io.Links;
 import dev.outpost.io.TextFiles;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
@@ -33,7 +34,7 @@ public final class Brief {
 
     /** Reads a UTF-8 file now. A byte order mark is dropped; line ends stay as they are. */
     public static Brief file(Path file) {
-        return text(TextFiles.read(file, "brief", LIMIT));
+        return text(TextFiles.read(Links.refuseInCheckout(file), "brief", LIMIT));
     }
 
     /** Reads UTF-8 to the end of the stream, which stays open. */

@@ -1,6 +1,7 @@
 package dev.outpost.job;
 
 import dev.outpost.event.Event;
+import dev.outpost.io.Links;
 import dev.outpost.io.Variables;
 import dev.outpost.provider.Placement;
 import dev.outpost.provider.SandboxProvider;
@@ -239,7 +240,7 @@ public final class SandboxOptions {
 
         /** Reads a {@code .env} file now and sets its variables. Nothing in it is expanded. */
         public Builder envFile(Path file) {
-            EnvFile.read(file).forEach(this::env);
+            EnvFile.read(Links.refuseInCheckout(file)).forEach(this::env);
             return this;
         }
 

@@ -150,7 +150,7 @@ final class AgentTurn implements Turn {
             // A sandbox that cannot be reached fails the collecting that follows, with its own reason.
         }
         RunRecord record = ledger.record();
-        record.text = ledger.secrets().maskCredentials(answer);
+        record.text = ledger.secrets().maskSensitive(answer);
         if (interrupted) {
             Thread.currentThread().interrupt();
         }

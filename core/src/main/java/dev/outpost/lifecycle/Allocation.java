@@ -17,6 +17,7 @@ import dev.outpost.workspace.Copies;
 import dev.outpost.workspace.Guest;
 import dev.outpost.workspace.Recycling;
 import dev.outpost.workspace.Snapshot;
+import dev.outpost.workspace.Stage;
 import java.nio.file.Files;
 import java.time.Duration;
 import java.util.List;
@@ -94,6 +95,16 @@ final class Allocation {
         }
     }
 
+    /** Notes that the workspace holds work again if someone has been in it since it was collected, and it is still there. */
+    void expectVisitorsWork() {
+        if (record.acquired
+                && record.allocated
+                && removal == null
+                && ledger.visitors().seen()) {
+            record.uncollected = true;
+        }
+    }
+
     /** Brings the work into the run's refs, trying again if the transfer fails. */
     void collect() {
         collect(false);
@@ -117,6 +128,11 @@ final class Allocation {
                     ledger.collected(record.collected, true);
                     throw vanished();
                 }
+                if (takesOver && ledger.visitors().seen()) {
+                    // The owner may have died during a check.
+                    new Stage(ledger.host(), record.plan, guest()).leave(true);
+                }
+                ledger.visitors().forgetDeparted();
                 Map<String, Snapshot> work = new Collector(ledger.host(), record.plan)
                         .collect(guest(), record.collected, dismiss && attempt == 1 ? this::dismiss : () -> {});
                 if (dismissal == null) {

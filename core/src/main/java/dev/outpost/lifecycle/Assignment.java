@@ -38,7 +38,7 @@ record Assignment(Task task, AgentDriver driver, boolean brokered) {
 
     /** Enters the task in the record, and its credentials among the secrets. */
     void enter(Ledger ledger) {
-        driver.secrets().forEach(ledger.secrets()::addCredential);
+        new SecretGuard(ledger).watchCredentials(driver.secrets(), brokered);
         RunRecord record = ledger.record();
         record.agent = task.agent().name();
         if (record.title.isEmpty()) {

@@ -42,14 +42,10 @@ final class AttachedTurn implements Recipient {
         requireTerminal(options.sandboxProvider());
         shell = attachment.agent().isEmpty();
         Agent agent = attachment.agent().orElseGet(() -> ShellCommand.of(SHELL));
-        assignment = Assignment.of(
-                host,
-                options,
-                Task.builder()
-                        .agent(agent)
-                        .brief(attachment.brief())
-                        .autoCommit(attachment.autoCommit())
-                        .build());
+        Task.Builder task =
+                Task.builder().agent(agent).brief(attachment.brief()).autoCommit(attachment.autoCommit());
+        attachment.verify().ifPresent(task::verify);
+        assignment = Assignment.of(host, options, task.build());
         if (argv(Optional.empty()).isEmpty()) {
             throw new OutpostException(
                     ErrorCode.UNSUPPORTED,

@@ -2,15 +2,18 @@ package dev.outpost.lifecycle;
 
 import dev.outpost.event.Phase;
 import dev.outpost.io.Program;
+import dev.outpost.job.BranchMode;
 import dev.outpost.provider.Command;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
 import dev.outpost.store.RunRecord;
+import dev.outpost.store.Visitors;
 import dev.outpost.workspace.Guest;
 import dev.outpost.workspace.Stage;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +29,8 @@ final class Check {
     private final String script;
     private final @Nullable String scoring;
     private String output = "";
+    /** Whether a visitor came while the check ran in the workspace. */
+    private boolean disturbed;
 
     /** The commit of the user's branch with which the work last conflicted, or failed. */
     private @Nullable String clash;
@@ -44,22 +49,45 @@ final class Check {
         this.scoring = scoring;
     }
 
-    /** Checks the commits that were collected, unless they have passed already. */
+    /**
+     * Checks the work that was collected, unless it has passed already: the commits, and then the uncommitted files that go to
+     * the user's checkout. Where there are only such files, the commit that the agent started from need not pass.
+     */
     void verify(Stop stop) {
         clash = null;
-        if (record.tip().equals(record.passed)) {
+        disturbed = false;
+        if (record.hasPassed()) {
             return;
         }
         ledger.events().phase(Phase.CHECKING);
-        record.score = stage().with(record.tip(), staged -> {
-                    run("The check", staged, stop);
-                    return Optional.ofNullable(scoring).map(command -> score(command, staged, stop));
-                })
-                .orElse(null);
-        record.passed = record.tip();
-        record.passedOn = null;
-        record.passedAt = Instant.now().toString();
-        ledger.save();
+        String files = record.uncommitted;
+        if (!record.tip().equals(record.passed)
+                && (files == null || !record.tip().equals(record.base()))) {
+            record.score = on(record.tip(), staged -> {
+                        run("The check", staged, stop);
+                        return Optional.ofNullable(scoring).map(command -> score(command, staged, stop));
+                    })
+                    .orElse(null);
+        }
+        if (files != null) {
+            on(files, staged -> run("With the uncommitted files, the check", staged, stop));
+        }
+        // Someone who changed the workspace meanwhile may have changed the verdict.
+        if (!disturbed) {
+            record.passed = record.tip();
+            record.passedFiles = files;
+            record.passedOn = null;
+            record.passedAt = Instant.now().toString();
+            ledger.save();
+        }
+    }
+
+    private <T> T on(String commit, Function<Guest, T> check) {
+        Visitors visitors = ledger.visitors();
+        boolean alone = !visitors.seen();
+        T verdict = stage().with(commit, visitors::seen, check);
+        disturbed |= alone && visitors.seen();
+        return verdict;
     }
 
     /** Lands the work. A merge is checked while the landing lock is held, so that no other run moves the branch under it. */
@@ -69,10 +97,15 @@ final class Check {
             ledger.save();
             ledger.events().notice(ledger.plan().target() + " has moved, so the merged result is checked.");
             ledger.events().phase(Phase.CHECKING);
-            stop.run(() -> stage().send(merged, record.tip()));
-            stage().with(
-                            merged,
+            for (String commit : merged) {
+                stop.run(() -> stage().send(commit, record.tip()));
+                do {
+                    disturbed = false;
+                    on(
+                            commit,
                             staged -> run("On the merge with " + ledger.plan().target() + ", the check", staged, stop));
+                } while (disturbed);
+            }
             record.passedOn = target;
             record.landing = true;
             ledger.save();
@@ -85,19 +118,21 @@ final class Check {
         }
     }
 
-    /** Whether another turn could mend this failure. In the user's own checkout Outpost starts no merge. */
+    /** Whether another turn could mend this failure. Outpost starts no merge among the user's pending edits. */
     boolean canBeMended(OutpostException failure) {
         return failure.code() == ErrorCode.CHECK_FAILED
-                || (failure.code() == ErrorCode.CONFLICT
-                        && clash != null
-                        && !ledger.plan().inCheckout());
+                || (failure.code() == ErrorCode.CONFLICT && clash != null && canMerge());
+    }
+
+    private boolean canMerge() {
+        return ledger.plan().mode() != BranchMode.Kind.CURRENT;
     }
 
     /** Prepares the workspace for that turn, and returns its brief. */
     String handBack(OutpostException failure, Stop stop) {
         String target = clash;
         String news = "";
-        if (target != null && !ledger.plan().inCheckout()) {
+        if (target != null && canMerge()) {
             stop.run(() -> {
                 stage().send(target, record.tip());
                 stage().merge(target);
@@ -110,7 +145,11 @@ final class Check {
                     + "That merge has conflicts. Resolve them, keeping what both sides intend, and commit the merge.";
         }
         return news + "The check `" + script
-                + "` fails on what you committed. Mend the cause, and commit. Its output ends:\n\n"
+                + "` fails on "
+                + (record.uncommitted == null
+                        ? "what you committed"
+                        : "your commits, or on the files that you left uncommitted")
+                + ". Mend the cause, and commit. Its output ends:\n\n"
                 + ledger.secrets().mask(output.isEmpty() ? failure.message() : output);
     }
 

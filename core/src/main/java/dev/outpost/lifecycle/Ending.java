@@ -38,6 +38,7 @@ final class Ending {
     }
 
     private Result endStep(Allocation allocation) {
+        allocation.expectVisitorsWork();
         if (record.uncollected) {
             attempt(allocation::collect);
         }
@@ -46,6 +47,7 @@ final class Ending {
     }
 
     private Result end(Allocation allocation, List<RunCache> caches) {
+        allocation.expectVisitorsWork();
         if (record.uncollected) {
             allocation.quiesce();
             attempt(allocation::collect);
@@ -65,6 +67,7 @@ final class Ending {
             tidy(
                     () -> allocation.release(false),
                     "The sandbox could not be removed; `outpost recover " + record.id() + "` tries again.");
+            tidy(() -> new Summary(ledger).inspectCheckout(), "Your checkout could not be inspected.");
         }
         record.finishedAt = Instant.now().toString();
         conclude(record);

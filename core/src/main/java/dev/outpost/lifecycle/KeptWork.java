@@ -35,12 +35,34 @@ final class KeptWork {
 
     /** The provider is asked for only if the sandbox holds work that is in no ref yet. */
     void diff(Supplier<SandboxProvider> provider, OutputStream patch) {
-        Map<String, Snapshot> collected = record.uncollected ? peek(provider.get()) : record.collected;
-        boolean withUncommitted = record.uncollected || record.recoveryRef != null;
+        Optional<Lease> lease = record.uncollected ? provider.get().find(host, record.locator()) : Optional.empty();
+        if (lease.isEmpty()) {
+            diff(record.collected, patch);
+            return;
+        }
+        try {
+            new Collector(host, record.plan)
+                    .peek(
+                            new Workspace(host, record.plan).in(lease.get()),
+                            record.collected,
+                            work -> diff(work, patch));
+        } finally {
+            lease.get().detach();
+        }
+    }
+
+    /** The ref that holds more than the commits: the work that did not land, or the files that went to the checkout. */
+    private Optional<String> refWithFiles() {
+        return Optional.ofNullable(record.recoveryRef)
+                .or(() -> Optional.ofNullable(record.uncommitted).map(files -> record.plan.ref("delivered")));
+    }
+
+    private void diff(Map<String, Snapshot> collected, OutputStream patch) {
+        boolean withUncommitted = record.uncollected || refWithFiles().isPresent();
         for (Part part : record.plan.parts()) {
             Snapshot work = collected.get(part.path());
             if (work != null) {
-                String prefix = part.path().isEmpty() ? "" : part.path() + "/";
+                String prefix = part.prefix();
                 Git.checked(
                         part.open(host.environment())
                                 .git()
@@ -61,34 +83,19 @@ final class KeptWork {
         }
     }
 
-    private Map<String, Snapshot> peek(SandboxProvider provider) {
-        Optional<Lease> lease = provider.find(host, record.locator());
-        if (lease.isEmpty()) {
-            return record.collected;
-        }
-        try {
-            return new Collector(host, record.plan)
-                    .peek(new Workspace(host, record.plan).in(lease.get()), record.collected);
-        } finally {
-            lease.get().detach();
-        }
-    }
-
     List<Path> export(Path file) {
         List<Path> files = new ArrayList<>();
         Plan plan = record.plan;
         for (Part part : plan.parts()) {
             Snapshot work = record.collected.get(part.path());
-            if (work == null || (record.recoveryRef == null ? work.tip() : work.work()).equals(part.start())) {
+            if (work == null || (refWithFiles().isEmpty() ? work.tip() : work.work()).equals(part.start())) {
                 continue;
             }
             String branch = part.branch().equals(Branch.DETACHED) ? Plan.jobBranch(plan.id()) : part.branch();
             Map<String, String> refs = new LinkedHashMap<>();
             refs.put("refs/heads/" + branch, work.tip());
             refs.put("HEAD", work.tip());
-            if (record.recoveryRef != null) {
-                refs.put(record.recoveryRef, work.work());
-            }
+            refWithFiles().ifPresent(ref -> refs.put(ref, work.work()));
             Path bundle = part.path().isEmpty()
                     ? file
                     : file.resolveSibling(String.valueOf(file.getFileName()).replaceFirst("\\.bundle$", "") + "."

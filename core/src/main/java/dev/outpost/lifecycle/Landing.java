@@ -10,39 +10,49 @@ import dev.outpost.job.BranchMode;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
 import dev.outpost.result.Status;
+import dev.outpost.run.LandOptions;
+import dev.outpost.store.ExposedCheckouts;
 import dev.outpost.store.RunRecord;
 import dev.outpost.workspace.Collector;
 import dev.outpost.workspace.Part;
 import dev.outpost.workspace.Plan;
 import dev.outpost.workspace.Snapshot;
+import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** Decides which branch moves where for work that is already safe in the run's refs. */
+/** Brings work that is already safe in the run's refs to the user's branch, if it passes the {@link Gates}. */
 final class Landing {
     private final Ledger ledger;
     private final RunRecord record;
     private final Plan plan;
     private final Repository repository;
     /** Whether the user asks for it after the run, and so has seen what became of the branch and the files. */
-    private boolean onRequest;
+    private final boolean onRequest;
 
-    private final @Nullable BiConsumer<String, String> check;
-    private @Nullable String clash;
+    private final Gates gates;
+    private final Merging merging;
 
     /** For a process without the sandbox. It lands checked work only where no further check is due. */
     Landing(Ledger ledger) {
-        this(ledger, null);
+        this(ledger, null, null);
     }
 
-    /** The check gets the branch's commit and its merge with the work, and throws unless that may land. */
-    Landing(Ledger ledger, @Nullable BiConsumer<String, String> check) {
-        this.check = check;
+    /** The check gets the branch's commit and its merges with the work, and throws unless those may land. */
+    Landing(Ledger ledger, BiConsumer<String, List<String>> check) {
+        this(ledger, check, null);
+    }
+
+    private Landing(Ledger ledger, @Nullable BiConsumer<String, List<String>> check, @Nullable LandOptions request) {
         this.ledger = ledger;
         record = ledger.record();
         plan = ledger.plan();
         repository = ledger.repository();
+        onRequest = request != null;
+        gates = new Gates(ledger, Objects.requireNonNullElseGet(request, LandOptions::defaults));
+        merging = new Merging(ledger, gates, onRequest, check);
     }
 
     /** The reflog's words for a move. */
@@ -53,12 +63,16 @@ final class Landing {
     /** The commit of the user's branch whose merge with the work had a conflict, or did not pass. */
     @Nullable
     String clash() {
-        return clash;
+        return merging.clash();
     }
 
-    /** Lands the work of a run that has succeeded. */
+    /** Lands the work of a run that has succeeded, or finishes a landing that a crash cut short. */
     void afterTurn(Stop stop) {
-        refuseRewrite();
+        boolean again = record.landing;
+        if (!again) {
+            refuseRewrite();
+            gates.admitWork();
+        }
         if (plan.inRepository()) {
             record.landed = record.tip();
             return;
@@ -67,7 +81,7 @@ final class Landing {
             record.landing = true;
             ledger.save();
             try {
-                land(plan.target());
+                land(plan.target(), again);
             } finally {
                 record.landing = false;
             }
@@ -75,19 +89,33 @@ final class Landing {
     }
 
     /** Lands what a run kept. From a detached start, the target is the branch that is checked out now. */
-    void later(boolean withUncommitted, Stop stop) {
-        onRequest = true;
-        if (withUncommitted) {
+    static void later(Ledger ledger, LandOptions options, Stop stop) {
+        new Landing(ledger, null, options).later(options, stop);
+    }
+
+    private void later(LandOptions options, Stop stop) {
+        ExposedCheckouts exposed = new ExposedCheckouts(ledger.host());
+        boolean accepts = options.force() && exposed.awaitsUser(plan.id());
+        if (options.autoCommit()) {
             commitUncommitted();
         }
-        if (record.commits.isEmpty()) {
+        if (!record.commits.isEmpty() || (plan.copiesCheckout() && record.uncommitted != null)) {
+            landOnRequest(stop);
+        } else if (!accepts) {
             throw new OutpostException(
                     ErrorCode.INVALID_INPUT,
                     "Run " + plan.id() + " has no commits to land.",
-                    record.recoveryRef == null || plan.inCheckout()
+                    record.recoveryRef == null || plan.inPlace()
                             ? "See what it did: outpost show " + plan.id()
                             : "To land its uncommitted files: outpost land --auto-commit " + plan.id());
         }
+        if (accepts) {
+            exposed.accept(plan.id());
+            ledger.note("What it left in your checkout was accepted with --force.");
+        }
+    }
+
+    private void landOnRequest(Stop stop) {
         String target = Optional.ofNullable(plan.target())
                 .or(repository::branch)
                 .orElseThrow(() -> new OutpostException(
@@ -98,7 +126,11 @@ final class Landing {
             record.landed = null;
         }
         refuseRewrite();
-        locked(stop, () -> land(target));
+        if (!record.tip().equals(record.landed) || plan.root().delivered() == null || record.keptUncommitted) {
+            gates.admitWork();
+            locked(stop, () -> land(target, false));
+            gates.recordOverrides();
+        }
         if (record.error != null && record.error.code().exitStatus() == ErrorCode.CONFLICT.exitStatus()) {
             record.status = Status.SUCCEEDED;
             record.error = null;
@@ -107,15 +139,24 @@ final class Landing {
 
     private void commitUncommitted() {
         Snapshot work = record.collected.get("");
-        if (plan.inCheckout()) {
+        if (plan.inPlace()) {
             throw new OutpostException(
                     ErrorCode.INVALID_INPUT,
                     "Run " + plan.id() + " left its uncommitted files in your checkout.",
                     "Commit them there.");
         }
-        if (work != null && !repository.changedPaths(work.head(), work.work()).isEmpty()) {
-            ledger.collected(
-                    new Collector(ledger.host(), plan).commitRest(record.collected, ledger.commitMessage()), true);
+        if (work == null || plan.root().uncommitted(repository, work).isEmpty()) {
+            return;
+        }
+        if (record.hasCheck()) {
+            gates.unchecked(
+                    "The files that run " + plan.id() + " left uncommitted have not passed its check as a commit.");
+        }
+        boolean searched = new SecretGuard(ledger).search().isEmpty();
+        ledger.collected(new Collector(ledger.host(), plan).commitRest(record.collected, ledger.commitMessage()), true);
+        if (searched) {
+            // The new commit holds no file that the search has not seen.
+            record.searched = requireNonNull(record.collected.get("")).work();
         }
     }
 
@@ -125,7 +166,9 @@ final class Landing {
             ledger.events().phase(Phase.LANDING);
             step.run();
         } catch (OutpostException e) {
-            throw e.remedy().contains("git merge") || e.code() == ErrorCode.CHECK_FAILED
+            throw e.remedy().contains("git merge")
+                            || e.remedy().contains("outpost land")
+                            || e.code() == ErrorCode.CHECK_FAILED
                     ? e
                     : new OutpostException(
                             e.code(),
@@ -135,7 +178,7 @@ final class Landing {
         }
     }
 
-    private void land(@Nullable String target) {
+    private void land(@Nullable String target, boolean again) {
         String tip = record.tip();
         if (target == null) {
             keepOnJobBranch();
@@ -144,85 +187,53 @@ final class Landing {
                         + Plan.jobBranch(plan.id()) + ".");
             }
         } else {
-            move(plan.root(), repository, target, tip, record.base());
+            if ((plan.mode() == BranchMode.Kind.NAMED || onRequest)
+                    && branch(target).tip().isEmpty()) {
+                branch(target).create(tip);
+            }
+            if (plan.copiesCheckout()) {
+                new CheckoutDelivery(ledger, merging).deliver(again);
+            } else {
+                move(plan.root(), target, tip);
+            }
             if (plan.mode() == BranchMode.Kind.INTEGRATE) {
                 record.integratedInto = target;
             }
             deleteJobBranches(tip);
         }
         record.landed = tip;
-        if (plan.inCheckout()) {
+        if (plan.inPlace()) {
             landSubmodulesInPlace();
         }
     }
 
-    /** The base is the commit of the agent's that the branch is expected to hold already. */
-    private void move(Part part, Repository checkout, String name, String tip, String base) {
-        Branch branch = branch(checkout, name);
-        Optional<String> now = branch.tip();
-        if (now.isEmpty() && (plan.mode() == BranchMode.Kind.NAMED || onRequest)) {
-            branch.create(tip);
+    private void move(Part part, String name, String tip) {
+        if (tip.equals(record.base(part))) {
             return;
         }
-        if (tip.equals(base)) {
+        Merging.Move move = merging.of(part, name, tip);
+        if (move.from().equals(move.to())) {
             return;
         }
-        String from = now.orElseThrow(() -> stopped("The branch " + name + " was deleted during the run."));
-        String to = tip;
-        if (!from.equals(base)) {
-            String common = checkout.mergeBase(from, tip).orElse("");
-            if (common.equals(tip)) {
-                return;
-            }
-            if (!onRequest && !common.equals(base) && !checkout.isAncestor(base, from)) {
-                throw stopped("The branch " + name
-                        + " was rewritten during the run; a merge would bring back what it dropped.");
-            }
-            if (!onRequest && plan.mode() == BranchMode.Kind.NAMED) {
-                throw stopped("The branch " + name + " got other commits during the run.");
-            }
-            clash = part.path().isEmpty() ? from : null;
-            to = common.equals(from)
-                    ? tip
-                    : branch.merged(from, tip, "Merge branch '" + Plan.jobBranch(plan.id()) + "'");
-            boolean checked = part.path().isEmpty() && !to.equals(tip) && requireCheck(from, to);
-            clash = null;
-            if (checked && !branch.tip().equals(now)) { // The user committed during the check.
-                move(part, checkout, name, tip, base);
-                return;
-            }
-        }
-        if (plan.inCheckout() && !onRequest) {
-            branch.moveInPlace(
-                    from, to, requireNonNull(requireNonNull(part.before()).index()));
+        if (plan.inPlace() && !onRequest) {
+            move.branch()
+                    .moveInPlace(
+                            move.from(),
+                            move.to(),
+                            requireNonNull(requireNonNull(part.before()).index()));
         } else {
-            branch.fastForward(
-                    from,
-                    to,
-                    plan.inCheckout()
-                            && checkout.branch().orElse(Branch.DETACHED).equals(name));
+            move.branch()
+                    .fastForward(
+                            move.from(),
+                            move.to(),
+                            plan.inPlace() && move.branch().isCheckedOut());
         }
-    }
-
-    /** Returns whether a check ran. */
-    private boolean requireCheck(String target, String merged) {
-        if (onRequest || record.passed == null || target.equals(record.passedOn)) {
-            return false;
-        }
-        if (check == null) {
-            throw new OutpostException(
-                    ErrorCode.UNCHECKED,
-                    "The branch " + plan.target() + " has moved since the work passed its check.",
-                    "Check the merge yourself.");
-        }
-        check.accept(target, merged);
-        return true;
     }
 
     /** Those of the runs whose work this one has taken over, and its own if it has ended. */
     private void deleteJobBranches(String tip) {
         if (onRequest || record.finishedAt != null) {
-            branch(repository, Plan.jobBranch(plan.id())).deleteIfAncestorOf(tip);
+            branch(Plan.jobBranch(plan.id())).deleteIfAncestorOf(tip);
         }
         for (String earlier = record.resumes;
                 earlier != null;
@@ -230,35 +241,37 @@ final class Landing {
                         .read(earlier)
                         .map(before -> before.resumes)
                         .orElse(null)) {
-            branch(repository, Plan.jobBranch(earlier)).deleteIfAncestorOf(tip);
+            branch(Plan.jobBranch(earlier)).deleteIfAncestorOf(tip);
         }
     }
 
     private void landSubmodulesInPlace() {
         for (Part part : plan.parts().subList(1, plan.parts().size())) {
             Snapshot work = record.collected.get(part.path());
-            Repository submodule = part.open(ledger.host().environment());
-            if (work != null && submodule.isAncestor(part.start(), work.tip())) {
-                move(part, submodule, part.branch(), work.tip(), part.start());
+            if (work != null && part.open(ledger.host().environment()).isAncestor(part.start(), work.tip())) {
+                move(part, part.branch(), work.tip());
             }
         }
     }
 
-    /** Gives commits that did not land a branch, where the user will look for one. */
+    /** Gives commits that did not land a branch, where the user will look for one. Those with a secret get none to push. */
     void keepCommits(boolean landingStopped) {
+        SecretGuard secrets = new SecretGuard(ledger);
+        secrets.search();
         if (record.commits.isEmpty() || record.tip().equals(record.base())) {
             return;
         }
+        List<RunRecord.Leak> leaks = secrets.deliveredLeaks();
         if (plan.inRepository()) {
             ledger.note("The agent used your repository itself, so " + plan.target()
                     + " holds what it committed. It was at " + plan.ref("start") + ".");
-        } else if (plan.mode() == BranchMode.Kind.INTEGRATE || landingStopped) {
+        } else if (leaks.isEmpty() && (plan.mode() == BranchMode.Kind.INTEGRATE || landingStopped)) {
             keepOnJobBranch();
         }
     }
 
     private void keepOnJobBranch() {
-        Branch branch = branch(repository, Plan.jobBranch(plan.id()));
+        Branch branch = branch(Plan.jobBranch(plan.id()));
         Optional<String> now = branch.tip();
         if (now.isEmpty() && !record.commits.isEmpty()) {
             branch.create(record.tip());
@@ -279,11 +292,7 @@ final class Landing {
         }
     }
 
-    private Branch branch(Repository checkout, String name) {
-        return new Branch(checkout, name, reason(plan));
-    }
-
-    private static OutpostException stopped(String message) {
-        return new OutpostException(ErrorCode.CONFLICT, message, "Look at it.");
+    private Branch branch(String name) {
+        return new Branch(repository, name, reason(plan));
     }
 }

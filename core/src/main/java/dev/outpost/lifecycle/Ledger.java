@@ -2,16 +2,22 @@ package dev.outpost.lifecycle;
 
 import dev.outpost.event.Event;
 import dev.outpost.git.History;
+import dev.outpost.git.Quarantine;
 import dev.outpost.git.Repository;
 import dev.outpost.io.Lock;
+import dev.outpost.job.BranchMode;
 import dev.outpost.provider.Host;
+import dev.outpost.result.OutpostException;
 import dev.outpost.store.EventLog;
 import dev.outpost.store.RunRecord;
 import dev.outpost.store.RunStore;
 import dev.outpost.store.Secrets;
+import dev.outpost.store.Visitors;
+import dev.outpost.workspace.Part;
 import dev.outpost.workspace.Plan;
 import dev.outpost.workspace.Snapshot;
 import dev.outpost.workspace.Workspace;
+import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -51,6 +57,15 @@ final class Ledger implements AutoCloseable {
                 throw e;
             }
         });
+    }
+
+    /** False in a process that took the run over, and so was not told its secrets. */
+    boolean isFirstOwner() {
+        return original;
+    }
+
+    Visitors visitors() {
+        return new Visitors(store, record.id());
     }
 
     Host host() {
@@ -112,10 +127,15 @@ final class Ledger implements AutoCloseable {
         }
         String start = plan().base();
         List<History.Entry> commits = History.commits(repository, start, tip).stream()
-                .map(commit -> new History.Entry(commit.oid(), secrets.maskCredentials(commit.subject())))
+                .map(commit -> new History.Entry(commit.oid(), secrets.maskSensitive(commit.subject())))
                 .toList();
         History.Size size = History.size(repository, start, tip);
+        boolean leftFiles = root != null
+                && plan().mode() == BranchMode.Kind.CURRENT
+                && root.head().equals(tip)
+                && !plan().root().uncommitted(repository, root).isEmpty();
         synchronized (this) {
+            record.uncommitted = root != null && leftFiles ? root.work() : null;
             record.collected = work;
             record.uncollected = !all;
             record.commits = commits;
@@ -139,6 +159,13 @@ final class Ledger implements AutoCloseable {
     @Override
     public void close() {
         events.close();
+        for (Part part : plan().parts()) {
+            try {
+                Quarantine.release(part.open(host.environment()), record.id());
+            } catch (OutpostException | UncheckedIOException unreachable) {
+                // Its packs stay kept, which only costs room, until the run is pruned.
+            }
+        }
         while (!locks.isEmpty()) {
             locks.pop().close();
         }

@@ -7,6 +7,7 @@ import dev.outpost.provider.SandboxProvider;
 import dev.outpost.result.OutpostException;
 import dev.outpost.result.Status;
 import dev.outpost.run.Retention;
+import dev.outpost.store.ExposedCheckouts;
 import dev.outpost.store.RunRecord;
 import dev.outpost.workspace.Part;
 import dev.outpost.workspace.Plan;
@@ -15,7 +16,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 
 /** Decides whether a run may be given up, and deletes what it left. */
 final class Pruning {
@@ -34,6 +34,7 @@ final class Pruning {
     boolean isDue() {
         Instant ended = Instant.parse(record.finishedAt == null ? record.startedAt : record.finishedAt);
         if (record.status == Status.RUNNING
+                || (!record.needsRecovery() && new ExposedCheckouts(host).awaitsUser(plan.id()))
                 || Duration.between(ended, Instant.now()).compareTo(retention.age()) < 0) {
             return false;
         }
@@ -56,10 +57,13 @@ final class Pruning {
         if (record.allocated) {
             new Allocation(ledger, provider.get()).release(true);
         }
+        new ExposedCheckouts(host).end(plan.id());
         for (Part part : plan.parts()) {
             open(part).ifPresent(repository -> deleteRefs(part, repository));
         }
-        ledger.store().delete(plan.id());
+        if (!new ExposedCheckouts(host).awaitsUser(plan.id())) {
+            ledger.store().delete(plan.id());
+        }
     }
 
     private void deleteRefs(Part part, Repository repository) {
@@ -70,7 +74,7 @@ final class Pruning {
                 && record.landed != null
                 && !work.tip().equals(part.start())
                 && !isOnAUsersBranch(repository, work.tip());
-        repository.updateRefs(Stream.of("start", "before", "work")
+        repository.updateRefs(Plan.REFS.stream()
                 .filter(name -> !(needed && name.equals("work")))
                 .map(name -> "delete " + plan.ref(name))
                 .toList());

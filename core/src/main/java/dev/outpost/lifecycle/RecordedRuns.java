@@ -9,6 +9,7 @@ import dev.outpost.result.OutpostException;
 import dev.outpost.result.Result;
 import dev.outpost.result.Status;
 import dev.outpost.run.Delivery;
+import dev.outpost.run.LandOptions;
 import dev.outpost.run.Retention;
 import dev.outpost.run.Runs;
 import dev.outpost.store.GroupStore;
@@ -90,16 +91,6 @@ public final class RecordedRuns implements Runs {
         return HostFailures.guard(() -> Visit.shell(host, store.find(run)));
     }
 
-    @Override
-    public Result land(String run) {
-        return land(run, false);
-    }
-
-    @Override
-    public Result landWithUncommitted(String run) {
-        return land(run, true);
-    }
-
     /** Lands a run that passed its check, unless the branch has moved so that the merge needs one. */
     public boolean landIfChecked(String run) {
         return owning(run, (ledger, stop) -> {
@@ -122,13 +113,17 @@ public final class RecordedRuns implements Runs {
         });
     }
 
-    private Result land(String run, boolean withUncommitted) {
+    @Override
+    public Result land(String run, LandOptions options) {
         return owning(run, (ledger, stop) -> {
             RunRecord record = ledger.record();
             refuseUncollected(record);
-            new Landing(ledger).later(withUncommitted, stop);
-            new Summary(ledger).settle();
-            ledger.save();
+            try {
+                Landing.later(ledger, options, stop);
+            } finally {
+                new Summary(ledger).settle();
+                ledger.save();
+            }
             return record.result();
         });
     }

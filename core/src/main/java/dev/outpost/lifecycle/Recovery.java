@@ -26,6 +26,9 @@ final class Recovery {
         if (record.status == Status.RUNNING) {
             record.status = Status.ABANDONED;
         }
+        if (!record.landing) {
+            allocation.expectVisitorsWork();
+        }
         if (record.uncollected) {
             try {
                 allocation.collect();
@@ -42,17 +45,24 @@ final class Recovery {
             finishLanding(ledger);
         } else if (record.status == Status.ABANDONED
                 && record.keepsOnly
-                && record.tip().equals(record.passed)) {
+                && record.hasPassed()
+                && passesGuards(ledger)) {
             record.status = Status.SUCCEEDED;
         }
         allocation.release(true);
         new Landing(ledger).keepCommits(false);
         new Summary(ledger).settle();
+        new Summary(ledger).inspectCheckout();
         if (record.finishedAt == null) {
             record.finishedAt = Instant.now().toString();
         }
         ledger.save();
         return record.result();
+    }
+
+    private static boolean passesGuards(Ledger ledger) {
+        return new SecretGuard(ledger).objection().isEmpty()
+                && new SettingsGuard(ledger).objection().isEmpty();
     }
 
     private static void finishLanding(Ledger ledger) {

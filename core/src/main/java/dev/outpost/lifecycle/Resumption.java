@@ -11,7 +11,11 @@ import dev.outpost.result.Status;
 import dev.outpost.store.RunRecord;
 import dev.outpost.store.RunStore;
 import dev.outpost.workspace.Plan;
+import dev.outpost.workspace.Snapshot;
 import java.nio.file.Path;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** An earlier run whose conversation and work a new run continues. */
@@ -44,6 +48,15 @@ final class Resumption {
                     "Use its own agent: --agent "
                             + earlier.conversations.keySet().iterator().next());
         }
+        if (first != null
+                && first.task().verify().isEmpty()
+                && earlier.hasCheck()
+                && Objects.requireNonNullElse(earlier.check, "").isEmpty()) {
+            throw new OutpostException(
+                    ErrorCode.INVALID_INPUT,
+                    "Run " + id + " has a check, which its record does not hold.",
+                    "Give it again: --verify SH");
+        }
         return new Resumption(earlier);
     }
 
@@ -64,23 +77,45 @@ final class Resumption {
     Plan applyTo(Plan plan, SandboxOptions options) {
         boolean onOwnBranch =
                 earlier.plan.target() == null && earlier.integratedInto == null && !earlier.commits.isEmpty();
-        if ((earlier.recoveryRef == null && !onOwnBranch) || (plan.inCheckout() && earlier.plan.inCheckout())) {
+        if ((earlier.recoveryRef == null && !onOwnBranch)
+                || earlier.collected.isEmpty()
+                || (plan.mode() == BranchMode.Kind.CURRENT && (earlier.plan.inPlace() || isAllDelivered()))) {
             return plan;
         }
-        if (plan.inCheckout() || options.includeUncommitted()) {
+        if (plan.copiesCheckout() && earlier.plan.copiesCheckout()) {
+            if (!Objects.equals(plan.target(), earlier.plan.target())) {
+                throw new OutpostException(
+                        ErrorCode.UNSUPPORTED,
+                        "Run " + earlier.id() + " worked on " + earlier.plan.target()
+                                + ", which is not checked out now.",
+                        "Switch back to it, or use --branch-mode integrate");
+            }
+        } else if (plan.mode() == BranchMode.Kind.CURRENT || options.includeUncommitted()) {
             throw new OutpostException(
                     ErrorCode.UNSUPPORTED,
                     "Run " + earlier.id() + " has work that is not in your checkout.",
                     "Land it first (outpost land " + earlier.id() + "), or use --branch-mode integrate");
         }
-        return plan.continuing(earlier.collected, earlier.plan.target() == null ? earlier.plan.base() : earlier.base());
+        return plan.continuing(
+                earlier.plan, earlier.collected, earlier.plan.target() == null ? earlier.plan.base() : earlier.base());
+    }
+
+    private boolean isAllDelivered() {
+        return earlier.plan.copiesCheckout() && earlier.tip().equals(earlier.landed) && !earlier.keptUncommitted;
     }
 
     void enter(RunRecord record, boolean takesOver) {
+        if (earlier.hasCheck()) {
+            record.check = Objects.requireNonNullElse(earlier.check, "");
+        }
+        if (earlier.recoveryRef != null) {
+            inheritSecrets(record);
+        }
         if (takesOver) {
             record.turnDone = earlier.turnDone;
             record.retriesUsed = earlier.retriesUsed;
             record.passed = earlier.passed;
+            record.passedFiles = earlier.passedFiles;
             record.passedAt = earlier.passedAt;
             record.passedOn = earlier.passedOn;
             record.score = earlier.score;
@@ -89,5 +124,19 @@ final class Resumption {
         }
         record.resumes = earlier.id();
         record.conversations = earlier.conversations;
+    }
+
+    /** The work may hold the secrets that were found in it, and any that it was never searched for. */
+    private void inheritSecrets(RunRecord record) {
+        Snapshot work = earlier.collected.get("");
+        Map<String, Boolean> names = new TreeMap<>(earlier.secretNames);
+        if (work == null || work.work().equals(earlier.searched)) {
+            names.keySet()
+                    .retainAll(
+                            earlier.leaks.stream().map(RunRecord.Leak::secret).toList());
+        }
+        record.secretNames = names;
+        record.leaks = earlier.leaks;
+        record.copies = earlier.copies;
     }
 }

@@ -4,8 +4,10 @@ import dev.outpost.cache.RunCache;
 import dev.outpost.event.Event;
 import dev.outpost.event.Phase;
 import dev.outpost.git.Branch;
+import dev.outpost.git.NestedRepositories;
 import dev.outpost.git.Repository;
 import dev.outpost.io.FileTrees;
+import dev.outpost.io.Lock;
 import dev.outpost.io.Tail;
 import dev.outpost.io.Threads;
 import dev.outpost.job.BranchMode;
@@ -19,6 +21,7 @@ import dev.outpost.result.OutpostException;
 import dev.outpost.result.Result;
 import dev.outpost.run.Execution;
 import dev.outpost.store.EventLog;
+import dev.outpost.store.ExposedCheckouts;
 import dev.outpost.store.RunRecord;
 import dev.outpost.store.RunStore;
 import dev.outpost.workspace.Collector;
@@ -27,7 +30,9 @@ import dev.outpost.workspace.Guest;
 import dev.outpost.workspace.Pins;
 import dev.outpost.workspace.Plan;
 import dev.outpost.workspace.Planner;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -68,8 +73,9 @@ final class Session {
                 resumption.map(earlier -> earlier.applyTo(given)).orElse(given);
         String id = RunStore.newId();
         Repository repository = Objects.requireNonNullElseGet(
-                terms.repository(), () -> Repository.open(host.environment(), options.repository()));
-        Plan fresh = Planner.plan(id, repository, options, terms.origin());
+                terms.repository(), () -> ExposedCheckouts.open(host, options.repository()));
+        List<String> notes = new ArrayList<>();
+        Plan fresh = Planner.plan(id, repository, options, terms.origin(), notes::add);
         Plan plan = resumption.map(earlier -> earlier.applyTo(fresh, options)).orElse(fresh);
         Copies copies = Copies.checked(repository, plan, options.copies());
         SuppliedFiles.check(host, options);
@@ -79,19 +85,21 @@ final class Session {
         RunRecord record = new RunRecord(plan, provider.name(), provider.locate(host, "outpost-" + id));
         resumption.ifPresent(earlier -> earlier.enter(record, terms.takesOver()));
         record.keepsOnly = !terms.lands();
+        record.notes = List.copyOf(notes);
         network.enter(record);
         RunStore store = new RunStore(host);
         Ledger ledger = new Ledger(host, record, store.own(id).orElseThrow(), options.listener());
         try {
-            if (plan.inCheckout()) {
+            if (plan.mode() == BranchMode.Kind.CURRENT) {
                 ledger.hold(store.claim(repository, "the checkout " + repository.root(), id));
             }
             if (plan.mode() != BranchMode.Kind.INTEGRATE && !Branch.DETACHED.equals(plan.target())) {
                 ledger.hold(store.claim(repository, "the branch " + plan.target(), id));
             }
-            options.environment().forEach(ledger.secrets()::addVariable);
+            new SecretGuard(ledger).watch(options, copies.named());
             if (first != null) {
                 first.enter(ledger);
+                first.task().verify().ifPresent(script -> record.check = storable(ledger, script));
             }
             if (record.resumes != null) {
                 Transcripts.inherit(store, record.resumes, id);
@@ -113,9 +121,32 @@ final class Session {
         return ledger;
     }
 
-    /** Sets the check that work must pass from now on before it lands. */
-    Optional<Check> useCheck(Optional<String> script, @Nullable String score) {
-        check = script.map(present -> new Check(ledger, allocation::guest, options.environment(), present, score));
+    /**
+     * Sets the check that work must pass from now on before it lands. Without a script, that of an earlier task or of the
+     * resumed run stays in force.
+     *
+     * @param afresh whether work that has passed before must pass this script again
+     */
+    void useCheck(Optional<String> script, @Nullable String score, boolean afresh) {
+        RunRecord record = ledger.record();
+        if (script.isPresent()) {
+            record.check = storable(ledger, script.get());
+            if (afresh) {
+                record.passed = null;
+                record.passedFiles = null;
+            }
+        }
+        if (script.isPresent() || check.isEmpty()) {
+            check = script.or(() -> Optional.ofNullable(record.check).filter(stored -> !stored.isEmpty()))
+                    .map(present -> new Check(ledger, allocation::guest, options.environment(), present, score));
+        }
+    }
+
+    private static String storable(Ledger ledger, String script) {
+        return ledger.secrets().maskSensitive(script).equals(script) ? script : "";
+    }
+
+    Optional<Check> check() {
         return check;
     }
 
@@ -148,11 +179,15 @@ final class Session {
         events.phase(Phase.STARTING);
         stop.check();
         RunRecord record = ledger.record();
-        CompletableFuture<?> pinned = pin();
+        CompletableFuture<Pins.Pinned> pinned = pin();
         try {
             record.allocated = true;
             ledger.save();
-            allocation.createWorkspace(copies, options.depth());
+            allocation.createWorkspace(
+                    record.plan.copiesCheckout()
+                            ? withInstructions(Threads.join(pinned).ignored())
+                            : copies,
+                    options.depth());
             stop.run(() -> allocation.acquire(lifetime, spec -> {
                 SuppliedFiles.mounts(options).forEach(spec::mount);
                 caches.forEach(cache -> cache.request(spec));
@@ -178,14 +213,30 @@ final class Session {
         }
     }
 
-    /** Saves the user's pending edits at once, if the agent will see them. A ref alone is set while the sandbox starts. */
-    private CompletableFuture<?> pin() {
+    /**
+     * Saves the user's pending edits first, if the agent will see them. With none to save, the starting commit gets its ref in
+     * parallel with start-up.
+     */
+    private CompletableFuture<Pins.Pinned> pin() {
         Plan plan = ledger.plan();
-        if (plan.inCheckout() || options.includeUncommitted()) {
-            ledger.record().plan = Pins.pin(ledger.host(), plan, true);
-            return CompletableFuture.completedFuture(plan);
+        if (plan.mode() != BranchMode.Kind.CURRENT && !options.includeUncommitted()) {
+            return Threads.call("pin", () -> Pins.pin(ledger.host(), plan, false, List.of()));
         }
-        return Threads.call("pin", () -> Pins.pin(ledger.host(), plan, false));
+        List<Path> nested = List.of();
+        if (plan.inPlace()) {
+            Path root = ledger.repository().root();
+            nested = NestedRepositories.in(root);
+            new ExposedCheckouts(ledger.host()).begin(id(), root, nested, plan.placement() != Placement.HOST);
+        }
+        Pins.Pinned pinned = Pins.pin(ledger.host(), plan, true, nested);
+        ledger.record().plan = pinned.plan();
+        return CompletableFuture.completedFuture(pinned);
+    }
+
+    private Copies withInstructions(List<String> ignored) {
+        Copies all = copies.withInstructions(ignored);
+        all.leftOut(ignored).ifPresent(ledger.events()::notice);
+        return all;
     }
 
     private void setUp(String script, Stop stop) {
@@ -213,6 +264,7 @@ final class Session {
 
     /** A turn with the user at the terminal. Its work is collected, and landed if that is asked for. */
     void attach(AttachedTurn attached, Stop stop, boolean lands) {
+        useCheck(attached.assignment().task().verify(), null, true);
         turn(attached.assignment(), stop, (guest, inSandbox) -> stop.run(() -> attached.run(ledger, guest, inSandbox)));
         collect();
         if (lands) {
@@ -249,8 +301,11 @@ final class Session {
         record Ended(int status, String stdout, String stderr) implements Execution {}
         Tail stdout = new Tail(1 << 20);
         Tail stderr = new Tail(1 << 20);
-        int status = allocation.guest().run(Command.shell(script).with(options.environment()), stdout, stderr);
-        return new Ended(status, stdout.text(), stderr.text());
+        Lock visit = ledger.visitors().enter();
+        try (visit) {
+            int status = allocation.guest().run(Command.shell(script).with(options.environment()), stdout, stderr);
+            return new Ended(status, stdout.text(), stderr.text());
+        }
     }
 
     /**
@@ -278,8 +333,19 @@ final class Session {
 
     /** Moves the user's branch to what was collected. */
     void land(Stop stop) {
-        check.ifPresent(present -> present.verify(stop));
+        verify(stop);
         check.ifPresentOrElse(present -> present.land(stop), () -> new Landing(ledger).afterTurn(stop));
+    }
+
+    /** Returns once the work has passed the check, if there is one. What a visitor changes meanwhile is collected and checked too. */
+    void verify(Stop stop) {
+        while (check.isPresent() && !ledger.record().hasPassed()) {
+            check.get().verify(stop);
+            if (ledger.visitors().seen()) {
+                expectWork();
+                collect();
+            }
+        }
     }
 
     /**

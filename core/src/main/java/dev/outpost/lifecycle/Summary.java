@@ -1,7 +1,11 @@
 package dev.outpost.lifecycle;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.outpost.git.Names;
 import dev.outpost.git.Repository;
+import dev.outpost.git.UserFiles;
+import dev.outpost.store.ExposedCheckouts;
 import dev.outpost.store.RunRecord;
 import dev.outpost.workspace.Part;
 import dev.outpost.workspace.Plan;
@@ -9,7 +13,7 @@ import dev.outpost.workspace.Snapshot;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
+import java.util.Objects;
 
 /** Works out what a run leaves behind: its commits, what did not land, and what the user should be told. */
 final class Summary {
@@ -57,6 +61,13 @@ final class Summary {
                     keep && work != null
                             ? "update " + plan.ref("work") + " " + work.work()
                             : "delete " + plan.ref("work"));
+            refs.add("delete " + plan.ref("merge"));
+            if (!record.uncollected) {
+                refs.add("delete " + plan.ref("inherited"));
+            }
+            if (!left && record.uncommitted == null) {
+                refs.add("delete " + plan.ref("delivered"));
+            }
             if (!left && !record.uncollected) {
                 refs.add("delete " + plan.ref("start"));
             }
@@ -67,52 +78,65 @@ final class Summary {
     /** Returns whether the part holds work besides its commits. */
     private boolean describe(Part part, Repository repository, Snapshot work) {
         String where = part.path().isEmpty() ? "" : " in the submodule " + part.path();
-        List<String> uncommitted = new ArrayList<>(repository.changedPaths(work.head(), work.work()));
-        part.pending().ifPresent(pending -> {
-            Set<String> touched = new HashSet<>(repository.changedPaths(pending, work.work()));
-            uncommitted.retainAll(touched);
-            List<String> edited = repository.changedPaths(part.start(), pending).stream()
-                    .filter(touched::contains)
-                    .toList();
-            if (plan.inCheckout() && !edited.isEmpty()) {
-                record.changedPendingEdits = true;
-                ledger.note("The agent changed or discarded your pending edits" + where + " (" + Names.few(edited)
-                        + "). They are saved as they were in " + plan.ref("before") + ".");
-            }
-        });
+        List<String> uncommitted = part.uncommitted(repository, work);
+        boolean delivered = work.work().equals(part.delivered());
+        if (plan.inPlace() || part.delivered() != null) {
+            notePendingEdits(part, repository, work, where);
+        }
         if (part.path().isEmpty()) {
-            record.keptUncommitted = !uncommitted.isEmpty() && !plan.inCheckout();
+            record.keptUncommitted = !uncommitted.isEmpty() && !plan.inPlace() && !delivered;
         }
         if (!uncommitted.isEmpty()) {
-            ledger.note(UNCOMMITTED + where + ": " + Names.few(uncommitted) + ".");
+            ledger.note(
+                    UNCOMMITTED + (delivered ? " in your checkout" : "") + where + ": " + Names.few(uncommitted) + ".");
         }
         if (work.extra()) {
             ledger.note("The agent also left other branches, stashes or nested repositories" + where
                     + ". They are parents of " + plan.ref("work") + ".");
         }
-        if (part.path().isEmpty()) {
-            if (repository
-                    .changedPaths(part.pending().orElse(part.start()), work.work())
-                    .contains("outpost.toml")) {
-                ledger.note("The agent changed outpost.toml, which holds the settings of later runs. Read the change.");
-            }
-        } else if (!plan.inCheckout() && !work.tip().equals(part.start())) {
+        if (!part.path().isEmpty()
+                && !plan.inPlace()
+                && part.delivered() == null
+                && !work.tip().equals(part.start())) {
             ledger.note("There are new commits" + where + ". Check them out with: git submodule update --recursive");
         }
-        noteNested(part, work, where);
-        return work.extra() || !uncommitted.isEmpty();
+        return work.extra() || (!uncommitted.isEmpty() && !delivered);
     }
 
-    private void noteNested(Part part, Snapshot work, String where) {
-        Snapshot before = part.before();
-        if (plan.inCheckout() && before != null) {
-            List<String> appeared = work.nested().stream()
-                    .filter(name -> !before.nested().contains(name))
-                    .toList();
-            if (!appeared.isEmpty()) {
-                ledger.note("New Git repositories appeared inside your checkout" + where + ": " + Names.few(appeared)
-                        + ". The agent wrote their settings and hooks, so read those before you run Git there.");
+    private void notePendingEdits(Part part, Repository repository, Snapshot work, String where) {
+        List<String> changed = new ArrayList<>();
+        part.pending().ifPresent(pending -> {
+            String files = Objects.requireNonNullElse(part.delivered(), work.work());
+            String start = requireNonNull(part.before()).head();
+            changed.addAll(part.byTheAgent(repository, repository.changedPaths(start, pending), files));
+            if (!plan.inPlace()) {
+                List<String> discarded = new ArrayList<>(changed);
+                discarded.removeAll(new HashSet<>(repository.changedPaths(start, files)));
+                changed.removeAll(new HashSet<>(discarded));
+                if (!discarded.isEmpty()) {
+                    ledger.note("The agent set aside your pending edits" + where + " (" + Names.few(discarded)
+                            + "). They are still in your checkout.");
+                }
             }
+        });
+        if (plan.inPlace() && part.before() != null && record.finishedAt == null) {
+            // The workspace's Git does not see the edits that the index hides.
+            String visible = part.before().work();
+            repository
+                    .resolve(plan.ref("before"))
+                    .ifPresent(all -> changed.addAll(UserFiles.changedSince(repository, visible, all)));
+        }
+        if (!changed.isEmpty()) {
+            record.changedPendingEdits = true;
+            ledger.note("The agent changed " + (plan.inPlace() ? "or discarded " : "") + "your pending edits" + where
+                    + " (" + Names.few(changed) + "). They are saved as they were in " + plan.ref("before") + ".");
+        }
+    }
+
+    /** Notes what an agent in place left in the checkout that is not to be trusted. The agent must be gone. */
+    void inspectCheckout() {
+        if (plan.inPlace()) {
+            new ExposedCheckouts(ledger.host()).end(plan.id()).forEach(ledger::note);
         }
     }
 }

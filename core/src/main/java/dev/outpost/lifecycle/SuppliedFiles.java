@@ -1,6 +1,7 @@
 package dev.outpost.lifecycle;
 
 import dev.outpost.io.FileTrees;
+import dev.outpost.io.Links;
 import dev.outpost.job.SandboxOptions;
 import dev.outpost.provider.Command;
 import dev.outpost.provider.Host;
@@ -26,7 +27,7 @@ final class SuppliedFiles {
 
     static void check(Host host, SandboxOptions options) {
         options.files().forEach((path, file) -> {
-            if (!Files.isRegularFile(file) || !Files.isReadable(file)) {
+            if (!Files.isRegularFile(Links.refuseInCheckout(file)) || !Files.isReadable(file)) {
                 throw new OutpostException(
                         ErrorCode.INVALID_INPUT,
                         file + " is not a file that can be read.",

@@ -1,5 +1,6 @@
 package dev.outpost.lifecycle;
 
+import dev.outpost.io.Lock;
 import dev.outpost.provider.Command;
 import dev.outpost.provider.Host;
 import dev.outpost.provider.Lease;
@@ -8,6 +9,8 @@ import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
 import dev.outpost.result.Status;
 import dev.outpost.store.RunRecord;
+import dev.outpost.store.RunStore;
+import dev.outpost.store.Visitors;
 import dev.outpost.workspace.Workspace;
 
 /** A shell in the sandbox of a run that someone else owns. It changes no record, and never stops the sandbox. */
@@ -31,7 +34,8 @@ final class Visit {
                         ErrorCode.BUSY,
                         "Run " + id + " has no sandbox at the moment: it is starting or ending.",
                         "See which: outpost logs " + id));
-        try {
+        Lock visit = new Visitors(new RunStore(host), id).enter();
+        try (visit) {
             Command shell = Command.shell(AttachedTurn.SHELL)
                     .in(new Workspace(host, record.plan).in(lease).directory())
                     .with(AttachedTurn.terminalVariables(host, record.plan.placement()));

@@ -3,6 +3,7 @@ package dev.outpost.lifecycle;
 import dev.outpost.job.Task;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
+import dev.outpost.run.LandOptions;
 import dev.outpost.store.RunRecord;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -18,9 +19,10 @@ record Work(Session session, Assignment assignment, Steering steering, Terms ter
         Task task = assignment.task();
         if (!terms.takesOver()) {
             record.retriesUsed = 0;
-            record.passed = null;
         }
-        Optional<Check> check = session.useCheck(task.verify(), terms.score());
+        session.useCheck(task.verify(), terms.score(), !terms.takesOver());
+        // In an open sandbox, an earlier task's check still guards landing, but does not judge this turn.
+        Optional<Check> check = session.check().filter(inForce -> task.verify().isPresent() || terms.lands());
         if (terms.takesOver() && record.turnDone) {
             steering.close();
             // Nothing is at work, and this records the inherited commits as the run's own.
@@ -34,9 +36,15 @@ record Work(Session session, Assignment assignment, Steering steering, Terms ter
         while (true) {
             session.collect();
             try {
-                check.ifPresent(present -> present.verify(stop));
                 if (terms.lands()) {
                     session.land(stop);
+                } else {
+                    if (check.isPresent()) {
+                        session.verify(stop);
+                    }
+                    if (record.keepsOnly) {
+                        new Gates(ledger, LandOptions.defaults()).admitWork();
+                    }
                 }
                 return;
             } catch (OutpostException failure) {

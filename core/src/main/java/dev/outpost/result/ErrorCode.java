@@ -38,8 +38,12 @@ public enum ErrorCode {
     BUSY(4),
     /** Landing would collide with the user's commits or files. */
     CONFLICT(4),
-    /** The work passed its check, but the branch has moved since, and the merge has not been checked. */
+    /** The work, or its merge with a branch that has moved, has not passed the run's check. */
     UNCHECKED(4),
+    /** The work holds a secret that the run was given, or could not be searched for one. */
+    SECRET_FOUND(4),
+    /** The work changes a file that later runs or the user's Git obey, such as {@code outpost.toml}. */
+    PROTECTED_PATH(4),
     /** The agent's result does not descend from the commit that it started on. */
     HISTORY_REWRITTEN(4),
     TIMED_OUT(124),

@@ -49,6 +49,8 @@ public interface Result {
 
     Usage usage();
 
+    CheckState check();
+
     /** A ref naming one commit that holds all the work that did not land, uncommitted files included. */
     Optional<String> recoveryRef();
 

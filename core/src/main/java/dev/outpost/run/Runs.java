@@ -51,11 +51,21 @@ public interface Runs {
      */
     int attach(String run);
 
-    /** Lands the commits that a run kept on the branch they were meant for, as safely as the run itself would have. */
-    Result land(String run);
+    /**
+     * Lands the work that a run kept on the branch it was meant for, as safely as the run itself would have. Work that has not
+     * passed the run's check, holds a secret or changes a protected file is refused.
+     */
+    default Result land(String run) {
+        return land(run, LandOptions.defaults());
+    }
 
     /** The same, after committing the files that the agent left uncommitted. */
-    Result landWithUncommitted(String run);
+    default Result landWithUncommitted(String run) {
+        return land(run, LandOptions.defaults().withAutoCommit(true));
+    }
+
+    /** The same, with options that can override the check and the guards. */
+    Result land(String run, LandOptions options);
 
     /**
      * Writes the run's work as a Git bundle, with the commits as the run's branch and all else under its recovery ref.

@@ -1,5 +1,6 @@
 package dev.outpost.store;
 
+import dev.outpost.result.CheckState;
 import dev.outpost.result.Commit;
 import dev.outpost.result.DiffSummary;
 import dev.outpost.result.Failure;
@@ -97,6 +98,14 @@ final class RecordedResult implements Result {
     @Override
     public Usage usage() {
         return record.usage.toUsage();
+    }
+
+    @Override
+    public CheckState check() {
+        if (!record.hasCheck()) {
+            return CheckState.NONE;
+        }
+        return record.hasPassed() ? CheckState.PASSED : CheckState.NOT_PASSED;
     }
 
     @Override

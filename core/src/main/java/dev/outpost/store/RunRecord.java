@@ -7,6 +7,7 @@ import dev.outpost.result.Failure;
 import dev.outpost.result.Result;
 import dev.outpost.result.Status;
 import dev.outpost.result.Usage;
+import dev.outpost.workspace.Part;
 import dev.outpost.workspace.Plan;
 import dev.outpost.workspace.Snapshot;
 import java.time.Duration;
@@ -56,6 +57,12 @@ public final class RunRecord implements Cloneable {
 
     public int retriesUsed;
 
+    /** The check that the work must pass before it lands. It is empty if it holds a secret, and so cannot be stored. */
+    public @Nullable String check;
+    /** A commit with the agent's uncommitted files, if it left any and they are meant for the user's checkout. */
+    public @Nullable String uncommitted;
+    /** The last such commit that did pass. */
+    public @Nullable String passedFiles;
     /** The agent's commit that passed the check, and when. */
     public @Nullable String passed;
 
@@ -79,6 +86,15 @@ public final class RunRecord implements Cloneable {
     public boolean landing;
     /** Files that were put on the host for the local provider, and go when the run ends. */
     public List<String> suppliedFiles = List.of();
+
+    /** The ignored paths that the user had copied into the workspace. */
+    public List<String> copies = List.of();
+    /** The names of the secrets that the agent could read, with whether the host's variable of that name held each. */
+    public Map<String, Boolean> secretNames = Map.of();
+    /** The secrets that were found in the work. */
+    public List<Leak> leaks = List.of();
+    /** The last commit of all the work that was searched for every one of those secrets. */
+    public @Nullable String searched;
 
     /** What came back from each part of the workspace, by its path. */
     public Map<String, Snapshot> collected = Map.of();
@@ -126,6 +142,9 @@ public final class RunRecord implements Cloneable {
     /** A conversation, with the patterns of the files that hold it and what it has spent in all runs. */
     public record Conversation(String id, List<String> files, Tokens usage) {}
 
+    /** A secret, by its name, in one Git object of the work. */
+    public record Leak(String secret, String place, String object) {}
+
     /** A stored {@link Failure}. */
     public record Fault(ErrorCode code, String message, String remedy) implements Failure {}
 
@@ -154,6 +173,24 @@ public final class RunRecord implements Cloneable {
         return landed == null ? plan.base() : landed;
     }
 
+    /** The same for any part. A submodule's is where its checkout was. */
+    public String base(Part part) {
+        if (part.path().isEmpty()) {
+            return base();
+        }
+        return part.before() == null ? part.start() : part.before().head();
+    }
+
+    /** A record may also show that only by the check's verdict. */
+    public boolean hasCheck() {
+        return check != null || passed != null || (error != null && error.code() == ErrorCode.CHECK_FAILED);
+    }
+
+    /** Whether the check has passed on the work as it now is. */
+    public boolean hasPassed() {
+        return tip().equals(passed) && (uncommitted == null || uncommitted.equals(passedFiles));
+    }
+
     /** Without the time between a crash and its recovery. */
     public Duration timeAtWork() {
         return Duration.between(
@@ -179,6 +216,9 @@ public final class RunRecord implements Cloneable {
         RunRecord masked = copy();
         masked.title = secrets.mask(title);
         masked.text = secrets.mask(text);
+        masked.leaks = leaks.stream()
+                .map(leak -> new Leak(leak.secret(), secrets.mask(leak.place()), leak.object()))
+                .toList();
         masked.answer = answer == null ? null : secrets.maskJson(answer);
         masked.notes = notes.stream().map(secrets::mask).toList();
         masked.commits = commits.stream()

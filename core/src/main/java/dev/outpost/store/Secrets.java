@@ -1,9 +1,13 @@
 package dev.outpost.store;
 
+import dev.outpost.io.FileTrees;
 import dev.outpost.io.Json;
 import dev.outpost.result.OutpostException;
 import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -14,30 +18,65 @@ import java.util.stream.Stream;
 /** The values that a run masks in what it shows and stores. Thread-safe. */
 public final class Secrets {
     private static final String MASK = "***";
+    private static final int LARGEST_FILE = 1 << 20;
     private static final Pattern JSON_STRING = Pattern.compile("\"(?:[^\"\\\\]++|\\\\.)*+\"");
     private static final Pattern SECRET_NAME = Pattern.compile("(?i)KEY|TOKEN|SECRET|PASS|CREDENTIAL|AUTH");
 
-    private volatile List<String> credentials = List.of();
+    private final Map<String, String> telltales = new LinkedHashMap<>();
+    private volatile List<String> sensitive = List.of();
     private volatile List<String> all = List.of();
 
     /** Adds a value that the user passed. A short one would mask ordinary words, unless its name marks it as a secret. */
     public synchronized void addVariable(String name, String value) {
         all = with(all, value, SECRET_NAME.matcher(name).find() ? 5 : 8);
+        addIfSensitive(name, value, name);
+    }
+
+    /** Adds the secrets that a file of the user's holds, as far as they can be told from its other text. */
+    public synchronized void addFile(Path file, String shownAs) {
+        if (Files.isRegularFile(file) && file.toFile().length() <= LARGEST_FILE) {
+            SecretValues.inFile(
+                    String.valueOf(file.getFileName()),
+                    FileTrees.readIfPresent(file),
+                    (name, value) -> addIfSensitive(
+                            name, value, name.isEmpty() ? "the content of " + shownAs : name + " from " + shownAs));
+        }
+    }
+
+    private void addIfSensitive(String name, String value, String shownAs) {
+        List<String> texts = SecretValues.telltales(name, value);
+        texts.forEach(text -> telltales.putIfAbsent(text, shownAs));
+        for (String text : texts) {
+            String masked = text.equals(name + "=" + value) && value.length() >= 8 ? value : text;
+            sensitive = with(sensitive, masked, 5);
+            all = with(all, masked, 5);
+        }
+    }
+
+    /** The name of the secret that each text gives away. */
+    public synchronized Map<String, String> telltales() {
+        return new LinkedHashMap<>(telltales);
     }
 
     /** Adds the variables whose names mark them as secrets, for a process that was not told which ones the run used. */
     public void addLikely(Map<String, String> environment) {
         environment.forEach((name, value) -> {
-            if (SECRET_NAME.matcher(name).find() && value.length() >= 16) {
+            if (SecretValues.isSecretName(name) && value.length() >= 16) {
                 addVariable(name, value);
             }
         });
     }
 
-    /** Adds an agent's credential, which is masked even in the result that the caller gets. */
-    public synchronized void addCredential(String value) {
-        credentials = with(credentials, value, 5);
+    /** Adds an agent's credential, under the name of the variable that holds it, if one does. */
+    public synchronized void addCredential(String value, Map<String, String> environment) {
+        sensitive = with(sensitive, value, 5);
         all = with(all, value, 5);
+        String name = environment.entrySet().stream()
+                .filter(variable -> variable.getValue().strip().equals(value))
+                .map(Map.Entry::getKey)
+                .findFirst()
+                .orElse("the agent's credential");
+        addIfSensitive(SecretValues.isSecretName(name) ? name : "KEY", value, name);
     }
 
     public String mask(String text) {
@@ -57,8 +96,9 @@ public final class Secrets {
         return new MaskingStream(out, all);
     }
 
-    public String maskCredentials(String text) {
-        return mask(text, credentials);
+    /** For the result that the caller gets. It masks secrets, and leaves values such as {@code production} alone. */
+    public String maskSensitive(String text) {
+        return mask(text, sensitive);
     }
 
     /** The same failure without secrets. A cause that holds one is dropped. */

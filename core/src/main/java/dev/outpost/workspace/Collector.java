@@ -28,6 +28,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.Consumer;
 
 /** The way out: Git in the sandbox packs what is new, and the host checks it and stores it under the run's ref. */
 public final class Collector {
@@ -58,20 +59,35 @@ public final class Collector {
         return collected;
     }
 
-    /** The same for a process that does not own the run: the objects arrive, and no ref changes. */
-    public Map<String, Snapshot> peek(Guest guest, Map<String, Snapshot> earlier) {
-        return fetch(guest, earlier, UUID.randomUUID().toString(), () -> {});
+    /** The same for a process that does not own the run. No ref changes, so the objects are safe only while the reader works. */
+    public void peek(Guest guest, Map<String, Snapshot> earlier, Consumer<Map<String, Snapshot>> reader) {
+        String transfer = UUID.randomUUID().toString();
+        try {
+            reader.accept(fetch(guest, earlier, transfer, () -> {}));
+        } finally {
+            plan.parts().forEach(part -> Quarantine.release(part.open(host.environment()), transfer));
+        }
     }
 
     /** Commits the uncommitted files of work that is already on the host, and returns the work as it then is. */
     public Map<String, Snapshot> commitRest(Map<String, Snapshot> collected, String message) {
         Repository repository = plan.root().open(host.environment());
         Snapshot old = requireNonNull(collected.get(""));
-        String tree = old.work() + "^{tree}";
-        String tip = repository.commit(tree, message, old.head());
-        String work = old.extra() ? repository.commit(tree, "Uncommitted work", tip, old.work()) : tip;
+        List<String> paths = plan.root().uncommitted(repository, old);
+        String tip = Quarantine.make(
+                repository,
+                plan.id(),
+                List.of(old.work()),
+                writer -> writer.commit(writer.overlay(old.head(), old.work(), paths), message, old.head()));
+        String work = old.extra() || !repository.changedPaths(tip, old.work()).isEmpty()
+                ? Quarantine.make(
+                        repository,
+                        plan.id(),
+                        List.of(tip, old.work()),
+                        writer -> writer.commit(old.work() + "^{tree}", "Uncommitted work", tip, old.work()))
+                : tip;
         Map<String, Snapshot> changed = new HashMap<>(collected);
-        changed.put("", new Snapshot(tip, tip, work, null, old.extra(), old.nested()));
+        changed.put("", new Snapshot(tip, tip, work, null, old.extra(), old.nested(), old.ignored()));
         pin(changed);
         return changed;
     }

@@ -1,5 +1,7 @@
 package dev.outpost.workspace;
 
+import dev.outpost.git.GitInputs;
+import dev.outpost.git.NestedRepositories;
 import dev.outpost.io.FileTrees;
 import dev.outpost.provider.Host;
 import dev.outpost.provider.Mount;
@@ -8,12 +10,17 @@ import dev.outpost.result.OutpostException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** What a container mounts: the work tree, the user's objects read-only, and a cover over each of the user's Git directories. */
 final class Mounts {
@@ -34,7 +41,7 @@ final class Mounts {
         return "/outpost/git/" + part;
     }
 
-    /** The private directory that hides a part's own in {@code current} mode. */
+    /** The private directory that hides a part's own from an agent in place. */
     Path coveringDirectory(Part part) {
         return workspace.directory().resolve("git-" + plan.parts().indexOf(part));
     }
@@ -45,7 +52,7 @@ final class Mounts {
         try {
             for (Part part : plan.parts()) {
                 Path common = Path.of(part.location().commonDirectory());
-                if (plan.inCheckout()) {
+                if (plan.inPlace()) {
                     refuseExposed(common);
                     cover(part, mounts);
                 }
@@ -56,8 +63,9 @@ final class Mounts {
                         .filter(Files::isDirectory)
                         .ifPresent(borrowed::add);
             }
-            if (plan.inCheckout()) {
+            if (plan.inPlace()) {
                 refuseExposed(host.stateDirectory().toRealPath());
+                protect(mounts);
             }
         } catch (IOException e) {
             throw new UncheckedIOException(e);
@@ -70,7 +78,7 @@ final class Mounts {
     private void cover(Part part, List<Mount> mounts) {
         int number = plan.parts().indexOf(part);
         Path dotGit = dotGit(part);
-        String covered = WORK_TREE + "/" + workspace.tree().relativize(dotGit);
+        String covered = inSandbox(dotGit);
         if (Files.isSymbolicLink(dotGit)) {
             throw exposed(dotGit);
         } else if (Files.isDirectory(dotGit)) {
@@ -81,6 +89,47 @@ final class Mounts {
             mounts.add(Mount.writable(coveringDirectory(part), behindPointer(number)));
             mounts.add(Mount.readOnly(pointer, covered));
         }
+    }
+
+    /**
+     * Makes read-only what the user's Git runs or obeys. Each folder above becomes a mount of its own, since the agent could
+     * otherwise rename it and put another in its place.
+     */
+    private void protect(List<Mount> mounts) throws IOException {
+        Path root = workspace.tree();
+        Set<Path> covered = plan.parts().stream().map(Mounts::dotGit).collect(Collectors.toSet());
+        Set<Path> readOnly = new TreeSet<>();
+        for (Part part : plan.parts()) {
+            for (GitInputs.Input input : GitInputs.of(part.open(host.environment()))) {
+                if (input.hooks() && Files.notExists(input.path(), LinkOption.NOFOLLOW_LINKS)) {
+                    Files.createDirectories(input.path());
+                }
+                readOnly.add(input.path());
+            }
+        }
+        NestedRepositories.in(root).forEach(folder -> readOnly.add(folder.resolve(".git")));
+        readOnly.removeAll(covered);
+
+        Set<Path> above = new TreeSet<>();
+        for (Path path : Stream.concat(readOnly.stream(), covered.stream()).toList()) {
+            if (readOnly.stream().anyMatch(other -> !other.equals(path) && path.startsWith(other))) {
+                continue;
+            }
+            if (readOnly.contains(path)) {
+                if (Files.isSymbolicLink(path) || Files.notExists(path)) {
+                    throw exposed(path);
+                }
+                mounts.add(Mount.readOnly(path, inSandbox(path)));
+            }
+            Stream.iterate(path.getParent(), folder -> !root.equals(folder), Path::getParent)
+                    .forEach(above::add);
+        }
+        above.forEach(folder -> mounts.add(Mount.writable(folder, inSandbox(folder))));
+        mounts.sort(Comparator.comparingInt(mount -> mount.target().length()));
+    }
+
+    private String inSandbox(Path path) {
+        return WORK_TREE + "/" + workspace.tree().relativize(path);
     }
 
     private void refuseExposed(Path directory) {
@@ -106,7 +155,7 @@ final class Mounts {
     private static OutpostException exposed(Path path) {
         return new OutpostException(
                 ErrorCode.UNSUPPORTED,
-                path + " could be changed through the checkout, so the branch mode 'current' is not safe here.",
-                "Use --branch-mode integrate");
+                "An agent in your checkout could replace or create " + path + ", which Git or Outpost obeys.",
+                "Leave out --in-place.");
     }
 }

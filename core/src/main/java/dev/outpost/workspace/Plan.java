@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a run starts from and where its work goes. Made before anything is allocated, and stored in the run record.
  *
+ * @param copiesCheckout whether a run in {@code current} mode works on a copy of the checkout, not in place
  * @param target the branch that landing moves; absent when {@code integrate} starts from a detached checkout
  * @param base the commit that the target is expected to hold: the start, unless that is an earlier run's work
  * @param parts the user's repository, then its initialised submodules, each after its parent
@@ -17,25 +18,28 @@ public record Plan(
         String id,
         Placement placement,
         BranchMode.Kind mode,
+        boolean copiesCheckout,
         @Nullable String target,
         String base,
         List<Part> parts) {
+    /** The last part of each ref that a run may have. */
+    public static final List<String> REFS = List.of("start", "before", "inherited", "work", "merge", "delivered");
 
     public Part root() {
         return parts.get(0);
     }
 
     /** Whether the agent works in the user's own files. */
-    public boolean inCheckout() {
-        return mode == BranchMode.Kind.CURRENT;
+    public boolean inPlace() {
+        return mode == BranchMode.Kind.CURRENT && !copiesCheckout;
     }
 
-    /** Whether the agent uses the user's own Git directory too, as on the local provider in {@code current} mode. */
+    /** Whether the agent uses the user's own Git directory too, as it does in place on the local provider. */
     public boolean inRepository() {
-        return inCheckout() && placement == Placement.HOST;
+        return inPlace() && placement == Placement.HOST;
     }
 
-    /** One of this run's refs: {@code start}, {@code before} or {@code work}. */
+    /** One of this run's {@link #REFS}. */
     public String ref(String name) {
         return "refs/outpost/runs/" + id + "/" + name;
     }
@@ -45,23 +49,26 @@ public record Plan(
     }
 
     public Plan withBase(String base) {
-        return new Plan(id, placement, mode, target, base, parts);
+        return new Plan(id, placement, mode, copiesCheckout, target, base, parts);
     }
 
-    Plan withParts(List<Part> parts) {
-        return new Plan(id, placement, mode, target, base, List.copyOf(parts));
+    public Plan withParts(List<Part> parts) {
+        return new Plan(id, placement, mode, copiesCheckout, target, base, List.copyOf(parts));
     }
 
     /** This plan, starting from an earlier run's work, of which the target is expected to hold the given commit. */
-    public Plan continuing(Map<String, Snapshot> work, String held) {
-        return new Plan(
-                id,
-                placement,
-                mode,
-                target,
-                held,
-                parts.stream()
-                        .map(part -> work.containsKey(part.path()) ? part.continuing(work.get(part.path())) : part)
+    public Plan continuing(Plan earlier, Map<String, Snapshot> work, String held) {
+        return withBase(held)
+                .withParts(parts.stream()
+                        .map(part -> {
+                            Part continued =
+                                    work.containsKey(part.path()) ? part.continuing(work.get(part.path())) : part;
+                            return earlier.parts.stream()
+                                    .filter(old -> copiesCheckout && old.path().equals(part.path()))
+                                    .findFirst()
+                                    .map(continued::withCheckoutOf)
+                                    .orElse(continued);
+                        })
                         .toList());
     }
 }

@@ -17,15 +17,21 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the user's repository and makes a {@link Plan}, or refuses. It changes nothing. */
 public final class Planner {
     private Planner() {}
 
-    /** An origin replaces the checked-out branch in {@code integrate} mode. */
-    public static Plan plan(String id, Repository repository, SandboxOptions options, @Nullable Origin origin) {
+    /** An origin replaces the checked-out branch in {@code integrate} mode. The notes say what the workspace will lack. */
+    public static Plan plan(
+            String id, Repository repository, SandboxOptions options, @Nullable Origin origin, Consumer<String> notes) {
         BranchMode mode = options.branchMode();
         Placement placement = options.sandboxProvider().capabilities().placement();
         boolean current = mode.kind() == BranchMode.Kind.CURRENT;
@@ -54,17 +60,19 @@ public final class Planner {
             refuseNameClash(branches, branch);
         }
         List<Part> parts = new ArrayList<>(List.of(Part.of("", repository, branch, start)));
-        addSubmodules(parts.get(0), repository, current || options.includeUncommitted(), parts);
+        addSubmodules(parts.get(0), repository, current || options.includeUncommitted(), parts, notes);
+        Plan plan =
+                new Plan(id, placement, mode.kind(), current && !mode.isInPlace(), target, start, List.copyOf(parts));
         if (current) {
             for (Part part : parts) {
                 Repository checkout = part.path().isEmpty() ? repository : part.open(repository.environment());
                 Worktrees.refuseOperationInProgress(checkout);
-                if (placement == Placement.MOUNTED) {
-                    refuseFilters(checkout);
+                if (!plan.inRepository()) {
+                    refuseFilters(checkout, placement == Placement.HOST);
                 }
             }
         }
-        return new Plan(id, placement, mode.kind(), target, start, List.copyOf(parts));
+        return plan;
     }
 
     public static String head(Repository repository) {
@@ -106,7 +114,8 @@ public final class Planner {
         }
     }
 
-    private static void addSubmodules(Part parent, Repository repository, boolean current, List<Part> parts) {
+    private static void addSubmodules(
+            Part parent, Repository repository, boolean current, List<Part> parts, Consumer<String> notes) {
         if (!Files.isRegularFile(repository.root().resolve(".gitmodules"))) {
             return;
         }
@@ -123,8 +132,14 @@ public final class Planner {
             if (!Files.exists(directory.resolve(".git"))) {
                 continue;
             }
-            Repository submodule = Repository.open(repository.environment(), directory);
-            String fullPath = parent.path().isEmpty() ? path : parent.path() + "/" + path;
+            String fullPath = parent.prefix() + path;
+            Repository submodule = repository.submodule(path).orElse(null);
+            if (submodule == null) {
+                notes.accept("The submodule " + fullPath
+                        + " is left out: its Git directory is not under .git/modules, so an agent"
+                        + " may have written it. If you made it yourself, move it there: git submodule absorbgitdirs");
+                continue;
+            }
             String start = submodule
                     .resolve(current ? "HEAD" : fields[2])
                     .orElseThrow(() -> invalid(
@@ -133,26 +148,42 @@ public final class Planner {
             String branch = current ? submodule.branch().orElse(Branch.DETACHED) : Branch.DETACHED;
             Part part = Part.of(fullPath, submodule, branch, start);
             parts.add(part);
-            addSubmodules(part, submodule, current, parts);
+            addSubmodules(part, submodule, current, parts, notes);
         }
     }
 
-    /** A container lacks the filter, so it would commit a file that the filter encrypts in clear. */
-    private static void refuseFilters(Repository checkout) {
-        for (String key : checkout.config().keySet()) {
-            String filter = key.replaceFirst("^filter\\.([A-Za-z0-9_-]+)\\.(clean|process)$", "$1");
-            if (filter.equals(key) || filter.equals("lfs")) {
-                continue;
-            }
-            List<String> files = checkout.git().records("ls-files", "-z", ":(attr:filter=" + filter + ")");
-            if (!files.isEmpty()) {
+    /**
+     * The workspace lacks the filter, so the agent would commit a file that the filter encrypts in clear. On the host it still
+     * has the filters of the user's global settings.
+     */
+    private static void refuseFilters(Repository checkout, boolean onHost) {
+        Set<String> missing = checkout.filters().entrySet().stream()
+                .filter(filter -> !filter.getKey().equals("lfs") && (filter.getValue() || !onHost))
+                .map(Map.Entry::getKey)
+                .collect(Collectors.toSet());
+        if (missing.isEmpty()) {
+            return;
+        }
+        byte[] tracked = checkout.git().feed(new byte[0], "ls-files", "-z").bytes();
+        List<String> attributes = Git.split(checkout.git()
+                .feed(tracked, "check-attr", "-z", "--stdin", "filter")
+                .bytes());
+        Map<String, List<String>> files = new TreeMap<>();
+        for (int i = 0; i + 2 < attributes.size(); i += 3) {
+            files.computeIfAbsent(Git.readable(attributes.get(i + 2)), filter -> new ArrayList<>())
+                    .add(attributes.get(i));
+        }
+        files.forEach((filter, paths) -> {
+            if (missing.contains(filter)) {
                 throw new OutpostException(
                         ErrorCode.UNSUPPORTED,
-                        "The Git filter '" + filter + "' does not run in a container, so " + Names.few(files)
+                        "The Git filter '" + filter + "' does not run in the agent's workspace, so " + Names.few(paths)
                                 + " would be committed unfiltered.",
-                        "Use --branch-mode integrate");
+                        onHost
+                                ? "Let the agent use your checkout and its filter: --in-place"
+                                : "Use --branch-mode integrate");
             }
-        }
+        });
     }
 
     private static OutpostException invalid(String message, String remedy) {

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.outpost.git.Branch;
 import dev.outpost.git.Repository;
 import dev.outpost.io.FileTrees;
+import dev.outpost.io.Links;
 import dev.outpost.provider.Placement;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -70,7 +71,7 @@ final class PrivateGitDirectory {
             copy(attributes.get(), "info/personal-attributes");
         }
         writeExcludes(ignored);
-        if (plan.inCheckout()) {
+        if (plan.inPlace()) {
             copy(source.gitDirectory().resolve("index"), "index");
             for (Path file : FileTrees.list(source.gitDirectory())) {
                 String name = String.valueOf(file.getFileName());
@@ -124,7 +125,7 @@ final class PrivateGitDirectory {
         }
         settings.put("core.bare", "false");
         for (String key : CARRIED) {
-            boolean sameDisk = plan.inCheckout() || (plan.placement() != Placement.REMOTE && key.endsWith("case"));
+            boolean sameDisk = plan.inPlace() || (plan.placement() != Placement.REMOTE && key.endsWith("case"));
             if (user.containsKey(key) && (sameDisk || !OF_THE_DISK.contains(key))) {
                 settings.put(key, user.get(key));
             }
@@ -149,7 +150,7 @@ final class PrivateGitDirectory {
             // A file whose content the user never fetched stays a pointer.
             settings.put("lfs.skipdownloaderrors", "true");
         }
-        if (plan.inCheckout() && !Files.isDirectory(source.root().resolve(".git"))) {
+        if (plan.inPlace() && !Files.isDirectory(source.root().resolve(".git"))) {
             String own = Mounts.behindPointer(plan.parts().indexOf(part));
             settings.replaceAll((key, value) -> key.startsWith("core.") ? value.replaceFirst("^\\.git", own) : value);
         }
@@ -183,7 +184,11 @@ final class PrivateGitDirectory {
     /** A file that the user's settings name, or that Git reads by default from their config directory. */
     private Optional<Path> personalFile(String key, String defaultName) {
         if (source.config().containsKey(key)) {
-            return Optional.of(source.root().resolve(source.git().text("config", "--type=path", key)));
+            Path file = source.root().resolve(source.git().text("config", "--type=path", key));
+            // In the checkout, an agent could have made it a link to any file of the host.
+            return Optional.of(file)
+                    .filter(named ->
+                            Links.resolve(named).links().stream().noneMatch(link -> link.startsWith(source.root())));
         }
         return Optional.ofNullable(source.environment().get("XDG_CONFIG_HOME"))
                 .filter(home -> !home.isEmpty())

@@ -70,7 +70,7 @@ public final class Recycling {
 
     /** Moves a spare's files into the workspace, which has been created and not yet filled. */
     public void adopt(Locator sandbox) {
-        if (plan.placement() != Placement.MOUNTED || plan.inCheckout() || spares.limit() == 0) {
+        if (plan.placement() != Placement.MOUNTED || plan.inPlace() || spares.limit() == 0) {
             return;
         }
         kind = kind(sandbox);
@@ -160,7 +160,7 @@ public final class Recycling {
     private Set<String> tracked() {
         Set<String> paths = new HashSet<>();
         for (Part part : plan.parts()) {
-            String prefix = part.path().isEmpty() ? "" : part.path() + "/";
+            String prefix = part.prefix();
             part.open(host.environment())
                     .git()
                     .records("ls-tree", "-r", "-t", "-z", "--name-only", part.start())

@@ -14,9 +14,16 @@ import org.jspecify.annotations.Nullable;
  * @param index the staged tree, unless it has conflicts
  * @param extra whether the work holds commits that the tip does not
  * @param nested the nested repositories, as Git quotes their paths
+ * @param ignored the files that the work lacks only because they are ignored now, quoted likewise
  */
 public record Snapshot(
-        String head, String tip, String work, @Nullable String index, boolean extra, List<String> nested) {
+        String head,
+        String tip,
+        String work,
+        @Nullable String index,
+        boolean extra,
+        List<String> nested,
+        @Nullable List<String> ignored) {
     private static final Pattern OID = Pattern.compile("[0-9a-f]{40}|[0-9a-f]{64}");
 
     /** Reads the script's lines, which may come from a sandbox and hold anything. */
@@ -27,7 +34,13 @@ public record Snapshot(
                 oid(lines, "work"),
                 values(lines, "index").isEmpty() ? null : oid(lines, "index"),
                 lines.contains("extra"),
-                values(lines, "nested"));
+                values(lines, "nested"),
+                values(lines, "ignored"));
+    }
+
+    /** The commit with the files that go with the tip. Those of an agent that went to look at another commit do not. */
+    public String files() {
+        return head.equals(tip) ? work : tip;
     }
 
     static List<String> values(List<String> lines, String key) {

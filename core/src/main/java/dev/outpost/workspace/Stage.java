@@ -21,6 +21,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 
 /** Shows a check exactly one commit, and brings the user's newer commits into the workspace. */
@@ -35,10 +36,16 @@ public final class Stage {
         this.guest = guest;
     }
 
-    /** Calls the check with the directory that holds the commit. The workspace is as it was afterwards. */
-    public <T> T with(String commit, Function<Guest, T> check) {
-        if (plan.inCheckout()) {
-            return check.apply(new Guest(guest.lease(), stage("copy", commit)));
+    /**
+     * Calls the check with the directory that holds the commit. That is the workspace itself, where the build's caches and
+     * absolute paths are, unless someone else may be using it. Afterwards it is as it was, but for what a visitor did meanwhile.
+     *
+     * @param visited whether anyone else has been in the workspace since its work was collected
+     */
+    public <T> T with(String commit, BooleanSupplier visited, Function<Guest, T> check) {
+        if (plan.inPlace() || visited.getAsBoolean()) {
+            return check.apply(
+                    new Guest(guest.lease(), stage(visited.getAsBoolean() ? "copy" : "copy-unless-clean", commit)));
         }
         T verdict;
         try {
@@ -46,14 +53,21 @@ public final class Stage {
             verdict = check.apply(guest);
         } catch (RuntimeException failure) {
             try {
-                stage("leave", commit);
+                leave(visited.getAsBoolean());
             } catch (RuntimeException also) {
                 failure.addSuppressed(also);
             }
             throw failure;
         }
-        stage("leave", commit);
+        leave(visited.getAsBoolean());
         return verdict;
+    }
+
+    /** Undoes what a check did to the workspace, if one is under way or was cut short. */
+    public void leave(boolean visited) {
+        if (!plan.inPlace()) {
+            stage(visited ? "leave-visited" : "leave", plan.root().start());
+        }
     }
 
     private String stage(String action, String commit) {

@@ -1,5 +1,7 @@
 package dev.outpost.workspace;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.outpost.git.Repository;
 import dev.outpost.io.FileTrees;
 import dev.outpost.io.HostFailures;
@@ -39,7 +41,7 @@ public final class Workspace {
 
     /** The work tree on the host. On remote placement it only holds what is about to be uploaded. */
     public Path tree() {
-        return plan.inCheckout()
+        return plan.inPlace()
                 ? Path.of(plan.root().location().root())
                 : directory().resolve("tree");
     }
@@ -68,7 +70,7 @@ public final class Workspace {
             for (Part part : plan.parts()) {
                 create(part, copies, depth);
             }
-            if (!plan.inCheckout()) {
+            if (!plan.inPlace()) {
                 copies.copyInto(tree());
             }
         } catch (IOException e) {
@@ -78,7 +80,7 @@ public final class Workspace {
 
     private void create(Part part, Copies copies, int depth) throws IOException {
         Repository source = part.open(host.environment());
-        Path gitDirectory = plan.inCheckout()
+        Path gitDirectory = plan.inPlace()
                 ? new Mounts(host, plan, this).coveringDirectory(part)
                 : tree().resolve(part.path()).resolve(".git");
         PrivateGitDirectory own = new PrivateGitDirectory(source, plan, part, gitDirectory);
@@ -104,8 +106,10 @@ public final class Workspace {
             Upload.move(host, tree(), guest);
         }
         List<String> arguments =
-                new ArrayList<>(List.of(plan.placement().name(), plan.mode().name()));
-        plan.parts().forEach(part -> arguments.addAll(List.of("./" + part.path(), startingTree(part))));
+                new ArrayList<>(List.of(plan.placement().name(), plan.inPlace() ? "in-place" : "copy"));
+        plan.parts()
+                .forEach(
+                        part -> arguments.addAll(List.of("./" + part.path(), startingTree(part), startingIndex(part))));
         Program.Exit exit = guest.script(WorkspaceScripts.command("fill.sh", arguments));
         WorkspaceScripts.refuseMissingTool(exit);
         if (exit.status() == NOT_MOUNTED) {
@@ -128,9 +132,20 @@ public final class Workspace {
                 .orElse("HEAD");
     }
 
+    /** A copy of the checkout has the user's edits staged as they were, unless it goes on from an earlier run's work. */
+    private String startingIndex(Part part) {
+        Snapshot before = part.before();
+        return plan.copiesCheckout()
+                        && before != null
+                        && part.inherited() == null
+                        && part.startingFiles().isPresent()
+                ? requireNonNull(before.index())
+                : "HEAD";
+    }
+
     /** Deletes what it can of a mounted work tree whose sandbox may still be running. {@link #delete} must follow. */
     public void deleteEarly() {
-        if (plan.placement() == Placement.MOUNTED && !plan.inCheckout()) {
+        if (plan.placement() == Placement.MOUNTED && !plan.inPlace()) {
             FileTrees.emptyWhileInUse(tree());
         }
     }

@@ -39,12 +39,18 @@ final class WorkspaceScripts {
         Snapshot before = part.before();
         return command("snapshot.sh", arguments)
                 .with(Map.of(
-                        "OUTPOST_PART", "./" + part.path(),
-                        "OUTPOST_BRANCH", part.branch(),
-                        "OUTPOST_START", part.start(),
-                        "OUTPOST_KNOWN", String.join(" ", known),
+                        "OUTPOST_PART",
+                        "./" + part.path(),
+                        "OUTPOST_BRANCH",
+                        part.branch(),
+                        "OUTPOST_START",
+                        part.start(),
+                        "OUTPOST_KNOWN",
+                        String.join(" ", known),
+                        "OUTPOST_GIVEN",
+                        plan.copiesCheckout() ? part.given() : "",
                         "OUTPOST_USERS_NESTED",
-                                before == null || !plan.inCheckout() ? "" : String.join("\n", before.nested())));
+                        before == null || !plan.inPlace() ? "" : String.join("\n", before.nested())));
     }
 
     /** The parts, each before its parent. */

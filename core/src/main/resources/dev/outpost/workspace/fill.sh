@@ -1,7 +1,8 @@
 #!/bin/sh
-# Usage: PLACEMENT MODE [PART PENDING]...
-# Checks each part out, with the files of the tree PENDING as uncommitted changes unless that is HEAD.
-placement=$1 mode=$2
+# Usage: PLACEMENT WHERE [PART PENDING STAGED]...
+# Checks each part out, with the files of the tree PENDING as uncommitted changes and the tree STAGED as its index.
+# Either may be HEAD. If WHERE is "in-place" the files are there already.
+placement=$1 where=$2
 shift 2
 
 uses_lfs() {
@@ -45,11 +46,15 @@ while [ $# -gt 0 ]; do
       fi
     fi
     if ! command -v git-lfs >/dev/null && uses_lfs; then need git-lfs; fi
-    if [ "$mode" != CURRENT ]; then
+    if [ "$where" != in-place ]; then
       if [ -f .git/index ]; then bring_up_to_date "$2"; fi
       check_out "$2"
       if [ "$2" != HEAD ]; then git reset -q; fi
+      if [ "$3" != HEAD ]; then
+        git read-tree --reset "$3"
+        git update-index -q --refresh >/dev/null || :
+      fi
     fi
   )
-  shift 2
+  shift 3
 done

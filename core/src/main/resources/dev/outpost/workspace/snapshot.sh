@@ -4,6 +4,7 @@
 # Makes one commit of all that the repository at OUTPOST_PART holds, and changes no ref, index or file.
 # Prints "KEY VALUE" lines, then "pack" and a pack of what the commits in OUTPOST_KNOWN lack.
 # A large pack is left in the file OUTPOST_SPOOL, if that is set, and the last line is then "spooled".
+# OUTPOST_GIVEN, if set, has the files that the agent was given. Those that it has since made Git ignore are listed.
 # Without OUTPOST_KNOWN this is the user's own repository: only the files and the index are saved, and nothing is packed.
 export GIT_AUTHOR_NAME=Outpost GIT_AUTHOR_EMAIL=outpost@localhost
 export GIT_COMMITTER_NAME=Outpost GIT_COMMITTER_EMAIL=outpost@localhost
@@ -177,6 +178,12 @@ save "$@"
 printf 'head %s\ntip %s\nwork %s\n' "${head:-$tip}" "$tip" "$work"
 if [ -n "$index" ]; then echo "index $index"; fi
 if [ -s "$scratch/kept" ]; then echo extra; fi
+if [ -n "$OUTPOST_GIVEN" ]; then
+  git diff-tree -r --name-only --no-renames --diff-filter=D "$OUTPOST_GIVEN" "$tree" | while IFS= read -r name; do
+    unquote "$name"
+    if [ -f "./$path" ]; then printf 'ignored %s\n' "$name"; fi
+  done
+fi
 case " ${OUTPOST_KNOWN:-$work} " in *" $work "*) exit 0 ;; esac
 
 if [ -d "$directory/lfs/objects" ]; then find "$directory/lfs/objects" -type f | sed 's/^/lfs /'; fi

@@ -45,7 +45,7 @@ public final class AttachCommand extends Subcommand {
 
     @Override
     public List<String> refusedFlags() {
-        return List.of("--json", "--idle-timeout", "--verify", "--retries");
+        return List.of("--json", "--idle-timeout", "--retries");
     }
 
     @Override
@@ -58,7 +58,7 @@ public final class AttachCommand extends Subcommand {
             return invocation.finish("ending the shell", () -> invocation.runs().attach(live));
         }
         refuse("--idle-timeout"::equals, "attach, which waits for you");
-        refuse(flag -> flag.matches("--(verify|retries)"), "attach, in which you run the checks");
+        refuse("--retries"::equals, "attach, in which you mend the work yourself");
         if (shell) {
             refuse(
                     flag -> flag.matches("--(agent|model|base-url|auth|command|acp|brief|brief-file|value)"),

@@ -5,6 +5,7 @@ import dev.outpost.cli.settings.Layer;
 import dev.outpost.cli.settings.Settings;
 import dev.outpost.cli.settings.Value;
 import dev.outpost.job.BranchMode;
+import dev.outpost.provider.Placement;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -14,7 +15,8 @@ final class BranchOptions {
     @Option(
             names = "--branch-mode",
             paramLabel = "current|integrate",
-            description = "current: work in your checkout. integrate: work on a new branch, then merge it.")
+            description =
+                    "current: work on a copy of your checkout, then update it. integrate: work on a new branch, then merge it.")
     private @Nullable String mode;
 
     @Option(names = "--branch", paramLabel = "NAME", description = "Work on this branch, and merge nothing.")
@@ -23,12 +25,35 @@ final class BranchOptions {
     @Option(names = "--from", paramLabel = "REV", description = "Where a new --branch starts. Default: HEAD")
     private @Nullable String from;
 
+    @Option(
+            names = "--in-place",
+            negatable = true,
+            description = "Let the agent edit your live checkout, ignored files included.")
+    private @Nullable Boolean inPlace;
+
     void addTo(Layer flags) {
-        flags.set(Key.BRANCH_MODE, branch == null ? mode : null);
+        boolean asked = Boolean.TRUE.equals(inPlace);
+        flags.set(Key.BRANCH_MODE, branch != null ? null : mode == null && asked ? "current" : mode)
+                .set(Key.IN_PLACE, inPlace);
     }
 
     /** Empty leaves the choice to the provider's placement. */
-    Optional<BranchMode> branchMode(Settings settings) {
+    Optional<BranchMode> branchMode(Settings settings, Placement placement) {
+        Optional<BranchMode> chosen = chosen(settings);
+        boolean current = chosen.map(it -> it.kind() == BranchMode.Kind.CURRENT).orElse(placement != Placement.REMOTE);
+        if (Boolean.TRUE.equals(inPlace) && !current) {
+            throw Mistakes.usage(
+                    "--in-place works on the branch that is checked out, so it goes with no other branch mode.",
+                    "Give one of them.");
+        }
+        // In a settings file it is meant for the runs in the current mode.
+        boolean wanted = settings.one(Key.IN_PLACE)
+                .filter(value -> Boolean.parseBoolean(value.text()))
+                .isPresent();
+        return current && wanted ? Optional.of(BranchMode.inPlace()) : chosen;
+    }
+
+    private Optional<BranchMode> chosen(Settings settings) {
         if (branch != null && mode != null && !mode.equals("named")) {
             throw Mistakes.usage(
                     "--branch is a mode of its own, and does not go with --branch-mode.", "Give one of them.");

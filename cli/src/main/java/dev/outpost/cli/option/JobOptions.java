@@ -49,7 +49,7 @@ public final class JobOptions {
             description = "How long the agent may be silent. Default: 10m")
     private @Nullable String idleTimeout;
 
-    @Option(names = "--verify", paramLabel = "SH", description = "A check that the commits must pass before they land.")
+    @Option(names = "--verify", paramLabel = "SH", description = "A check that the work must pass before they land.")
     private @Nullable String verify;
 
     @Option(
@@ -83,7 +83,7 @@ public final class JobOptions {
         SandboxProvider chosen = settings.provider();
         SandboxOptions.Builder options =
                 SandboxOptions.builder().repository(repository).sandboxProvider(chosen);
-        branch.branchMode(settings).ifPresent(options::branchMode);
+        branch.branchMode(settings, chosen.capabilities().placement()).ifPresent(options::branchMode);
         SetupOptions.apply(settings, host, options);
         NetworkOptions.apply(settings, options);
         workspace.apply(settings, chosen.capabilities().placement(), options);
@@ -105,9 +105,13 @@ public final class JobOptions {
 
     /** The attachment with these flags. A timeout in a settings file is meant for agents that work alone, and is left out. */
     public Attachment limit(Settings settings, Attachment attachment) {
-        Attachment limited = attachment.withAutoCommit(settings.one(Key.AUTO_COMMIT)
-                .filter(value -> Boolean.parseBoolean(value.text()))
-                .isPresent());
+        Attachment limited = settings.one(Key.VERIFY)
+                .map(Value::text)
+                .map(attachment::withVerify)
+                .orElse(attachment)
+                .withAutoCommit(settings.one(Key.AUTO_COMMIT)
+                        .filter(value -> Boolean.parseBoolean(value.text()))
+                        .isPresent());
         return settings.one(Key.TIMEOUT)
                 .filter(value -> timeout != null)
                 .map(value -> value.read(text -> limited.withTimeout(Value.duration(text))))

@@ -1,6 +1,7 @@
 package dev.outpost.cli.output;
 
 import dev.outpost.io.Json;
+import dev.outpost.result.CheckState;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.Failure;
 import dev.outpost.result.OutpostException;
@@ -28,6 +29,9 @@ public final class RunJson {
         result.answer().ifPresent(answer -> run.set("answer", Json.MAPPER.readTree(answer)));
         result.resumes().ifPresent(id -> run.put("resumes", id));
         run.set("usage", usage(result.usage()));
+        if (result.check() != CheckState.NONE) {
+            run.put("check", Words.name(result.check()));
+        }
         if (result.needsRecovery()) {
             run.put("needsRecovery", true);
         }

@@ -1,6 +1,7 @@
 package dev.outpost.cli.output;
 
 import dev.outpost.io.Scripts;
+import dev.outpost.result.CheckState;
 import dev.outpost.result.Commit;
 import dev.outpost.result.DiffSummary;
 import dev.outpost.result.ErrorCode;
@@ -13,11 +14,13 @@ import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 
 /** A run as people read it: the agent's answer, the commits, where the work is, and what to type next. */
 public final class RunSummary {
     private static final int COMMITS_SHOWN = 20;
     private static final String LAND_ALL = "Merge the work with its uncommitted files: outpost land --auto-commit ";
+    private static final Set<ErrorCode> GUARDS = Set.of(ErrorCode.SECRET_FOUND, ErrorCode.PROTECTED_PATH);
     private static final int STOPPED_TO_PROTECT = ErrorCode.CONFLICT.exitStatus();
 
     private RunSummary() {}
@@ -26,7 +29,8 @@ public final class RunSummary {
     public static String of(Result result) {
         boolean advised = result.error()
                 .filter(error -> error.code().exitStatus() == STOPPED_TO_PROTECT
-                        || error.remedy().contains("outpost land"))
+                        || error.remedy().contains("outpost land")
+                        || error.remedy().contains("--resume"))
                 .isPresent();
         List<String> lines = new ArrayList<>(List.of(account(result)));
         if (!advised && !result.needsRecovery()) {
@@ -82,11 +86,14 @@ public final class RunSummary {
     /** What a later landing did. */
     public static String landed(Result result) {
         List<String> lines = new ArrayList<>();
-        lines.add("Run " + result.id() + ": " + Words.count(result.commits().size(), "commit") + " landed on "
-                + result.integratedInto().orElse(result.branch()) + ".");
+        lines.add("Run " + result.id() + ": "
+                + (result.commits().isEmpty()
+                        ? "it has no commits, and its files are in your checkout."
+                        : Words.count(result.commits().size(), "commit") + " landed on "
+                                + result.integratedInto().orElse(result.branch()) + "."));
         lines.addAll(leftovers(result));
         if (result.keptUncommitted()) {
-            lines.add(LAND_ALL + result.id());
+            lines.add(result.check() == CheckState.NONE ? LAND_ALL + result.id() : goOn(result));
         }
         return String.join("\n", lines);
     }
@@ -108,18 +115,33 @@ public final class RunSummary {
         return howToLand(result);
     }
 
+    /** Offers only what {@code land} would accept. A guard's remedy says how to get past it. */
     private static List<String> howToLand(Result result) {
-        List<String> lines = new ArrayList<>();
-        if (result.recoveryRef().isPresent()
+        boolean commits = result.recoveryRef().isPresent()
                 && !result.commits().isEmpty()
                 && result.status() != Status.SUCCEEDED
-                && result.integratedInto().isEmpty()) {
+                && result.integratedInto().isEmpty();
+        if (result.error().filter(error -> GUARDS.contains(error.code())).isPresent()) {
+            return List.of();
+        }
+        List<String> lines = new ArrayList<>();
+        boolean failedOnMerge = result.error()
+                .filter(error -> error.code() == ErrorCode.CHECK_FAILED)
+                .isPresent();
+        boolean unchecked = result.check() == CheckState.NOT_PASSED || failedOnMerge;
+        if (commits && !unchecked) {
             lines.add("Merge the commits:  outpost land " + result.id());
         }
-        if (result.keptUncommitted()) {
+        if (result.keptUncommitted() && result.check() == CheckState.NONE) {
             lines.add(LAND_ALL + result.id());
+        } else if (result.keptUncommitted() || (commits && unchecked)) {
+            lines.add(goOn(result));
         }
         return lines;
+    }
+
+    private static String goOn(Result result) {
+        return "Let the agent finish the work, and check it: outpost run --resume " + result.id() + " BRIEF";
     }
 
     private static String outcome(Result result) {

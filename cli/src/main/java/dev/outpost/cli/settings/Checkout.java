@@ -2,6 +2,7 @@ package dev.outpost.cli.settings;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.outpost.io.Links;
 import dev.outpost.io.TextFiles;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
@@ -16,12 +17,7 @@ public record Checkout(Path root) {
     /** The nearest directory at or above this one that has a {@code .git}. */
     public static Optional<Checkout> around(Path directory) {
         try {
-            for (Path at = directory.toRealPath(); at != null; at = at.getParent()) {
-                if (Files.exists(at.resolve(".git"))) {
-                    return Optional.of(new Checkout(at));
-                }
-            }
-            return Optional.empty();
+            return Links.checkoutAround(directory.toRealPath()).map(Checkout::new);
         } catch (IOException e) {
             throw new OutpostException(
                     ErrorCode.INVALID_INPUT,

@@ -15,6 +15,7 @@ public enum Key {
     AUTH(Type.TEXT),
     SANDBOX(Type.TEXT),
     BRANCH_MODE(Type.TEXT),
+    IN_PLACE(Type.FLAG),
     ENV(Type.LIST),
     ENV_FILE(Type.LIST),
     SETUP(Type.LIST),

@@ -8,6 +8,7 @@ import dev.outpost.provider.Host;
 import dev.outpost.provider.SandboxProvider;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
+import dev.outpost.store.ExposedCheckouts;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -43,6 +44,11 @@ public final class Settings {
 
     public static Settings load(Host host, Optional<Checkout> checkout, Layer flags) {
         Settings settings = new Settings(host);
+        checkout.ifPresent(at -> {
+            ExposedCheckouts exposed = new ExposedCheckouts(host);
+            exposed.requireOwnRepository(at.root());
+            exposed.requireOwnSettings(at.root());
+        });
         settings.readFiles(checkout);
         settings.layers.add(flags);
         return settings;
@@ -130,13 +136,32 @@ public final class Settings {
 
     /** The chosen provider's table, and no other's. */
     public Map<String, Object> providerTable() {
+        return table(providerName());
+    }
+
+    private Map<String, Object> table(String provider) {
         Map<String, Object> table = new HashMap<>();
-        layers.forEach(layer -> table.putAll(layer.table(providerName())));
+        for (Layer layer : layers) {
+            layer.table(provider)
+                    .forEach((key, value) -> table.merge(
+                            key,
+                            value,
+                            (users, own) ->
+                                    layer.equals(repositoryLayer) ? RepositoryFile.tighter(key, users, own) : own));
+        }
         return table;
     }
 
     public SandboxProvider provider() {
         one(Key.SANDBOX).ifPresent(name -> name.read(text -> Catalog.provider(text, Map.of())));
+        if (one(Key.SANDBOX).filter(this::isFromRepository).isPresent()) {
+            Optional<String> users = layers.stream()
+                    .filter(layer -> !layer.equals(repositoryLayer))
+                    .flatMap(layer -> layer.get(Key.SANDBOX).stream())
+                    .map(Value::text)
+                    .findFirst();
+            RepositoryFile.requireNoLooser(users, providerName(), this::table, userFile);
+        }
         return Catalog.provider(providerName(), providerTable());
     }
 

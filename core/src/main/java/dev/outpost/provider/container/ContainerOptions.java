@@ -1,5 +1,6 @@
 package dev.outpost.provider.container;
 
+import dev.outpost.io.Links;
 import dev.outpost.provider.Destination;
 import dev.outpost.provider.Mount;
 import dev.outpost.provider.ProviderSettings;
@@ -75,6 +76,7 @@ public final class ContainerOptions {
     }
 
     public void mount(Mount mount) {
+        Links.refuseInCheckout(mount.source());
         mounts.add(mount);
     }
 

@@ -1,0 +1,110 @@
+package dev.outpost.lifecycle;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.outpost.git.CheckoutUpdate;
+import dev.outpost.git.Names;
+import dev.outpost.store.RunRecord;
+import dev.outpost.workspace.Part;
+import dev.outpost.workspace.Plan;
+import dev.outpost.workspace.Snapshot;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+
+/** Lands a run that worked on a copy of the checkout. It verifies every submodule's update and the parent's before it makes any. */
+final class CheckoutDelivery {
+    private final Ledger ledger;
+    private final RunRecord record;
+    private final Plan plan;
+    private final Merging merging;
+
+    CheckoutDelivery(Ledger ledger, Merging merging) {
+        this.ledger = ledger;
+        this.merging = merging;
+        record = ledger.record();
+        plan = ledger.plan();
+    }
+
+    /** Set {@code again} if a crash cut an earlier attempt short. */
+    void deliver(boolean again) {
+        Merging.Move move = merging.of(plan.root(), plan.root().branch(), record.tip());
+        boolean onlyCommits = record.uncommitted == null && plan.root().given().equals(record.base());
+        if (onlyCommits
+                && !again
+                && plan.parts().size() == 1
+                && ignored(plan.root()).isEmpty()) {
+            fastForward(move);
+        } else if (record.uncommitted == null && !move.branch().isCheckedOut()) {
+            // The user has switched branch, and there is no file to bring.
+            fastForward(move);
+        } else {
+            List<CheckoutUpdate> updates = new ArrayList<>();
+            for (Part part : plan.parts()) {
+                if (part.path().isEmpty()) {
+                    updates.add(prepare(part, move, again));
+                } else if (lands(part)) {
+                    updates.add(prepare(
+                            part, merging.of(part, part.branch(), work(part).tip()), again));
+                }
+            }
+            updates.forEach(CheckoutUpdate::apply);
+        }
+        record.plan = ledger.plan()
+                .withParts(plan.parts().stream().map(this::delivered).toList());
+    }
+
+    private static void fastForward(Merging.Move move) {
+        if (!move.from().equals(move.to())) {
+            move.branch().fastForward(move.from(), move.to(), false);
+        }
+    }
+
+    /** A submodule that the agent removed, or moved to an unrelated commit, stays as it is, as after a pull. */
+    private boolean lands(Part part) {
+        return record.collected.containsKey(part.path())
+                && (part.path().isEmpty()
+                        || part.open(ledger.host().environment())
+                                .isAncestor(record.base(part), work(part).tip()));
+    }
+
+    private CheckoutUpdate prepare(Part part, Merging.Move move, boolean again) {
+        Snapshot before = requireNonNull(part.before());
+        Snapshot work = work(part);
+        Set<String> ignored = ignored(part);
+        return move.branch()
+                .prepare(
+                        move.from(),
+                        move.to(),
+                        new CheckoutUpdate.Work(
+                                before.head(),
+                                before.work(),
+                                requireNonNull(before.index()),
+                                part.given(),
+                                work.tip(),
+                                work.files(),
+                                path -> ignored.contains(Names.quoted(path))),
+                        again);
+    }
+
+    /** The next turn's changes are measured against these files, so a ref keeps them. */
+    private Part delivered(Part part) {
+        if (!lands(part)) {
+            return part;
+        }
+        String files = work(part).files();
+        if (!files.equals(work(part).tip())) {
+            part.open(ledger.host().environment()).updateRefs(List.of("update " + plan.ref("delivered") + " " + files));
+        }
+        return part.withDelivered(files);
+    }
+
+    private Set<String> ignored(Part part) {
+        return Set.copyOf(Objects.requireNonNullElse(work(part).ignored(), List.of()));
+    }
+
+    private Snapshot work(Part part) {
+        return requireNonNull(record.collected.get(part.path()));
+    }
+}

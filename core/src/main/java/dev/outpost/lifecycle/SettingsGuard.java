@@ -1,0 +1,96 @@
+package dev.outpost.lifecycle;
+
+import dev.outpost.git.Git;
+import dev.outpost.git.GitInputs;
+import dev.outpost.git.Names;
+import dev.outpost.git.Repository;
+import dev.outpost.result.ErrorCode;
+import dev.outpost.result.OutpostException;
+import dev.outpost.store.ExposedCheckouts;
+import dev.outpost.store.RunRecord;
+import dev.outpost.workspace.Part;
+import dev.outpost.workspace.Snapshot;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Keeps work from landing that changes what later runs, or the user's Git, obey on the host. */
+final class SettingsGuard {
+    private final Ledger ledger;
+    private final RunRecord record;
+
+    SettingsGuard(Ledger ledger) {
+        this.ledger = ledger;
+        record = ledger.record();
+    }
+
+    /** The reason why the commits, and the files that go to the checkout, may not land, if there is one. */
+    Optional<OutpostException> objection() {
+        List<String> changed = new ArrayList<>();
+        for (Part part : record.plan.parts()) {
+            Snapshot work = record.collected.get(part.path());
+            if (work != null) {
+                changed.addAll(changedByTheAgent(part, record.base(part), work.tip()));
+                if (record.plan.copiesCheckout() && !work.files().equals(work.tip())) {
+                    changed.addAll(changedByTheAgent(part, work.tip(), work.files()));
+                }
+            }
+        }
+        return objectionTo(changed);
+    }
+
+    /** The same for a merge, which can undo a change that the user made during the run. */
+    Optional<OutpostException> objectionToMerge(Part part, String from, String merged) {
+        return objectionTo(changedByTheAgent(part, from, merged));
+    }
+
+    private List<String> changedByTheAgent(Part part, String from, String to) {
+        Repository repository = part.open(ledger.host().environment());
+        List<String> changed = repository.changedPaths(from, to);
+        if (changed.isEmpty()) {
+            return changed;
+        }
+        List<String> protectedPaths = Stream.of(
+                        part.path().isEmpty() ? ExposedCheckouts.SETTINGS.stream() : Stream.<String>empty(),
+                        Stream.of(".lfsconfig"),
+                        GitInputs.of(repository).stream()
+                                .map(input -> repository
+                                        .root()
+                                        .relativize(input.path())
+                                        .toString()))
+                .flatMap(some -> some)
+                .map(SettingsGuard::asFolder)
+                .toList();
+        // A link in the place of a folder above a protected file changes that file too.
+        List<String> touched = changed.stream()
+                .filter(path -> {
+                    String folder = asFolder(Git.readable(path));
+                    return protectedPaths.stream()
+                            .anyMatch(other -> folder.startsWith(other) || other.startsWith(folder));
+                })
+                .toList();
+        return part.byTheAgent(repository, touched, to).stream()
+                .map(path -> Git.record(part.prefix()) + path)
+                .toList();
+    }
+
+    /** In lower case, since the checkout's disk may not tell the cases apart. */
+    private static String asFolder(String path) {
+        return path.toLowerCase(Locale.ROOT) + "/";
+    }
+
+    private Optional<OutpostException> objectionTo(List<String> paths) {
+        if (paths.isEmpty()) {
+            return Optional.empty();
+        }
+        return Optional.of(new OutpostException(
+                ErrorCode.PROTECTED_PATH,
+                "The work changes " + Names.few(new LinkedHashSet<>(paths))
+                        + ", which later runs or your Git obey, so it did not land.",
+                "Read the change (outpost diff " + record.id() + "), and if you want it: outpost land --force "
+                        + record.id()));
+    }
+}
