@@ -8,6 +8,7 @@
 module dev.outpost {
     requires transitive org.jspecify;
     requires com.networknt.schema;
+    requires org.apache.commons.io;
     requires org.apache.httpcomponents.core5.httpcore5;
     requires tools.jackson.databind;
 

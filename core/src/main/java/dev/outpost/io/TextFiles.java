@@ -12,12 +12,18 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import org.apache.commons.io.ByteOrderMark;
+import org.apache.commons.io.Charsets;
+import org.apache.commons.io.input.BOMInputStream;
 
 /** Reads the text files that users write. */
 public final class TextFiles {
     private TextFiles() {}
 
-    /** Reads UTF-8 without its byte order mark. The kind, such as {@code brief}, names the file in errors. */
+    /**
+     * Reads UTF-8, or the UTF-16 that a byte order mark announces, and drops the mark. The kind, such as {@code brief},
+     * names the file in errors.
+     */
     public static String read(Path file, String kind, int limit) {
         String subject = "The " + kind + " " + file;
         try (InputStream in = Files.newInputStream(file)) {
@@ -35,11 +41,11 @@ public final class TextFiles {
             if (bytes.length > limit) {
                 throw invalid(subject + " is larger than " + (limit >> 20) + " MB.", "Make it smaller.");
             }
-            String text = UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
+            String text = decode(bytes);
             if (text.indexOf(0) >= 0) {
                 throw notText(subject);
             }
-            return text.startsWith("\uFEFF") ? text.substring(1) : text;
+            return text;
         } catch (CharacterCodingException e) {
             throw notText(subject);
         } catch (IOException e) {
@@ -47,8 +53,21 @@ public final class TextFiles {
         }
     }
 
+    private static String decode(byte[] bytes) throws IOException {
+        try (BOMInputStream in = BOMInputStream.builder()
+                .setByteArray(bytes)
+                .setByteOrderMarks(ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
+                .get()) {
+            return Charsets.toCharset(in.getBOMCharsetName(), UTF_8)
+                    .newDecoder()
+                    .decode(ByteBuffer.wrap(in.readAllBytes()))
+                    .toString();
+        }
+    }
+
     private static OutpostException notText(String subject) {
-        return invalid(subject + " is not UTF-8 text.", "Save it with the UTF-8 encoding.");
+        return invalid(
+                subject + " is not UTF-8 text, nor UTF-16 with a byte order mark.", "Save it with the UTF-8 encoding.");
     }
 
     private static OutpostException unreadable(String subject, IOException e) {

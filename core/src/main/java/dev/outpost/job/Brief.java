@@ -32,12 +32,12 @@ public final class Brief {
         return new Brief(text);
     }
 
-    /** Reads a UTF-8 file now. A byte order mark is dropped; line ends stay as they are. */
+    /** Reads a file now: UTF-8, or UTF-16 with a byte order mark. The mark is dropped; line ends stay as they are. */
     public static Brief file(Path file) {
         return text(TextFiles.read(Links.refuseInCheckout(file), "brief", LIMIT));
     }
 
-    /** Reads UTF-8 to the end of the stream, which stays open. */
+    /** Reads the stream to its end as {@link #file} reads a file, and leaves it open. */
     public static Brief read(InputStream in) {
         return text(TextFiles.read(in, "The brief", LIMIT));
     }

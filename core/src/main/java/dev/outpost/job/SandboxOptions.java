@@ -238,7 +238,7 @@ public final class SandboxOptions {
             return this;
         }
 
-        /** Reads a {@code .env} file now and sets its variables. Nothing in it is expanded. */
+        /** Reads a {@code .env} file now and sets its variables. A value may refer only to earlier lines of that file. */
         public Builder envFile(Path file) {
             EnvFile.read(Links.refuseInCheckout(file)).forEach(this::env);
             return this;

@@ -3,12 +3,15 @@ package dev.outpost.job;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class BriefTest {
     private static final String AWKWARD = "{{X}} `id` \"a\" 'b' $(id) ${HOME} \\1 $0";
@@ -44,8 +47,21 @@ class BriefTest {
                 .isEqualTo(text);
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"UTF-16LE", "UTF-16BE"})
+    void utf16WithAByteOrderMarkIsReadFromAFileOrAStreamUnlessItIsCutShort(String encoding) throws IOException {
+        String text = "café 日本 😀\r\n";
+        byte[] bytes = ("\uFEFF" + text).getBytes(encoding);
+
+        assertThat(Brief.file(Files.write(directory.resolve("b.md"), bytes)).content())
+                .isEqualTo(text);
+        assertThat(Brief.read(new ByteArrayInputStream(bytes)).content()).isEqualTo(text);
+        assertThatThrownBy(() -> Brief.read(new ByteArrayInputStream(bytes, 0, bytes.length - 1)))
+                .hasMessageContaining("not UTF-8");
+    }
+
     @Test
-    void anEmptyMissingOrUtf16BriefIsRefusedWithItsCause() throws IOException {
+    void anEmptyOrMissingBriefOrUtf16WithoutItsMarkIsRefusedWithItsCause() throws IOException {
         Path wide =
                 Files.writeString(directory.resolve("wide.md"), "Fix it", java.nio.charset.StandardCharsets.UTF_16LE);
 

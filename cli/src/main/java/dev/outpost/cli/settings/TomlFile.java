@@ -16,7 +16,8 @@ final class TomlFile {
     private TomlFile() {}
 
     static Map<String, Object> read(Path file) {
-        String text = TextFiles.read(file, "settings file", LIMIT);
+        // The parser keeps CRLF inside a multi-line string, and a shell would take the CR for part of a word.
+        String text = TextFiles.read(file, "settings file", LIMIT).replaceAll("\r\n?", "\n");
         try {
             return table(TomlMapper.shared().readValue(text, Object.class));
         } catch (JacksonException e) {
