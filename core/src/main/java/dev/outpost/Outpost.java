@@ -90,7 +90,7 @@ public final class Outpost {
     /**
      * Dispatches every task, and lands them one at a time. One that fails does not stop the others. Interrupting the thread cancels them.
      *
-     * @throws OutpostException with {@link OutpostException#group}, unless all succeeded
+     * @throws OutpostException with {@link OutpostException#group}, unless all {@linkplain dev.outpost.result.Verdict#PASSED passed}
      */
     public GroupResult batch(GroupOptions tasks) {
         return HostFailures.guard(() -> BatchRun.run(host, tasks));

@@ -41,20 +41,20 @@ public final class BatchRun implements Crew.Rules {
                     .run(IntStream.range(0, size).boxed().toList(), new BatchRun(group, repository, roster.origin()));
             List<GroupResult.Member> members = IntStream.range(0, size)
                     .<GroupResult.Member>mapToObj(
-                            member -> Standing.of(group.labels().get(member), roster.attempts(member)))
+                            member -> Standing.of(group.labels().get(member), roster.attempts(member), true))
                     .toList();
             Standing.Group result = new Standing.Group(members, Optional.empty());
-            long failed = members.stream()
-                    .filter(member -> member.verdict() != Verdict.PASSED)
-                    .count();
+            long failed = size - result.count(Verdict.PASSED);
+            long unchanged = result.count(Verdict.NO_CHANGES);
             if (stopped.isPresent()) {
                 throw result.stoppedBy(stopped.get());
             }
             if (failed > 0) {
                 throw new OutpostException(
                                 ErrorCode.BATCH_FAILED,
-                                failed + " of " + size + " briefs did not succeed.",
-                                result.seeWhy())
+                                failed + " of " + size + " briefs did not succeed"
+                                        + (unchanged == 0 ? "." : ": " + unchanged + " committed no change."),
+                                result.remedy(group.tasks()))
                         .withGroup(result);
             }
             return result;

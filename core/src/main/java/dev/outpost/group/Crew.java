@@ -72,8 +72,8 @@ final class Crew {
             return false;
         }
 
-        /** Whether one member's success ends the others. */
-        default boolean endsTheRest() {
+        /** Whether this run, which has succeeded, ends the others. */
+        default boolean endsTheRest(Result run) {
             return false;
         }
 
@@ -221,7 +221,7 @@ final class Crew {
         Result result;
         try {
             result = run.await();
-            if (rules.endsTheRest()) {
+            if (rules.endsTheRest(result)) {
                 halt(null);
             }
         } catch (OutpostException e) {

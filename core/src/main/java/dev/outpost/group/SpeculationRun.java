@@ -13,7 +13,8 @@ import dev.outpost.provider.Host;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.GroupResult;
 import dev.outpost.result.OutpostException;
-import dev.outpost.result.Status;
+import dev.outpost.result.Result;
+import dev.outpost.result.Verdict;
 import dev.outpost.store.RunRecord;
 import java.time.Instant;
 import java.util.Comparator;
@@ -68,28 +69,40 @@ public final class SpeculationRun implements Crew.Rules {
     }
 
     private void choose(Crew crew) {
-        if (speculation.score().isPresent() || best().isEmpty()) {
+        if (speculation.score().isPresent() || best(false).isEmpty()) {
             // A candidate that lacks its credential must not be found out after the others have begun to spend.
             group.tasks().forEach(task -> Dispatch.check(host, Job.of(task, group.options())));
             crew.run(IntStream.range(0, size).boxed().toList(), this).ifPresent(stopped -> {
                 throw stopped;
             });
         }
-        roster.declareWinner(best().orElseThrow(() -> new OutpostException(
+        roster.declareWinner(best(answerIsWork()).orElseThrow(() -> noWinner(crew)));
+    }
+
+    private OutpostException noWinner(Crew crew) {
+        Standing.Group result = result();
+        String goal = "passed the check" + (result.count(Verdict.NO_CHANGES) == 0 ? "." : " with a change.");
+        return new OutpostException(
                 ErrorCode.NO_WINNER,
-                isOverBudget(crew.tokens())
-                        ? "The budget ran out before a candidate passed the check."
-                        : "No candidate passed the check.",
-                result().seeWhy())));
+                (isOverBudget(crew.tokens()) ? "The budget ran out before a candidate " : "No candidate ") + goal,
+                result.remedy(group.tasks()));
+    }
+
+    /** Once any candidate has changed a file, the brief evidently asks for more than a typed answer. */
+    private boolean answerIsWork() {
+        return IntStream.range(0, size)
+                .mapToObj(roster::last)
+                .flatMap(Optional::stream)
+                .map(RunRecord::result)
+                .noneMatch(run -> Verdicts.committedChange(run) || run.keptUncommitted());
     }
 
     /** The highest score, and among equals or without scores the first that passed. */
-    private Optional<Integer> best() {
+    private Optional<Integer> best(boolean answerIsWork) {
         Map<Integer, RunRecord> passed = new HashMap<>();
         for (int member = 0; member < size; member++) {
-            Optional<RunRecord> last = roster.last(member).filter(record -> record.status == Status.SUCCEEDED);
-            if (last.isPresent()) {
-                passed.put(member, last.get());
+            if (Verdicts.of(roster.attempts(member), answerIsWork) == Verdict.PASSED) {
+                passed.put(member, roster.last(member).orElseThrow());
             }
         }
         return passed.entrySet().stream()
@@ -116,13 +129,15 @@ public final class SpeculationRun implements Crew.Rules {
 
     private Standing.Group result() {
         int winner = roster.winner().orElse(-1);
+        boolean answerIsWork = answerIsWork();
         List<GroupResult.Member> members = IntStream.range(0, size)
                 .<GroupResult.Member>mapToObj(member -> Standing.of(
                         group.labels().get(member),
                         Stream.concat(
                                         roster.attempts(member).stream(),
                                         member == winner ? roster.attempts(size).stream() : Stream.empty())
-                                .toList()))
+                                .toList(),
+                        answerIsWork))
                 .toList();
         return new Standing.Group(members, winner < 0 ? Optional.empty() : Optional.of(members.get(winner)));
     }
@@ -144,8 +159,8 @@ public final class SpeculationRun implements Crew.Rules {
     }
 
     @Override
-    public boolean endsTheRest() {
-        return speculation.score().isEmpty();
+    public boolean endsTheRest(Result run) {
+        return speculation.score().isEmpty() && Verdicts.committedChange(run);
     }
 
     /** The budget is for finding a winner, not for landing it. */

@@ -1,5 +1,6 @@
 package dev.outpost.group;
 
+import dev.outpost.job.Task;
 import dev.outpost.result.GroupResult;
 import dev.outpost.result.OutpostException;
 import dev.outpost.result.Result;
@@ -8,8 +9,8 @@ import dev.outpost.result.Verdict;
 import dev.outpost.store.RunRecord;
 import java.lang.reflect.Member;
 import java.time.Duration;
+import java.util.Comparator;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalDouble;
 
@@ -23,10 +24,28 @@ record Standing(String label, Verdict verdict, Optional<Result> run, Usage usage
             return members.stream().map(Member::usage).reduce(Usage.NONE, Usage::plus);
         }
 
-        /** The remedy for a group that failed. It names the run of the first member that did not pass. */
-        String seeWhy() {
+        long count(Verdict verdict) {
+            return members.stream()
+                    .filter(member -> member.verdict() == verdict)
+                    .count();
+        }
+
+        /** The remedy for a group that failed: how to get files that an agent forgot to commit, or else where to look. */
+        String remedy(List<Task> tasks) {
+            for (int number = 0; number < members.size(); number++) {
+                Member member = members.get(number);
+                Optional<Result> forgetful = member.run().filter(Result::keptUncommitted);
+                if (member.verdict() == Verdict.NO_CHANGES && forgetful.isPresent()) {
+                    return "'" + member.label() + "' left its files uncommitted, which --auto-commit prevents. "
+                            + (tasks.get(number).verify().isPresent()
+                                    ? "The check has not seen them. See how to get them: outpost show "
+                                    : "Merge them: outpost land --auto-commit ")
+                            + forgetful.get().id();
+                }
+            }
             return members.stream()
                     .filter(member -> member.verdict() != Verdict.PASSED)
+                    .sorted(Comparator.comparing(member -> member.verdict() != Verdict.FAILED))
                     .flatMap(member -> member.run().stream())
                     .findFirst()
                     .map(run -> "See why: outpost show " + run.id())
@@ -39,22 +58,18 @@ record Standing(String label, Verdict verdict, Optional<Result> run, Usage usage
         }
     }
 
-    static Standing of(String label, List<RunRecord> attempts) {
+    static Standing of(String label, List<RunRecord> attempts, boolean answerIsWork) {
         Optional<RunRecord> last = attempts.stream().reduce((earlier, later) -> later);
+        Verdict verdict = Verdicts.of(attempts, answerIsWork);
         return new Standing(
                 label,
-                last.map(record -> switch (record.status) {
-                            case SUCCEEDED -> Verdict.PASSED;
-                            case FAILED -> Verdict.FAILED;
-                            case RUNNING, CANCELLED, ABANDONED -> Verdict.CANCELLED;
-                        })
-                        .orElse(Verdict.NOT_STARTED),
+                verdict,
                 last.map(RunRecord::result),
                 attempts.stream().map(record -> record.usage.toUsage()).reduce(Usage.NONE, Usage::plus),
                 attempts.stream().map(RunRecord::timeAtWork).reduce(Duration.ZERO, Duration::plus),
                 attempts.stream()
                         .map(record -> record.score)
-                        .filter(Objects::nonNull)
+                        .filter(score -> score != null && verdict != Verdict.NO_CHANGES)
                         .mapToDouble(Double::doubleValue)
                         .findFirst());
     }

@@ -28,7 +28,7 @@ public final class Speculation {
         this.integrates = integrates;
     }
 
-    /** The first candidate to pass its check wins, the rest are cancelled, and nothing is merged. */
+    /** The first candidate whose change passes its check wins, the rest are cancelled, and nothing is merged. */
     public static Speculation of(GroupOptions candidates) {
         if (candidates.tasks().stream().anyMatch(task -> task.verify().isEmpty())) {
             throw new OutpostException(

@@ -2,6 +2,8 @@ package dev.outpost.cli.output;
 
 import dev.outpost.event.Event;
 import dev.outpost.result.ErrorCode;
+import dev.outpost.result.Result;
+import dev.outpost.result.Status;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -39,7 +41,7 @@ public final class GroupProgress implements BiConsumer<String, Event>, AutoClose
             }
         } else if (event instanceof Event.RunEnded ended) {
             running.remove(label);
-            terminal.say(name + ": " + Words.name(ended.result().status())
+            terminal.say(name + ": " + outcome(ended.result())
                     + ended.result()
                             .error()
                             .filter(error -> error.code() != ErrorCode.CANCELLED)
@@ -55,6 +57,12 @@ public final class GroupProgress implements BiConsumer<String, Event>, AutoClose
         } else if (running.containsKey(label)) {
             running.get(label).accept(event);
         }
+    }
+
+    private static String outcome(Result run) {
+        return run.status() == Status.SUCCEEDED && run.diff().files() == 0
+                ? "finished, and committed no change"
+                : Words.name(run.status());
     }
 
     private synchronized List<String> lines() {

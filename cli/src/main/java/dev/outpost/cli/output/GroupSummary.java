@@ -6,8 +6,10 @@ import dev.outpost.result.GroupResult;
 import dev.outpost.result.Result;
 import dev.outpost.result.Status;
 import dev.outpost.result.Verdict;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -62,7 +64,12 @@ public final class GroupSummary {
                     Words.number(member.usage().total()),
                     Words.time(member.time())));
         }
+        String remarks = result.members().stream()
+                .filter(member -> result.winner().filter(member::equals).isEmpty())
+                .flatMap(member -> member.run().stream().flatMap(run -> remarks(member, run).stream()))
+                .collect(Collectors.joining("\n"));
         return table
+                + (remarks.isEmpty() ? "" : "\n\n" + remarks)
                 + result.winner()
                         .flatMap(GroupResult.Member::run)
                         .map(run -> "\n\n" + RunSummary.of(run)
@@ -74,10 +81,29 @@ public final class GroupSummary {
                         .orElse("");
     }
 
+    /** What the table cannot show: an answer, what an agent said in place of working, and files that it left behind. */
+    private static List<String> remarks(GroupResult.Member member, Result run) {
+        String label = Printable.line(member.label());
+        List<String> lines = new ArrayList<>();
+        if (run.answer().isPresent()) {
+            lines.add(label + " answered: " + Printable.line(run.answer().get()));
+        } else if (member.verdict() == Verdict.NO_CHANGES && !run.text().isBlank()) {
+            lines.add(label + " said: " + Printable.line(run.text()));
+        }
+        if (run.keptUncommitted() && member.verdict() != Verdict.CANCELLED) {
+            lines.add(label + " left files uncommitted. See them: outpost diff " + run.id());
+        }
+        return lines;
+    }
+
     private static String verdict(GroupResult.Member member, GroupResult result) {
         String word = result.winner().filter(member::equals).isPresent()
                 ? "winner"
                 : Words.name(member.verdict()).replace('_', ' ');
+        if (member.verdict() == Verdict.NO_CHANGES
+                && member.run().filter(Result::keptUncommitted).isPresent()) {
+            return word + " (not committed)";
+        }
         return word
                 + member.run()
                         .flatMap(Result::error)
