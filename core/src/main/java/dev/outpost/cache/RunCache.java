@@ -31,24 +31,31 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.UUID;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * One cache in one run. A cache is an archive, in a volume or on the host. Each run unpacks its own copy and replaces the
  * archive whole, because Maven and Gradle corrupt a directory that two sandboxes write at once.
  */
 public final class RunCache {
-    private static final String SCRIPT = Scripts.load(RunCache.class, "cache.sh");
+    private static final String SCRIPT =
+            Scripts.load(RunCache.class, "downloads.sh") + Scripts.load(RunCache.class, "cache.sh");
+    private static final Pattern CHECKSUM_AND_SIZE = Pattern.compile("([0-9a-f]{64})\\s+([0-9]{1,18})");
 
     private final Host host;
     private final Cache cache;
     private final CacheRecord record;
     private final boolean inVolume;
+    private final TrustedArchives trusted;
+    private volatile boolean discarded;
 
     private RunCache(Host host, Cache cache, CacheRecord record, boolean inVolume) {
         this.host = host;
         this.cache = cache;
         this.record = record;
         this.inVolume = inVolume;
+        trusted = new TrustedArchives(host, record);
     }
 
     /** Refuses what cannot work, and changes nothing. */
@@ -107,30 +114,54 @@ public final class RunCache {
         }
     }
 
-    /** Returns a sentence for the user if the run has to start without it. */
+    /** Returns a sentence for the user if the run has to start without it. Nothing untrusted may have run yet. */
     public Optional<String> restore(Guest guest) {
         if (!inVolume && Files.exists(saved())) {
             try (InputStream in = new FileInputStream(saved().toFile())) {
-                guest.lease().upload(in, archive(guest));
+                guest.lease().upload(in, ownCopy(guest));
             } catch (IOException e) {
                 throw new UncheckedIOException(e);
             }
         }
-        return run(guest, "restore").equals("damaged")
-                ? Optional.of("The cache " + cache.name() + " could not be unpacked, so this run starts without it.")
-                : Optional.empty();
+        String checksum = run(guest, "take");
+        if (checksum.isEmpty()) {
+            return Optional.empty();
+        }
+        if (!trusted.contains(checksum)) {
+            run(guest, "drop");
+            return startsWithout("was changed outside a successful run, or saved by an earlier version of Outpost");
+        }
+        return run(guest, "unpack").equals("damaged") ? startsWithout("could not be unpacked") : Optional.empty();
     }
 
-    /** Does nothing unless something in it has changed. Nothing may be running in the sandbox. */
+    private Optional<String> startsWithout(String reason) {
+        return Optional.of("The cache " + cache.name() + " " + reason
+                + ", so this run starts without it. The next run that succeeds replaces it.");
+    }
+
+    /** Makes {@link #save} do nothing, as after a failed turn in a sandbox that stays open. */
+    public void discardChanges() {
+        discarded = true;
+    }
+
+    /** Only for a run that succeeded. Does nothing unless something has changed. Nothing may be running in the sandbox. */
     public void save(Guest guest) {
-        String size = run(guest, "save").strip();
-        if (!size.matches("[0-9]{1,18}")) {
+        if (discarded) {
             return;
         }
-        if (!inVolume) {
-            fetch(guest, Long.parseLong(size));
+        Matcher packed = CHECKSUM_AND_SIZE.matcher(run(guest, "pack"));
+        if (!packed.matches()) {
+            return;
         }
-        record.save(host, OptionalLong.of(Long.parseLong(size)));
+        long size = Long.parseLong(packed.group(2));
+        // The checksum comes first, so that no run finds the new archive without it.
+        trusted.add(packed.group(1));
+        if (inVolume) {
+            run(guest, "publish");
+        } else {
+            fetch(guest, size);
+        }
+        record.save(host, OptionalLong.of(size));
     }
 
     /** The host only stores it, and never unpacks what a sandbox made. */
@@ -138,7 +169,7 @@ public final class RunCache {
         Path next = FileTrees.createPrivate(record.directory(host)).resolve(UUID.randomUUID() + ".next");
         try {
             try (OutputStream out = new FileOutputStream(next.toFile())) {
-                guest.lease().download(archive(guest), out);
+                guest.lease().download(ownCopy(guest), out);
             }
             if (Files.size(next) != size) {
                 throw new IOException("it arrived with another size");
@@ -155,14 +186,15 @@ public final class RunCache {
         return record.directory(host).resolve("cache.tar");
     }
 
-    private String archive(Guest guest) {
-        return guest.lease().directory() + "/volumes/" + record.id() + "/cache.tar";
+    /** The archive on its way in or out, where no other sandbox can change it. */
+    private String ownCopy(Guest guest) {
+        return guest.lease().directory() + "/." + record.id() + ".tar";
     }
 
     private String run(Guest guest, String action) {
         String base = cache.paths().get(0).startsWith("~") ? guest.lease().home() : "/";
-        List<String> arguments = new ArrayList<>(List.of(
-                action, archive(guest), guest.lease().directory() + "/." + record.id(), inVolume ? "shared" : "own"));
+        String shared = inVolume ? guest.lease().directory() + "/volumes/" + record.id() + "/cache.tar" : "";
+        List<String> arguments = new ArrayList<>(List.of(action, ownCopy(guest), shared));
         cache.paths().forEach(path -> arguments.add(path.replaceFirst("^~?/", "./")));
         Program.Exit exit = guest.script(
                 Command.shell(SCRIPT, arguments.toArray(String[]::new)).in(base));
@@ -170,7 +202,7 @@ public final class RunCache {
             throw new OutpostException(
                     ErrorCode.SETUP_FAILED,
                     "The sandbox could not " + action + " the cache " + cache.name() + ": " + exit.error(),
-                    "Check that its user may write there, and that the disk has room.");
+                    "Check that its user may write there, that the image has sha256sum, and that the disk has room.");
         }
         return exit.text();
     }

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** Directories of a sandbox that outlive it, for later runs on the same repository. Immutable. */
+/** Directories that a run which succeeds passes on to later runs on the same repository. Immutable. */
 public final class Cache {
     private static final Map<String, List<String>> TOOLS = new TreeMap<>(Map.of(
             "maven", List.of("~/.m2/repository"),
@@ -14,7 +14,7 @@ public final class Cache {
             "npm", List.of("~/.npm/_cacache"),
             "pip", List.of("~/.cache/pip"),
             "cargo", List.of("~/.cargo/registry", "~/.cargo/git"),
-            "go", List.of("~/go/pkg/mod", "~/.cache/go-build")));
+            "go", List.of("~/go/pkg/mod")));
 
     private final String name;
     private final List<String> paths;
@@ -26,7 +26,10 @@ public final class Cache {
         this.key = key;
     }
 
-    /** The downloads of {@code maven}, {@code gradle}, {@code npm}, {@code pip}, {@code cargo} or {@code go}. */
+    /**
+     * The downloads of {@code maven}, {@code gradle}, {@code npm}, {@code pip}, {@code cargo} or {@code go}, without what
+     * the tool built or failed to find.
+     */
     public static Cache of(String tool) {
         List<String> paths = TOOLS.get(tool);
         if (paths == null) {

@@ -75,11 +75,9 @@ final class Ending {
         return outcome(record);
     }
 
-    /** A tool that was killed may have left half a file, and whoever stopped the run does not want to wait. */
+    /** Later runs get nothing that a run changed unless it succeeded. */
     private void saveCaches(Allocation allocation, List<RunCache> caches) {
-        if (!caches.isEmpty()
-                && (failure == null
-                        || (failure.code().exitStatus() < 124 && failure.code() != ErrorCode.SANDBOX_LOST))) {
+        if (!caches.isEmpty() && failure == null) {
             allocation.quiesce();
             caches.forEach(cache -> tidy(() -> cache.save(allocation.guest()), "A cache was not saved."));
         }

@@ -314,6 +314,9 @@ final class Session {
      * @throws OutpostException the given failure, or one from saving, with the result
      */
     Result pause(@Nullable OutpostException failure) {
+        if (failure != null) {
+            caches.forEach(RunCache::discardChanges);
+        }
         try {
             return Ending.ofStep(ledger, allocation, failure);
         } finally {

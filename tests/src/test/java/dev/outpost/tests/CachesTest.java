@@ -2,20 +2,27 @@ package dev.outpost.tests;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.outpost.agent.shell.ShellCommand;
+import dev.outpost.event.Event;
+import dev.outpost.job.Brief;
 import dev.outpost.job.Cache;
 import dev.outpost.job.Egress;
 import dev.outpost.job.Job;
+import dev.outpost.job.Task;
 import dev.outpost.provider.RepositoryMode;
 import dev.outpost.provider.podman.PodmanSandboxProvider;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.run.Caches;
 import dev.outpost.run.Run;
+import dev.outpost.run.Sandbox;
 import dev.outpost.support.AsUser;
 import dev.outpost.support.Cli;
 import dev.outpost.support.Lab;
 import dev.outpost.support.cloud.CloudStandIn;
 import dev.outpost.tests.cloud.Cloud;
+import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -68,6 +75,52 @@ class CachesTest extends Scenario {
         failure(ErrorCode.CANCELLED, run::await);
 
         assertThat(run(job(Where.MOUNTED, COUNT).cache(cache)).text()).isEqualTo("0");
+    }
+
+    @Test
+    void whatAFailedRunOrAFailedTurnChangedReachesNoLaterRun() {
+        Cache cache = Cache.of("tool", "~/tool");
+        run(job(Where.MOUNTED, "echo good > ~/tool/a").cache(cache));
+
+        failure(
+                ErrorCode.AGENT_FAILED,
+                job(Where.MOUNTED, "echo failed >> ~/tool/a; false").cache(cache));
+        failure(
+                ErrorCode.CHECK_FAILED,
+                job(Where.MOUNTED, "echo unchecked >> ~/tool/a; " + COMMIT)
+                        .verify("false")
+                        .cache(cache));
+        try (Sandbox sandbox = user.outpost()
+                .open(job(Where.MOUNTED, "true").cache(cache).build().options())) {
+            failure(
+                    ErrorCode.AGENT_FAILED,
+                    () -> sandbox.dispatch(Task.of(ShellCommand.of("echo turn >> ~/tool/a; false"), Brief.none())));
+            sandbox.dispatch(Task.of(ShellCommand.of("true"), Brief.none()));
+        }
+
+        assertThat(run(job(Where.MOUNTED, "cat ~/tool/a").cache(cache)).text()).isEqualTo("good");
+    }
+
+    /** The released version kept no checksums, so its archives are met in the same way. */
+    @Test
+    void anArchiveThatNoSuccessfulRunSavedIsNotUnpackedAndIsReplaced() {
+        Cache cache = Cache.of("tool", "~/tool");
+        failure(ErrorCode.AGENT_FAILED, job(Where.MOUNTED, """
+                        touch ~/tool/a
+                        tar -C ~ -cf "$(echo /outpost/volumes/*)/cache.tar" ./tool
+                        false
+                        """).cache(cache));
+        List<Event> events = new CopyOnWriteArrayList<>();
+
+        for (int runs = 0; runs < 2; runs++) {
+            assertThat(run(job(Where.MOUNTED, COUNT).cache(cache).listener(events::add))
+                            .text())
+                    .isEqualTo("0");
+        }
+        assertThat(events)
+                .filteredOn(event ->
+                        event instanceof Event.Notice notice && notice.message().contains("starts without it"))
+                .hasSize(1);
     }
 
     @Test

@@ -25,6 +25,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 class MavenCacheTest extends Scenario {
     private final AtomicInteger downloads = new AtomicInteger();
+    private volatile boolean published = true;
 
     @AfterEach
     void clearCaches() {
@@ -46,7 +47,7 @@ class MavenCacheTest extends Scenario {
             downloads.incrementAndGet();
             String path = exchange.getRequestURI().getPath();
             byte[] body = pom(Integer.parseInt(path.split("/")[3])).getBytes(UTF_8);
-            exchange.sendResponseHeaders(path.endsWith(".pom") ? 200 : 404, body.length);
+            exchange.sendResponseHeaders(published && path.endsWith(".pom") ? 200 : 404, body.length);
             exchange.getResponseBody().write(body);
             exchange.close();
         });
@@ -75,9 +76,12 @@ class MavenCacheTest extends Scenario {
 
     @ParameterizedTest
     @EnumSource(RepositoryMode.class)
-    void aSecondMavenBuildDownloadsNothing(RepositoryMode mode) throws IOException {
+    void mavenAsksAgainForWhatWasNotFoundAndDownloadsNothingTwice(RepositoryMode mode) throws IOException {
         HttpServer server = serve();
         try {
+            published = false;
+            run(maven(mode).agent(ShellCommand.of("! mvn -B -q validate && find ~/.m2 | grep lastUpdated")));
+            published = true;
             run(maven(mode));
             assertThat(downloads.getAndSet(0)).isGreaterThanOrEqualTo(30);
             run(maven(mode));
