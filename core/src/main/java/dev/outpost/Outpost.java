@@ -9,10 +9,12 @@ import dev.outpost.job.GroupOptions;
 import dev.outpost.job.Job;
 import dev.outpost.job.SandboxOptions;
 import dev.outpost.job.Speculation;
+import dev.outpost.lifecycle.AgentDiagnosis;
 import dev.outpost.lifecycle.Dispatch;
 import dev.outpost.lifecycle.OpenSandbox;
 import dev.outpost.lifecycle.Providers;
 import dev.outpost.lifecycle.RecordedRuns;
+import dev.outpost.provider.Diagnosis;
 import dev.outpost.provider.Host;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.GroupResult;
@@ -114,6 +116,16 @@ public final class Outpost {
      */
     public Result attach(SandboxOptions options, Attachment attachment) {
         return HostFailures.guard(() -> Dispatch.attach(host, options, attachment));
+    }
+
+    /**
+     * Checks the job's credential, its egress rule and what its image needs for them, and says who pays and whether the
+     * credential enters the sandbox. It records no run and contacts no model.
+     *
+     * @throws OutpostException with which a run of the job would be refused
+     */
+    public Diagnosis diagnose(Job job) {
+        return HostFailures.guard(() -> AgentDiagnosis.of(host, job));
     }
 
     /** The recorded runs: listing, landing later, recovering and pruning. */

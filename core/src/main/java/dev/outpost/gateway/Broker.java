@@ -2,6 +2,7 @@ package dev.outpost.gateway;
 
 import java.net.URI;
 import java.util.List;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.hc.core5.http.Header;
 import org.apache.hc.core5.http.HttpMessage;
@@ -16,11 +17,15 @@ public final class Broker {
     private final URI endpoint;
     private final String placeholder;
     private final String key;
+    private final Pattern quotedKey;
 
     public Broker(URI endpoint, String placeholder, String key) {
         this.endpoint = endpoint;
         this.placeholder = placeholder;
         this.key = key;
+        // A model on one's own machine takes any key, and one such as "x" is also a part of "text/event-stream".
+        String exact = Pattern.quote(key);
+        quotedKey = Pattern.compile(key.length() >= 8 ? exact : "(?<![\\w/-])" + exact + "(?![\\w/-])");
     }
 
     URI endpoint() {
@@ -48,6 +53,6 @@ public final class Broker {
 
     /** A service that rejects a key may quote it. */
     String hideKey(String text) {
-        return text.replace(key, placeholder);
+        return quotedKey.matcher(text).replaceAll(Matcher.quoteReplacement(placeholder));
     }
 }

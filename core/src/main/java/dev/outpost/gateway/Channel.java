@@ -1,11 +1,10 @@
 package dev.outpost.gateway;
 
-import dev.outpost.io.Threads;
-import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InterruptedIOException;
 import java.io.OutputStream;
+import java.net.Socket;
 import java.nio.ByteBuffer;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
@@ -57,9 +56,8 @@ final class Channel implements Client {
 
     @Override
     @SuppressWarnings("FutureReturnValueIgnored") // The action cannot fail.
-    public void whenGone(Closeable server, boolean evenIfListening) {
-        // Closing a TLS socket can block, which the thread that reads the relay must not.
-        (evenIfListening ? ended : gone).thenRun(() -> Threads.start("gateway", () -> Closer.closeQuietly(server)));
+    public void whenGone(Socket server) {
+        gone.thenRun(() -> Closer.closeQuietly(server));
     }
 
     @Override

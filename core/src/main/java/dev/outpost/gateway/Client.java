@@ -1,8 +1,8 @@
 package dev.outpost.gateway;
 
-import java.io.Closeable;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.net.Socket;
 
 /** One connection from a program in the sandbox. */
 interface Client {
@@ -11,10 +11,6 @@ interface Client {
     /** Not buffered. Closing it ends this direction only. */
     OutputStream out();
 
-    /**
-     * Closes the server's side when the client has gone, or at once if it has.
-     *
-     * @param evenIfListening whether a client that has only stopped sending counts as gone
-     */
-    void whenGone(Closeable server, boolean evenIfListening);
+    /** Closes the server's side when the client has gone, or at once if it has. One that only stops sending has not. */
+    void whenGone(Socket server);
 }

@@ -48,12 +48,16 @@ final class Dialer {
         this.tls = tls;
     }
 
-    /** Connects to one of the addresses that were checked. A proxy is given the name instead. */
-    Line dial(Target target, List<InetAddress> addresses, Use use) throws IOException, HttpException {
+    /**
+     * Connects to one of the addresses that were checked. A proxy is given the name instead. If the client goes, the
+     * connection is closed, also while it is being made.
+     */
+    Line dial(Client client, Target target, List<InetAddress> addresses, Use use) throws IOException, HttpException {
         Optional<HostProxies.Upstream> proxy = proxies.choose(target, use != Use.HTTP);
         Socket socket = proxy.isEmpty()
-                ? connect(addresses, target.port())
+                ? connect(client, addresses, target.port())
                 : connect(
+                        client,
                         List.of(InetAddress.getAllByName(proxy.get().target().host())),
                         proxy.get().target().port());
         try {
@@ -77,10 +81,11 @@ final class Dialer {
         }
     }
 
-    private static Socket connect(List<InetAddress> addresses, int port) throws IOException {
+    private static Socket connect(Client client, List<InetAddress> addresses, int port) throws IOException {
         IOException failure = new UnknownHostException("Its name does not resolve.");
         for (InetAddress address : addresses) {
             Socket socket = new Socket(java.net.Proxy.NO_PROXY);
+            client.whenGone(socket);
             try {
                 socket.connect(new InetSocketAddress(address, port), PATIENCE_MILLIS);
                 socket.setSoTimeout(PATIENCE_MILLIS);

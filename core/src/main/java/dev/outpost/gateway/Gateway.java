@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.outpost.io.Threads;
 import dev.outpost.provider.Destination;
 import dev.outpost.provider.Host;
+import dev.outpost.result.OutpostException;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.URI;
@@ -17,6 +18,7 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import javax.net.ssl.SSLHandshakeException;
 import javax.net.ssl.SSLSocketFactory;
 import org.apache.hc.core5.http.HttpException;
 import org.apache.hc.core5.http.HttpResponse;
@@ -38,7 +40,7 @@ public final class Gateway {
     private final Consumer<Refusal> refused;
     private volatile Policy policy;
 
-    /** It allows nothing yet. Fails if the host's proxy variables cannot be used. */
+    /** It allows nothing yet. */
     public Gateway(Host host, Consumer<Refusal> refused) {
         this(host, refused, InetAddress::getAllByName, () -> (SSLSocketFactory) SSLSocketFactory.getDefault());
     }
@@ -48,6 +50,18 @@ public final class Gateway {
         this.resolver = resolver;
         dialer = new Dialer(new HostProxies(host), tls);
         policy = new Policy(new Rules(List.of(), resolver), Optional.empty());
+    }
+
+    /** Fails if one of the host's proxy variables cannot be used. */
+    public static void checkProxies(Host host) {
+        new HostProxies(host).checkAll();
+    }
+
+    /** The host's proxy for this endpoint, as {@code HOST:PORT}. Fails if the variable that names it cannot be used. */
+    public static Optional<String> proxyFor(Host host, URI endpoint) {
+        return new HostProxies(host)
+                .choose(Target.of(endpoint), endpoint.getScheme().equals("https"))
+                .map(HostProxies.Upstream::toString);
     }
 
     /** The rule for an endpoint's host and port alone. */
@@ -69,7 +83,7 @@ public final class Gateway {
             answer(wire, 403, String.valueOf(refusal.getMessage()));
         } catch (HttpException | MessageConstraintException e) {
             answer(wire, 400, "Outpost's gateway cannot read this: " + e.getMessage());
-        } catch (IOException e) {
+        } catch (IOException | OutpostException e) {
             answer(wire, 502, "Outpost's gateway could not reach the server: " + e.getMessage());
         }
     }
@@ -78,8 +92,7 @@ public final class Gateway {
             throws IOException, HttpException, Refusal {
         if (request.method().equals("CONNECT")) {
             Target target = Target.parse(request.target(), 443);
-            try (Dialer.Line server = dialer.dial(target, now.rules().check(target), Dialer.Use.TUNNEL)) {
-                client.whenGone(server, false);
+            try (Dialer.Line server = dialer.dial(client, target, now.rules().check(target), Dialer.Use.TUNNEL)) {
                 tunnel(wire, server);
             }
             return;
@@ -94,9 +107,13 @@ public final class Gateway {
         Target target = model.isPresent() ? Target.of(model.get()) : Target.parse(url.group(1), 80);
         boolean tls =
                 model.filter(endpoint -> endpoint.getScheme().equals("https")).isPresent();
-        try (Dialer.Line server =
-                dialer.dial(target, now.rules().check(target), tls ? Dialer.Use.HTTPS : Dialer.Use.HTTP)) {
-            client.whenGone(server, true);
+        Dialer.Line server;
+        try {
+            server = dialer.dial(client, target, now.rules().check(target), tls ? Dialer.Use.HTTPS : Dialer.Use.HTTP);
+        } catch (IOException | HttpException e) {
+            throw new IOException(model.isPresent() ? modelUnreachable(target, e) : e.getMessage(), e);
+        }
+        try (server) {
             new Forwarding(wire, request, broker)
                     .run(
                             server,
@@ -106,6 +123,15 @@ public final class Gateway {
             // The library's message quotes what the server sent, which may hold the key.
             throw new IOException("The request or its answer is not valid HTTP.", e);
         }
+    }
+
+    /** The agent shows this text, and its user may not know that the host makes the connection. */
+    private static String modelUnreachable(Target model, Exception cause) {
+        return model + " (" + cause.getMessage() + "). Outpost connects to the model from the host, to keep the key out"
+                + " of the sandbox. "
+                + (cause instanceof SSLHandshakeException
+                        ? "Add a private certificate authority to the trust store of Outpost's Java, or use --no-broker-key"
+                        : "If only the sandbox can reach the model, use --no-broker-key");
     }
 
     /** Either direction may end first, and the other goes on. */

@@ -25,13 +25,11 @@ final class HostProxies {
         }
     }
 
-    private final Optional<Upstream> plain;
-    private final Optional<Upstream> secure;
+    private final Host host;
     private final List<String> exceptions;
 
     HostProxies(Host host) {
-        plain = upstream(host, "http_proxy");
-        secure = upstream(host, "https_proxy");
+        this.host = host;
         exceptions = List.of(name(host, "no_proxy")
                 .flatMap(host::variable)
                 .orElse("")
@@ -39,12 +37,21 @@ final class HostProxies {
                 .split("[,\\s]+"));
     }
 
-    /** This machine's loopback is never reached through a proxy, where it would mean the proxy's own. */
+    /** Fails if any of the variables cannot be used. */
+    void checkAll() {
+        upstream(host, "http_proxy");
+        upstream(host, "https_proxy");
+    }
+
+    /**
+     * Fails if the variable that applies cannot be used. This machine's loopback is never reached through a proxy, where it
+     * would mean the proxy's own.
+     */
     Optional<Upstream> choose(Target target, boolean tunnel) {
         boolean direct = target.host().equals("localhost")
                 || target.address().filter(InetAddress::isLoopbackAddress).isPresent()
                 || exceptions.stream().anyMatch(exception -> covers(exception, target));
-        return direct ? Optional.empty() : tunnel ? secure : plain;
+        return direct ? Optional.empty() : upstream(host, tunnel ? "https_proxy" : "http_proxy");
     }
 
     private static boolean covers(String exception, Target target) {

@@ -6,7 +6,6 @@ import dev.outpost.io.Threads;
 import dev.outpost.provider.Command;
 import dev.outpost.provider.Lease;
 import dev.outpost.provider.SandboxProcess;
-import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -16,6 +15,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,8 +23,13 @@ import org.jspecify.annotations.Nullable;
  * The guest can take its place, so nothing that it sends is trusted.
  */
 public final class Relay implements AutoCloseable {
-    /** Above the ports that Linux hands out by itself. */
-    public static final int PORT = 61128;
+    /** Above the ports that Linux hands out by itself. If it is taken, the relay takes the next that is free. */
+    public static final int FIRST_PORT = 61128;
+
+    /** The program that runs the relay, which the sandbox's image must have. */
+    public static final String RUNTIME = "node";
+
+    public static final String NO_RUNTIME = "The sandbox has no " + RUNTIME + " command.";
 
     /** Further connections wait in the guest. */
     private static final int MOST_CONNECTIONS = 256;
@@ -34,7 +39,7 @@ public final class Relay implements AutoCloseable {
     private final Gateway gateway;
     private final Map<Integer, Channel> channels = new ConcurrentHashMap<>();
     private final CompletableFuture<OutputStream> toGuest = new CompletableFuture<>();
-    private final CompletableFuture<Boolean> ready = new CompletableFuture<>();
+    private final CompletableFuture<Integer> ready = new CompletableFuture<>();
     private final Object sending = new Object();
     private volatile boolean closed;
 
@@ -42,11 +47,17 @@ public final class Relay implements AutoCloseable {
         this.gateway = gateway;
     }
 
-    /** Returns when it listens. The callback runs if it ends later without having been closed. */
-    public static Relay start(Lease lease, Gateway gateway, Runnable lost) {
+    /**
+     * Returns when it listens.
+     *
+     * @param failure makes the error for a relay that does not start, from a sentence that says why
+     * @param lost runs if the relay ends later without having been closed
+     */
+    public static Relay start(Lease lease, Gateway gateway, Function<String, OutpostException> failure, Runnable lost) {
         Relay relay = new Relay(gateway);
         Tail errors = new Tail();
-        Command node = Command.of("node", "-e", SCRIPT, "" + PORT, "" + MOST_CONNECTIONS, "" + Channel.INBOUND_WINDOW)
+        Command node = Command.of(
+                        RUNTIME, "-e", SCRIPT, "" + FIRST_PORT, "" + MOST_CONNECTIONS, "" + Channel.INBOUND_WINDOW)
                 .with(Map.of("NODE_OPTIONS", ""));
         SandboxProcess process = lease.start(node, relay.new Frames(), errors);
         relay.toGuest.complete(process.stdin());
@@ -71,14 +82,17 @@ public final class Relay implements AutoCloseable {
             // Joining throws it as it was.
         }
         if (!relay.ready.isDone()) {
-            throw new OutpostException(
-                    ErrorCode.TOOL_MISSING,
+            throw failure.apply(
                     Threads.join(exit) == 127
-                            ? "The sandbox has no node command, which egress rules and key brokering need."
-                            : "The relay to the gateway did not start in the sandbox:\n" + errors.text(),
-                    "Use an image with Node, such as Outpost's own: outpost image build");
+                            ? NO_RUNTIME
+                            : "The relay did not start in the sandbox:\n" + errors.text() + "\n");
         }
         return relay;
+    }
+
+    /** The port of the guest's loopback on which it listens. */
+    public int port() {
+        return ready.join();
     }
 
     public boolean isOpen() {
@@ -168,7 +182,7 @@ public final class Relay implements AutoCloseable {
         private void act(byte kind, int id, int count) throws IOException {
             Optional<Channel> channel = Optional.ofNullable(channels.get(id));
             switch (kind) {
-                case Frame.READY -> ready.complete(true);
+                case Frame.READY -> ready.complete(count);
                 case Frame.OPEN -> open(id);
                 case Frame.DATA -> {
                     receiver = channel.orElse(null);

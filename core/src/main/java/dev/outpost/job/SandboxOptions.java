@@ -154,7 +154,7 @@ public final class SandboxOptions {
         return branchMode != null;
     }
 
-    /** Empty if the egress rule decides. */
+    /** Empty if the key is brokered wherever that is possible. */
     public Optional<Boolean> brokerKey() {
         return Optional.ofNullable(brokerKey);
     }
@@ -292,7 +292,7 @@ public final class SandboxOptions {
 
         /**
          * Whether the agent gets a placeholder, and Outpost adds the real key to its model requests. True is refused where
-         * that is impossible. Default: wherever it is possible under a rule that allows the model.
+         * that is impossible. Default: wherever it is possible.
          */
         public Builder brokerKey(boolean brokerKey) {
             this.brokerKey = brokerKey;

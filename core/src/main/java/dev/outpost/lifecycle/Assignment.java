@@ -10,8 +10,12 @@ import dev.outpost.store.RunRecord;
 import java.nio.file.Path;
 import java.util.Optional;
 
-/** A task whose agent has its credential. Making one allocates nothing. */
-record Assignment(Task task, AgentDriver driver, boolean brokered) {
+/**
+ * A task whose agent has its credential. Making one allocates nothing.
+ *
+ * @param brokering present if the key stays on the host
+ */
+record Assignment(Task task, AgentDriver withCredential, Optional<Brokering> brokering) {
 
     static Assignment of(Host host, SandboxOptions options, Task task) {
         AgentDriver driver = task.agent().prepare(new AgentContext() {
@@ -32,13 +36,17 @@ record Assignment(Task task, AgentDriver driver, boolean brokered) {
                 return options.sandboxProvider().capabilities().placement() == Placement.HOST;
             }
         });
-        Optional<AgentDriver> brokered = Brokering.apply(options, task.agent().name(), driver);
-        return new Assignment(task, brokered.orElse(driver), brokered.isPresent());
+        return new Assignment(task, driver, Brokering.of(options, task.agent().name(), driver));
+    }
+
+    /** The agent as the sandbox gets it. Ask for it anew in each turn, since a relay that restarts may change its port. */
+    AgentDriver driver() {
+        return brokering.map(Brokering::driver).orElse(withCredential);
     }
 
     /** Enters the task in the record, and its credentials among the secrets. */
     void enter(Ledger ledger) {
-        new SecretGuard(ledger).watchCredentials(driver.secrets(), brokered);
+        new SecretGuard(ledger).watchCredentials(withCredential.secrets(), brokered());
         RunRecord record = ledger.record();
         record.agent = task.agent().name();
         if (record.title.isEmpty()) {

@@ -12,8 +12,10 @@ import dev.outpost.provider.SandboxSpec;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
 import dev.outpost.store.RunRecord;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +28,7 @@ final class Network implements AutoCloseable {
     private final Egress egress;
     private final boolean knewItsAgent;
     private final @Nullable Passage passage;
+    private final Set<String> givenToAgents = new HashSet<>();
     private List<Destination> allowed;
 
     /** Refuses a rule that the provider cannot enforce, or under which the first agent cannot work. */
@@ -43,9 +46,10 @@ final class Network implements AutoCloseable {
         }
         Brokering.check(options);
         allowed = first == null ? egress.listed() : allowedFor(first);
-        passage = usesGateway(options) && (isProxied() || Brokering.isWanted(options))
-                ? new Passage(host, isProxied())
-                : null;
+        // An open sandbox does not know its agents yet.
+        boolean mayBroker =
+                first == null ? Brokering.isWanted(options) : first.brokering().isPresent();
+        passage = mayBroker || (usesGateway(options) && isProxied()) ? new Passage(host, isProxied()) : null;
         if (passage != null) {
             passage.allow(egress.listed(), first);
         }
@@ -73,7 +77,7 @@ final class Network implements AutoCloseable {
         return passage == null ? lease : passage.around(lease);
     }
 
-    /** Opens the way to the gateway, if there is one. */
+    /** Opens the way to the gateway, if the rule or the first agent needs it. */
     void connect(Ledger ledger, Lease lease) {
         if (passage != null) {
             passage.connect(ledger, lease);
@@ -83,6 +87,9 @@ final class Network implements AutoCloseable {
     /** Lets the sandbox reach this agent's model, and no longer an earlier agent's. */
     void admit(Ledger ledger, Assignment assignment, Lease lease) {
         List<Destination> wanted = allowedFor(assignment);
+        if (assignment.brokering().isEmpty()) {
+            givenToAgents.addAll(assignment.driver().secrets());
+        }
         if (passage != null) {
             passage.allow(egress.listed(), assignment);
             passage.connect(ledger, lease);
@@ -103,8 +110,11 @@ final class Network implements AutoCloseable {
     }
 
     private String whereabouts(Assignment assignment) {
-        if (!assignment.brokered()) {
+        if (assignment.brokering().isEmpty()) {
             return "is inside the sandbox.";
+        }
+        if (givenToAgents.contains(assignment.brokering().get().key())) {
+            return "is brokered, but an earlier agent in this sandbox was given it.";
         }
         boolean amongVariables = options.environment().values().stream()
                 .anyMatch(value -> assignment.driver().secrets().stream().anyMatch(value::contains));
@@ -120,7 +130,7 @@ final class Network implements AutoCloseable {
         }
     }
 
-    private boolean isProxied() {
+    boolean isProxied() {
         return egress.kind() == Egress.Kind.MODEL_ONLY || egress.kind() == Egress.Kind.ALLOW_LIST;
     }
 

@@ -8,7 +8,6 @@ import dev.outpost.gateway.Relay;
 import dev.outpost.provider.Destination;
 import dev.outpost.provider.Host;
 import dev.outpost.provider.Lease;
-import java.net.URI;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -16,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -23,57 +23,82 @@ import org.jspecify.annotations.Nullable;
 final class Passage implements AutoCloseable {
     private static final int MOST_REFUSALS = 20;
 
+    /** What the agent has instead of its key. Each sandbox has its own, since several may share the host's loopback. */
+    private final String placeholder = Brokering.PLACEHOLDER_PREFIX + UUID.randomUUID();
+
+    private final Host host;
     private final Gateway gateway;
     private final boolean allTraffic;
     private final Set<String> keys = ConcurrentHashMap.newKeySet();
     private final Set<String> reported = new HashSet<>();
+    private Optional<Brokering> brokering = Optional.empty();
     private @Nullable Ledger ledger;
     private volatile @Nullable Relay relay;
 
     Passage(Host host, boolean allTraffic) {
+        this.host = host;
         this.allTraffic = allTraffic;
+        if (allTraffic) {
+            Gateway.checkProxies(host);
+        }
         gateway = new Gateway(host, this::report);
     }
 
     void allow(List<Destination> listed, @Nullable Assignment assignment) {
         List<Destination> allowed = new ArrayList<>(listed);
-        Optional<Broker> broker = Optional.empty();
-        if (assignment != null) {
-            List<URI> endpoints = assignment.driver().modelEndpoints();
-            endpoints.forEach(endpoint -> allowed.add(Gateway.only(endpoint)));
-            if (assignment.brokered()) {
-                String key = assignment.driver().secrets().iterator().next();
-                keys.add(key);
-                broker = Optional.of(new Broker(endpoints.get(0), Brokering.PLACEHOLDER, key));
-            }
+        brokering = assignment == null ? Optional.empty() : assignment.brokering();
+        if (brokering.isPresent()) {
+            // This refuses a proxy that cannot be used now, and not at the agent's first request.
+            brokering.get().proxy(host);
+            keys.add(brokering.get().key());
+            allowed.add(Gateway.only(brokering.get().model()));
+        } else if (assignment != null) {
+            // This agent needs its key itself, even if an earlier one had the same key brokered.
+            keys.removeAll(assignment.driver().secrets());
         }
-        gateway.allowOnly(allowed, broker);
+        if (allTraffic && assignment != null) {
+            assignment.driver().modelEndpoints().forEach(endpoint -> allowed.add(Gateway.only(endpoint)));
+        }
+        gateway.allowOnly(allowed, brokering.map(present -> new Broker(present.model(), placeholder, present.key())));
     }
 
-    /** Starts the relay, unless it is running. */
+    /** Starts the relay if a rule or the present agent needs it and it is not running, and points that agent at it. */
     void connect(Ledger owner, Lease lease) {
         synchronized (this) {
             ledger = owner;
         }
         Relay running = relay;
-        if (running == null || !running.isOpen()) {
+        if ((allTraffic || brokering.isPresent()) && (running == null || !running.isOpen())) {
             relay = Relay.start(
-                    lease, gateway, () -> notice("The relay has ended, so the sandbox is cut off from the gateway."));
+                    lease,
+                    gateway,
+                    reason -> Brokering.noRelay(reason, allTraffic),
+                    () -> notice("The relay has ended, so the sandbox is cut off from "
+                            + (allTraffic ? "the gateway." : "the model.")));
         }
+        brokering.ifPresent(present -> present.useRelay(port(), placeholder));
     }
 
     /** The job's own variables may hold a brokered key too, as after {@code --env ANTHROPIC_API_KEY}. */
     Lease around(Lease lease) {
         return new RoutedLease(lease, command -> {
+            if (!allTraffic && keys.isEmpty()) {
+                return command;
+            }
             Map<String, String> variables = new HashMap<>(command.environment());
             keys.forEach(key -> variables.replaceAll((name, value) -> hide(key, value)));
-            return RoutedLease.towardsGateway(command.with(variables), allTraffic);
+            return RoutedLease.towardsGateway(command.with(variables), port(), allTraffic);
         });
     }
 
+    private int port() {
+        Relay running = relay;
+        return running == null ? Relay.FIRST_PORT : running.port();
+    }
+
     /** A model on one's own machine takes any word as a key, and such a word may be part of any value. */
-    private static String hide(String key, String value) {
-        return key.length() >= 16 || value.strip().equals(key) ? value.replace(key, Brokering.PLACEHOLDER) : value;
+    private String hide(String key, String value) {
+        return key.length() >= 16 || value.strip().equals(key) ? value.replace(key, placeholder) : value;
     }
 
     private synchronized void report(Refusal refusal) {

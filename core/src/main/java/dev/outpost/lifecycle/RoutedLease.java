@@ -1,6 +1,5 @@
 package dev.outpost.lifecycle;
 
-import dev.outpost.gateway.Relay;
 import dev.outpost.io.Scripts;
 import dev.outpost.provider.Command;
 import dev.outpost.provider.Lease;
@@ -14,8 +13,8 @@ record RoutedLease(Lease lease, UnaryOperator<Command> change) implements Lease 
     private static final String WITH_GATEWAY = Scripts.load(RoutedLease.class, "with-gateway.sh");
 
     /** The command with the variables for a gateway that takes all traffic, or only the model's. */
-    static Command towardsGateway(Command command, boolean allTraffic) {
-        return Wrapping.around(command, WITH_GATEWAY, Integer.toString(Relay.PORT), allTraffic ? "proxy" : "broker");
+    static Command towardsGateway(Command command, int port, boolean allTraffic) {
+        return Wrapping.around(command, WITH_GATEWAY, Integer.toString(port), allTraffic ? "proxy" : "broker");
     }
 
     @Override

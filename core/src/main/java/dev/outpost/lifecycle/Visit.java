@@ -1,6 +1,7 @@
 package dev.outpost.lifecycle;
 
 import dev.outpost.io.Lock;
+import dev.outpost.gateway.Relay;
 import dev.outpost.provider.Command;
 import dev.outpost.provider.Host;
 import dev.outpost.provider.Lease;
@@ -39,7 +40,7 @@ final class Visit {
             Command shell = Command.shell(AttachedTurn.SHELL)
                     .in(new Workspace(host, record.plan).in(lease).directory())
                     .with(AttachedTurn.terminalVariables(host, record.plan.placement()));
-            return lease.attach(record.proxied ? RoutedLease.towardsGateway(shell, true) : shell);
+            return lease.attach(record.proxied ? RoutedLease.towardsGateway(shell, Relay.FIRST_PORT, true) : shell);
         } catch (OutpostException e) {
             if (e.code() != ErrorCode.SANDBOX_LOST) {
                 throw e;

@@ -41,4 +41,9 @@ public interface SandboxProvider {
 
     /** Checks what the provider needs, without allocating a sandbox that costs money. */
     List<Diagnosis> diagnose(Host host);
+
+    /** Whether its sandboxes are known to lack this command. False if it cannot find out quickly and at no cost. */
+    default boolean lacksCommand(Host host, String command) {
+        return false;
+    }
 }

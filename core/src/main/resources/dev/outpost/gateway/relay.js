@@ -1,10 +1,18 @@
 // Carries the connections to a port of the guest's loopback over this process's standard streams.
 // A frame is a kind (1 byte), a connection (4) and a count (4). Only DATA is followed by that many bytes.
-// Arguments: the port, the most connections at once, and the bytes that each may send ahead of its credit.
+// The count of READY is the port on which the relay listens.
+// Arguments: the first port to try, the most connections at once, and the bytes that each may send ahead of its credit.
 'use strict';
+const fs = require('fs');
 const [READY, OPEN, DATA, END, CLOSE, CREDIT] = [0, 1, 2, 3, 4, 5];
 const HEADER = 9;
-const [port, limit, window] = process.argv.slice(1).map(Number);
+const SWEEP_MILLIS = 500;
+// For how many sweeps in a row a client must be missing. One is too few: the kernel's list can skip a row that moves.
+const SWEEPS_UNTIL_GONE = 2;
+// A client may send its last bytes and exit, so a server that is slow to take them gets more time.
+const SWEEPS_WITH_UNSENT_BYTES = 20;
+const [firstPort, limit, window] = process.argv.slice(1).map(Number);
+let port = firstPort;
 const open = new Map();
 const waiting = [];
 let lastId = 0;
@@ -33,10 +41,10 @@ function pump(id, connection) {
 
 function admit() {
   while (open.size < limit && waiting.length > 0) {
-    const socket = waiting.shift();
+    const { socket, clientPort } = waiting.shift();
     if (socket.destroyed) continue;
     const id = ++lastId;
-    const connection = { socket, credit: window };
+    const connection = { socket, clientPort, credit: window, missed: 0 };
     open.set(id, connection);
     send(OPEN, id);
     socket.on('readable', () => pump(id, connection));
@@ -54,6 +62,7 @@ function receive(kind, id, count, bytes) {
     socket.write(bytes, () => send(CREDIT, id, count));
   } else if (kind === CREDIT) {
     connection.credit += count;
+    connection.missed = 0;
     pump(id, connection);
   } else if (kind === END) {
     socket.end();
@@ -65,6 +74,36 @@ function receive(kind, id, count, bytes) {
     admit();
   }
 }
+
+// The ports of the sockets that are connected to the relay and that some process still has open.
+function liveClientPorts() {
+  const ports = new Set();
+  for (const table of ['/proc/net/tcp', '/proc/net/tcp6'].filter(fs.existsSync)) {
+    for (const row of fs.readFileSync(table, 'latin1').trim().split('\n').slice(1)) {
+      const columns = row.trim().split(/\s+/);
+      const [from, to] = columns.slice(1, 3).map((address) => parseInt(address.split(':')[1], 16));
+      const inode = columns[9];
+      if (to === port && inode !== '0') ports.add(from);
+    }
+  }
+  return ports;
+}
+
+// Frees the places of clients that gave up. On the wire such a client looks like one that has only finished sending and
+// waits for its answer, or like one that is held back, so the kernel is asked whether its socket is still open.
+function sweep() {
+  const quiet = [...open.values()].filter(
+    ({ socket, credit }) => !socket.destroyed && (socket.readableEnded || credit === 0),
+  );
+  if (quiet.length === 0) return;
+  const live = liveClientPorts();
+  for (const connection of quiet) {
+    connection.missed = live.has(connection.clientPort) ? 0 : connection.missed + 1;
+    const patience = connection.credit === window ? SWEEPS_UNTIL_GONE : SWEEPS_WITH_UNSENT_BYTES;
+    if (connection.missed >= patience) connection.socket.destroy();
+  }
+}
+setInterval(sweep, SWEEP_MILLIS);
 
 let input = Buffer.alloc(0);
 process.stdin.on('data', (chunk) => {
@@ -79,15 +118,18 @@ process.stdin.on('data', (chunk) => {
 });
 process.stdin.on('end', () => process.exit());
 
-require('net')
+const server = require('net')
   .createServer({ allowHalfOpen: true, noDelay: true }, (socket) => {
     // "close" follows.
     socket.on('error', () => {});
-    waiting.push(socket);
+    waiting.push({ socket, clientPort: socket.remotePort });
     admit();
   })
   .on('error', (error) => {
+    // Containers on the host's network share its loopback, where another run's relay may have this port.
+    if (error.code === 'EADDRINUSE' && port < 65535) return server.listen(++port, '127.0.0.1');
     console.error(error.message);
     process.exit(1);
   })
-  .listen(port, '127.0.0.1', () => send(READY, 0));
+  .on('listening', () => send(READY, 0, port))
+  .listen(port, '127.0.0.1');

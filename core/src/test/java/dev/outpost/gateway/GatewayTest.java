@@ -10,7 +10,6 @@ import dev.outpost.provider.Destination;
 import dev.outpost.provider.Host;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
-import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -134,7 +133,7 @@ class GatewayTest {
             }
 
             @Override
-            public void whenGone(Closeable server, boolean evenIfListening) {}
+            public void whenGone(Socket server) {}
         });
         return answer.toString(UTF_8);
     }
@@ -264,12 +263,30 @@ class GatewayTest {
     }
 
     @Test
-    void aProxyOfAnotherKindIsRefusedWithoutItsPassword() throws IOException {
-        int port = listen(socket -> reply(socket, OK));
-        variables.put("ALL_PROXY", "socks5://me:hidden@127.0.0.1:" + port);
+    void aProxyOfAnotherKindIsRefusedWithoutItsPasswordButOnlyWhereItWouldBeUsed() {
+        variables.put("ALL_PROXY", "socks5://me:hidden@proxy.test:1080");
+        Host host = Host.of(variables, Path.of("state"));
 
-        assertThatThrownBy(() -> send("http://model.test:" + port, ""))
+        assertThatThrownBy(() -> Gateway.checkProxies(host)).hasMessageContaining("ALL_PROXY");
+        assertThatThrownBy(() -> Gateway.proxyFor(host, URI.create("https://model.test")))
                 .hasMessageContaining("ALL_PROXY")
                 .hasMessageNotContaining("hidden");
+        assertThat(Gateway.proxyFor(host, URI.create("http://localhost:8000"))).isEmpty();
+    }
+
+    @Test
+    void aShortKeyIsHiddenOnlyWhereItStandsAlone() {
+        Broker broker = new Broker(URI.create("http://model.test"), "stand-in", "x");
+
+        assertThat(broker.hideKey("text/event-stream")).isEqualTo("text/event-stream");
+        assertThat(broker.hideKey("Bad key: x.")).isEqualTo("Bad key: stand-in.");
+    }
+
+    @Test
+    void aModelThatTheHostCannotReachIsExplained() throws IOException {
+        int port = listen(socket -> reply(secured(socket), OK));
+
+        assertThat(send("https://other.test:" + port + "/v1", ASK))
+                .contains("other.test:" + port, "from the host", "trust store", "--no-broker-key");
     }
 }

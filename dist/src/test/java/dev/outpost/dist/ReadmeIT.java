@@ -32,6 +32,8 @@ class ReadmeIT {
     /** The first is what runs this test. The second logs in to a real account. */
     private static final List<String> LEFT_OUT = List.of("mvn verify", "claude setup-token");
 
+    private static final String TOKEN = "fake-token-for-the-scripted-model";
+
     private Scratch scratch;
     private List<String> blocks;
 
@@ -83,18 +85,20 @@ class ReadmeIT {
         scratch.sh("git clone -q . ~/src/shop");
 
         try (ScriptedModel model = ScriptedModel.start(
-                Lab.hostAddress(),
-                Step.run("echo '[guide](guide.md)' > README.md && git commit -qam 'Fix the link'"),
+                Step.run("env; echo '[guide](guide.md)' > README.md && git commit -qam 'Fix the link'"),
                 Step.say("The link is fixed."))) {
             scratch.environment().put("ANTHROPIC_BASE_URL", model.anthropicUrl().toString());
 
-            String output = scratch.sh(
-                    "cd '../the clone'\n" + commands(1).replace("=...", "=fake-token-for-the-scripted-model"));
+            String output = scratch.sh("cd '../the clone'\n" + commands(1).replace("=...", "=" + TOKEN));
 
             assertThat(output).contains("Built " + image, "The link is fixed.");
             assertThat(scratch.sh("cd ~/src/shop; git log -1 --format=%s main; cat README.md"))
                     .isEqualTo("Fix the link\n[guide](guide.md)");
             assertThat(model.requests().get(0).body()).contains("Fix the broken links in the README");
+            assertThat(model.requests()).hasSize(2).allSatisfy(request -> {
+                assertThat(request.key()).contains(TOKEN);
+                assertThat(request.body()).doesNotContain(TOKEN);
+            });
         } finally {
             scratch.sh("docker rmi --no-prune " + image + " || :");
         }

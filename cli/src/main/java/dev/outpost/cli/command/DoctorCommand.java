@@ -1,7 +1,6 @@
 package dev.outpost.cli.command;
 
 import dev.outpost.agent.Agent;
-import dev.outpost.agent.AgentContext;
 import dev.outpost.cli.option.JobOptions;
 import dev.outpost.cli.option.RepositoryOption;
 import dev.outpost.cli.output.RunJson;
@@ -10,10 +9,12 @@ import dev.outpost.cli.settings.Checkout;
 import dev.outpost.cli.settings.Settings;
 import dev.outpost.io.FileTrees;
 import dev.outpost.io.Json;
+import dev.outpost.job.Brief;
+import dev.outpost.job.Job;
 import dev.outpost.job.SandboxOptions;
+import dev.outpost.job.Task;
 import dev.outpost.provider.Diagnosis;
 import dev.outpost.provider.Host;
-import dev.outpost.provider.Placement;
 import dev.outpost.provider.SandboxProvider;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
@@ -64,11 +65,7 @@ public final class DoctorCommand extends Subcommand {
             Agent agent = options.agent().agent(settings);
             SandboxProvider provider = sandbox.sandboxProvider();
             provider.diagnose(host).forEach(finding -> check(provider.name(), () -> finding));
-            check(
-                    agent.name(),
-                    () -> Diagnosis.ok(agent.prepare(new Context(host, settings.home(), sandbox))
-                            .credential()
-                            .orElse("Needs no credential.")));
+            check(agent.name(), () -> invocation.outpost().diagnose(Job.of(Task.of(agent, Brief.none()), sandbox)));
             return Diagnosis.ok(
                     settings.files().isEmpty()
                             ? "No settings file, so the defaults apply."
@@ -139,19 +136,5 @@ public final class DoctorCommand extends Subcommand {
                 + (failures().isEmpty()
                         ? "\nReady to run."
                         : "\n" + Words.count(failures().size(), "check") + " failed.");
-    }
-
-    private record Context(Host host, Path hostHome, SandboxOptions sandbox) implements AgentContext {
-        @Override
-        public Optional<String> variable(String name) {
-            return Optional.ofNullable(sandbox.environment().get(name))
-                    .filter(value -> !value.isBlank())
-                    .or(() -> host.variable(name));
-        }
-
-        @Override
-        public boolean onHost() {
-            return sandbox.sandboxProvider().capabilities().placement() == Placement.HOST;
-        }
     }
 }

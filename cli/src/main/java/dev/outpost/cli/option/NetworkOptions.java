@@ -24,7 +24,7 @@ final class NetworkOptions {
     @Option(
             names = "--broker-key",
             negatable = true,
-            description = "Keep the model's key out of the sandbox. Default: under a rule, where possible.")
+            description = "Keep the model's key out of the sandbox. Default: on, where possible.")
     private @Nullable Boolean brokerKey;
 
     void addTo(Layer flags) {

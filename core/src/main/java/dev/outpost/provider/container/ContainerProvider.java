@@ -152,6 +152,24 @@ public final class ContainerProvider implements SandboxProvider {
         return findings;
     }
 
+    /** Asks a container that ends at once and that the engine removes. A missing image or engine gives no answer. */
+    @Override
+    public boolean lacksCommand(Host host, String command) {
+        if (!options.mounts.isEmpty()) {
+            // One of the user's mounts may bring the command.
+            return false;
+        }
+        EngineClient client = container(host, locate(host, "doctor")).client();
+        List<String> run = new ArrayList<>(List.of("run", "--rm", "--pull", "never", "--network", "none"));
+        run.addAll(List.of("--cap-drop", "ALL", "--security-opt", "no-new-privileges", "--entrypoint", "/bin/sh"));
+        run.addAll(List.of(options.image, "-c", "command -v \"$1\" || echo missing", "sh", command));
+        try {
+            return client.change(run).text().equals("missing");
+        } catch (OutpostException noEngine) {
+            return false;
+        }
+    }
+
     private Container container(Host host, Locator locator) {
         return new Container(new EngineClient(engine, engine.environment(host, locator)), locator.name());
     }

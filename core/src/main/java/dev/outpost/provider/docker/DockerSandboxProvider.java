@@ -76,6 +76,11 @@ public final class DockerSandboxProvider implements SandboxProvider {
         return containers.diagnose(host);
     }
 
+    @Override
+    public boolean lacksCommand(Host host, String command) {
+        return containers.lacksCommand(host, command);
+    }
+
     /** Builds a {@link DockerSandboxProvider}. Each method refuses a bad value at once. */
     public static final class Builder {
         private final ContainerOptions options = new ContainerOptions();

@@ -63,10 +63,10 @@ class AttachedAgentTest {
     @ValueSource(strings = {"claude", "codex"})
     void theInterfaceAsksNothingTakesItsFirstMessageAndItsCommitLands(String agent) throws Exception {
         Scratch user = user();
+        // The model is on the host's loopback, which only a brokered agent reaches.
         // The requests for a title run beside the conversation, and take steps too.
         Step commit = RealAgentTest.COMMIT;
-        try (ScriptedModel model =
-                        ScriptedModel.start(Lab.hostAddress(), commit, commit, commit, commit, Step.say("Finished-1"));
+        try (ScriptedModel model = ScriptedModel.start(commit, commit, commit, commit, Step.say("Finished-1"));
                 PseudoTerminal terminal =
                         attach(user, arguments("attach", agent, model, "--brief=--greet $(kindly)"))) {
             terminal.awaitText("Finished-1");

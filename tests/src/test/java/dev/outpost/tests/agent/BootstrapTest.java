@@ -118,7 +118,7 @@ class BootstrapTest {
 
     @Test
     void anImageWithoutNpmIsNamedAsTheFault() {
-        OutpostException failure = missing(withRegistry(isolated(Lab.image())));
+        OutpostException failure = missing(withRegistry(isolated(Lab.image())).brokerKey(false));
         assertThat(failure.message()).contains("no claude command", "no npm");
         assertThat(failure.remedy()).contains("outpost image build", "Node and npm");
     }

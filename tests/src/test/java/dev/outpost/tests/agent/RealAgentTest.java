@@ -233,7 +233,7 @@ abstract class RealAgentTest {
         AgentSettings settings = script(DONE);
         Job.Builder job = job(settings)
                 .sandboxProvider(
-                        DockerSandboxProvider.builder().image(Lab.image()).build());
+                        DockerSandboxProvider.builder().image(Lab.nodeImage()).build());
 
         assertThat(failure(job, ErrorCode.TOOL_MISSING).message())
                 .contains(agent(settings).name());

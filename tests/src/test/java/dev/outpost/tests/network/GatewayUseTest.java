@@ -8,6 +8,7 @@ import dev.outpost.agent.acp.AcpAgent;
 import dev.outpost.agent.claude.ClaudeCode;
 import dev.outpost.agent.shell.ShellCommand;
 import dev.outpost.io.FileTrees;
+import dev.outpost.io.Threads;
 import dev.outpost.job.Brief;
 import dev.outpost.job.Egress;
 import dev.outpost.job.Job;
@@ -30,6 +31,7 @@ import java.net.URI;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
@@ -116,6 +118,41 @@ class GatewayUseTest extends NetworkScenario {
     }
 
     @Test
+    void clientsThatGaveUpLoseTheirPlacesAndOnesThatOnlyFinishedSendingKeepTheirs() throws Exception {
+        try (SilentServer silent = new SilentServer();
+                SilentServer slow = new SilentServer();
+                Sandbox sandbox = user.outpost()
+                        .open(job("true")
+                                .egress(Egress.allow(server.authority(), silent.authority(), slow.authority()))
+                                .env("SLOW", slow.authority())
+                                .env("SILENT", silent.authority())
+                                .build()
+                                .options())) {
+            CompletableFuture<String> halfClosed =
+                    Threads.call("client", () -> sandbox.exec("""
+                            node -e '
+                              const slow = process.env.SLOW;
+                              for (const first of [`CONNECT ${slow}`, `GET http://${slow}/`]) {
+                                const socket = net.connect(new URL(process.env.http_proxy).port, "127.0.0.1");
+                                socket.end(`${first} HTTP/1.1\\r\\n\\r\\n`).on("data", (bytes) => process.stdout.write(bytes));
+                              }'
+                            """).stdout());
+            Await.until("both clients wait for their answer", () -> slow.connections() == 2);
+
+            String afterwards = sandbox.exec("""
+                            giveUp() { curl -s -m 2 -Z --parallel-immediate --parallel-max 300 "$@" "http://$SILENT/[1-256]"; }
+                            giveUp --proxytunnel; giveUp
+                            curl -s -m 60 %s/hello
+                            """.formatted(server.url())).stdout();
+            slow.answer("HTTP/1.1 200 OK\r\nContent-Length: 4\r\n\r\nlate");
+
+            assertThat(afterwards).isEqualTo("hello");
+            assertThat(silent.connections()).isGreaterThan(254);
+            assertThat(Threads.join(halfClosed).split("late", -1)).hasSize(3);
+        }
+    }
+
+    @Test
     void theRelayOutlivesACancelledTurnAndWithoutItTheSandboxIsCutOffUntilTheNext() {
         String fetch = "curl -s " + server.url() + "/hello";
         try (Sandbox sandbox = user.outpost().open(job("true").build().options())) {
@@ -181,22 +218,6 @@ class GatewayUseTest extends NetworkScenario {
                         .expect(3)
                         .err())
                 .contains("no node command");
-    }
-
-    @Test
-    void claudesTokenIsBrokeredOnAnOpenNetworkWhenAskedFor() {
-        user.environment().put("CLAUDE_CODE_OAUTH_TOKEN", KEY);
-        try (ScriptedModel model = searchingModel()) {
-            Job.Builder job = job("true")
-                    .agent(ClaudeCode.create().withBaseUrl(model.anthropicUrl()))
-                    .egress(Egress.open())
-                    .brokerKey(true)
-                    .setup("curl -fs " + server.url() + "/hello");
-
-            assertThat(search(job, model)).matches(ONLY_A_PLACEHOLDER);
-            assertThat(model.requests().get(0).header("anthropic-beta").orElseThrow())
-                    .contains("oauth");
-        }
     }
 
     @Test
