@@ -9,6 +9,7 @@ import dev.outpost.result.ErrorCode;
 import dev.outpost.result.GroupResult;
 import dev.outpost.result.OutpostException;
 import dev.outpost.result.Verdict;
+import dev.outpost.store.ExposedCheckouts;
 import dev.outpost.workspace.Origin;
 import java.util.List;
 import java.util.Optional;
@@ -34,8 +35,7 @@ public final class BatchRun implements Crew.Rules {
                     "Use --parallel 1, or --branch-mode integrate");
         }
         int size = group.tasks().size();
-        Repository repository =
-                Repository.open(host.environment(), group.options().repository());
+        Repository repository = ExposedCheckouts.open(host, group.options().repository());
         try (Roster roster = Roster.open(host, repository, group.name(), Identity.of("batch", group.tasks()), size)) {
             Optional<OutpostException> stopped = new Crew(host, roster, group, size)
                     .run(IntStream.range(0, size).boxed().toList(), new BatchRun(group, repository, roster.origin()));

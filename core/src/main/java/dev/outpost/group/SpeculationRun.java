@@ -15,6 +15,7 @@ import dev.outpost.result.GroupResult;
 import dev.outpost.result.OutpostException;
 import dev.outpost.result.Result;
 import dev.outpost.result.Verdict;
+import dev.outpost.store.ExposedCheckouts;
 import dev.outpost.store.RunRecord;
 import java.time.Instant;
 import java.util.Comparator;
@@ -44,8 +45,7 @@ public final class SpeculationRun implements Crew.Rules {
 
     public static GroupResult run(Host host, Speculation speculation) {
         GroupOptions group = speculation.group();
-        Repository repository =
-                Repository.open(host.environment(), group.options().repository());
+        Repository repository = ExposedCheckouts.open(host, group.options().repository());
         List<String> identity = Identity.of("speculation " + speculation.score().orElse(""), group.tasks());
         try (Roster roster = Roster.open(
                 host, repository, group.name(), identity, group.tasks().size() + 1)) {

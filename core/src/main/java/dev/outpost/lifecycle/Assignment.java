@@ -46,7 +46,7 @@ record Assignment(Task task, AgentDriver withCredential, Optional<Brokering> bro
 
     /** Enters the task in the record, and its credentials among the secrets. */
     void enter(Ledger ledger) {
-        new SecretGuard(ledger).watchCredentials(withCredential.secrets(), brokered());
+        new SecretGuard(ledger).watchCredentials(withCredential.secrets(), brokering.isPresent());
         RunRecord record = ledger.record();
         record.agent = task.agent().name();
         if (record.title.isEmpty()) {

@@ -1,7 +1,7 @@
 package dev.outpost.lifecycle;
 
-import dev.outpost.io.Lock;
 import dev.outpost.gateway.Relay;
+import dev.outpost.io.Lock;
 import dev.outpost.provider.Command;
 import dev.outpost.provider.Host;
 import dev.outpost.provider.Lease;
