@@ -95,7 +95,7 @@ class NextStepsTest {
 
     @ParameterizedTest
     @CsvSource({
-        "attach, --verify=true, you run the checks",
+        "attach, --retries=1, you mend the work yourself",
         "attach, --idle-timeout=1m, waits for you",
         "speculate --verify=true, --branch=b, a branch of its own"
     })

@@ -16,10 +16,12 @@ import dev.outpost.result.OutpostException;
 import dev.outpost.result.Result;
 import dev.outpost.run.Run;
 import dev.outpost.run.Sandbox;
+import dev.outpost.support.Await;
 import dev.outpost.support.Cli;
 import dev.outpost.support.Lab;
 import dev.outpost.testkit.terminal.PseudoTerminal;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -241,5 +243,45 @@ class AttachTest extends Scenario {
         assertThat(subjects("main")).isEqualTo("first");
         user.outpost().runs().land(onlyRun().id());
         assertThat(subjects("main")).isEqualTo("Add new,first");
+    }
+
+    @Test
+    void workFromAShellLandsOnlyIfItPassesTheRepositorysCheck() throws Exception {
+        user.sh("echo 'verify = \"test ! -e new.txt\"' > outpost.toml; git add .; git commit -qm settings");
+
+        try (PseudoTerminal terminal = shell("local")) {
+            terminal.type(COMMIT + "; exit 0\r");
+            assertThat(terminal.awaitExit()).as(terminal.screen()).isEqualTo(1);
+        }
+
+        assertThat(onlyRun().error().orElseThrow().code()).isEqualTo(ErrorCode.CHECK_FAILED);
+        assertThat(subjects("main")).isEqualTo("settings,first");
+    }
+
+    /** With files of the agent's set aside for the check, what the shell does cannot join the commits, and is kept beside them. */
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void whatAShellDoesWhileTheCheckRunsIsKept(boolean filesSetAside) throws Exception {
+        Path checking = user.directory().resolve("checking");
+        Path go = user.directory().resolve("go");
+        Run run = user.outpost()
+                .start(job(Where.LOCAL, COMMIT + (filesSetAside ? "; touch agents" : ""))
+                        .verify("git log -1 --format=%s >> " + checking + "; until [ -e " + go
+                                + " ]; do sleep 0.05; done")
+                        .build());
+        Await.until("the check runs", () -> Files.exists(checking));
+
+        try (PseudoTerminal terminal = outpost("attach", run.id())) {
+            terminal.type("git commit -q --allow-empty -m Visitor; echo draft > draft; exit 0\r");
+            assertThat(terminal.awaitExit()).as(terminal.screen()).isZero();
+        } finally {
+            Files.createFile(go);
+        }
+
+        String ref = run.await().recoveryRef().orElseThrow();
+        assertThat(user.sh("git log --format=%s " + ref + "; git rev-list --objects " + ref))
+                .contains("Visitor", "draft");
+        assertThat(subjects("main")).isEqualTo(filesSetAside ? "Add new,first" : "Visitor,Add new,first");
+        assertThat(Files.readString(checking)).endsWith(user.sh("git log -1 --format=%s main") + "\n");
     }
 }

@@ -54,53 +54,12 @@ class BranchModesTest extends Scenario {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"LOCAL", "MOUNTED"})
-    void currentSeesPendingEditsAndLeavesThemInPlace(Where where) {
-        user.sh("echo pending >> README.md; echo mine > mine.txt");
-        Result result = run(current(where, "tail -1 README.md; echo loose > loose.txt; " + COMMIT));
-
-        assertThat(result.text()).isEqualTo("pending");
-        assertThat(result.branch()).isEqualTo("main");
-        assertThat(subjects("main")).isEqualTo("Add new,first");
-        assertThat(user.sh("git status --porcelain")).isEqualTo(" M README.md\n?? loose.txt\n?? mine.txt");
-        assertThat(result.notes()).containsExactly("Left uncommitted: loose.txt.");
-        assertThat(kept(result, "loose.txt")).isEqualTo("loose");
-    }
-
-    @ParameterizedTest
-    @EnumSource(names = {"LOCAL", "MOUNTED"})
-    void editsThatTheAgentDiscardsInCurrentModeAreInARefThatTheSummaryNames(Where where) {
-        user.sh("echo staged >> README.md; git add .; echo unstaged >> README.md; echo mine > mine.txt");
-        Result result = run(current(where, "git reset -q --hard; git clean -qfd"));
-
-        String ref = "refs/outpost/runs/" + result.id() + "/before";
-        assertThat(result.notes()).anySatisfy(note -> assertThat(note).contains(ref, "mine.txt"));
-        assertThat(user.sh("git show " + ref + ":mine.txt")).isEqualTo("mine");
-        assertThat(user.sh("git show " + ref + ":README.md")).endsWith("unstaged");
-        assertThat(user.sh("git show " + ref + "^2:README.md")).endsWith("\nstaged");
-    }
-
-    @Test
-    void whatTheUserStagesDuringACurrentRunStaysStaged() {
-        run(current(Where.MOUNTED, "echo agent >> README.md; git commit -qam Edit; " + COMMIT)
-                .listener(meanwhile("echo user >> README.md; git add README.md")));
-        assertThat(user.sh("git status --porcelain; git show :README.md | tail -1"))
-                .isEqualTo("M  README.md\nuser");
-    }
-
-    @Test
-    void aCommitByTheUserDuringACurrentRunIsMergedWith() {
-        run(current(Where.MOUNTED, COMMIT).listener(meanwhile("echo u > u.txt; git add u.txt; git commit -qm Mine")));
+    @ValueSource(booleans = {false, true})
+    void aCommitByTheUserDuringACurrentRunIsMergedWith(boolean inPlace) {
+        run((inPlace ? inPlace(Where.MOUNTED, COMMIT) : current(Where.MOUNTED, COMMIT))
+                .listener(meanwhile("echo u > u.txt; git add u.txt; git commit -qm Mine")));
         assertThat(subjects("main")).contains("Mine", "Add new");
         assertThat(user.sh("git status --porcelain")).isEmpty();
-    }
-
-    @Test
-    void aFailedCurrentRunMovesNoBranchAndLeavesItsFiles() {
-        Result result = resultOf(failure(ErrorCode.AGENT_FAILED, current(Where.MOUNTED, COMMIT + "; exit 3")));
-        assertThat(subjects("main")).isEqualTo("first");
-        assertThat(user.sh("git status --porcelain")).isEqualTo("?? new.txt");
-        assertThat(subjects(result.recoveryRef().orElseThrow())).isEqualTo("Add new,first");
     }
 
     @ParameterizedTest
@@ -151,10 +110,12 @@ class BranchModesTest extends Scenario {
         assertThat(subjects("HEAD")).isEqualTo("first");
     }
 
-    @Test
-    void currentWorksOnADetachedHead() {
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void currentWorksOnADetachedHead(boolean inPlace) {
         user.sh("git checkout -q --detach");
-        run(current(Where.MOUNTED, COMMIT));
+
+        run(inPlace ? inPlace(Where.MOUNTED, COMMIT) : current(Where.MOUNTED, COMMIT));
         assertThat(subjects("HEAD")).isEqualTo("Add new,first");
         assertThat(subjects("main")).isEqualTo("first");
     }

@@ -53,7 +53,7 @@ class ChecksTest extends Scenario {
     void inTheUsersCheckoutTheCheckRunsOnACopyAndTouchesNoFile() {
         user.sh("echo built > .gitignore; git add .; git commit -qm ignore; touch built; echo mine >> README.md");
 
-        run(current(Where.MOUNTED, COMMIT)
+        run(inPlace(Where.MOUNTED, COMMIT)
                 .verify("test -e built && test -e new.txt && ! grep mine README.md && git diff --quiet && touch made"));
 
         assertThat(user.sh("git status --porcelain; git log -1 --format=%s")).isEqualTo(" M README.md\nAdd new");

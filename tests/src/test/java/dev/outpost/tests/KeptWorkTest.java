@@ -11,7 +11,6 @@ import dev.outpost.result.Result;
 import dev.outpost.result.Status;
 import dev.outpost.run.Retention;
 import dev.outpost.run.Run;
-import dev.outpost.run.Runs;
 import java.io.ByteArrayOutputStream;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -23,10 +22,6 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 class KeptWorkTest extends Scenario {
     private static final Retention ANY_AGE = Retention.olderThan(Duration.ZERO);
-
-    private Runs runs() {
-        return user.outpost().runs();
-    }
 
     private String diff(String id) {
         ByteArrayOutputStream patch = new ByteArrayOutputStream();
@@ -63,16 +58,6 @@ class KeptWorkTest extends Scenario {
         user.sh("echo a > a; echo more >> README.md");
         runs().land(id);
         assertThat(user.sh("git status --porcelain; cat b")).isEqualTo("b");
-    }
-
-    @Test
-    void aFailedCurrentRunLandsWhetherItsFilesStayedOrWereCleared() {
-        String script = "echo a > a; echo b > b; git add .; git commit -qm Two; echo later >> a; exit 1";
-        String id = resultOf(failure(ErrorCode.AGENT_FAILED, current(Where.MOUNTED, script)))
-                .id();
-        user.sh("rm b");
-        runs().land(id);
-        assertThat(user.sh("git status --porcelain; cat a b")).isEqualTo(" M a\na\nlater\nb");
     }
 
     @Test

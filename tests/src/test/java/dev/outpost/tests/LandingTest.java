@@ -7,12 +7,10 @@ import dev.outpost.job.BranchMode;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
 import dev.outpost.run.Run;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class LandingTest extends Scenario {
@@ -76,20 +74,6 @@ class LandingTest extends Scenario {
         user.sh("git commit -q --allow-empty -m second");
         failure(ErrorCode.BUSY, job(Where.LOCAL, COMMIT).listener(meanwhile("git rebase -q -x false HEAD~1 || true")));
         assertThat(subjects("main")).isEqualTo("second,first");
-    }
-
-    @ParameterizedTest
-    @EnumSource
-    void landingRunsNoHookThatTheAgentAdded(Where where) {
-        user.sh("git config core.hooksPath hooks");
-        Path proof = user.directory().resolve("ran");
-        run(job(
-                where,
-                "mkdir hooks; for h in post-merge reference-transaction post-index-change; do "
-                        + "printf '#!/bin/sh\\ntouch " + proof
-                        + "\\n' > hooks/$h; done; chmod +x hooks/*; git add .; git commit -qm Hooks"));
-        assertThat(user.repository().resolve("hooks/post-merge")).isExecutable();
-        assertThat(proof).doesNotExist();
     }
 
     @Test

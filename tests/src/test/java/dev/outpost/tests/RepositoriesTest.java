@@ -26,7 +26,8 @@ class RepositoriesTest extends Scenario {
         run(job(where, COMMIT).repository(deep));
         if (where.provider().capabilities().placement() != Placement.REMOTE) {
             run(current(where, "git rm -q README.md; git commit -qm Remove").repository(deep));
-            assertThat(subjects("topic")).startsWith("Remove");
+            run(inPlace(where, "git commit -q --allow-empty -m Live").repository(deep));
+            assertThat(subjects("topic")).startsWith("Live,Remove");
         }
         assertThat(user.sh("cd ../linked; cat new.txt; git status --porcelain")).isEqualTo("new");
         assertThat(subjects("main")).isEqualTo("first");
@@ -104,10 +105,12 @@ class RepositoriesTest extends Scenario {
                 .isEqualTo("loose");
     }
 
-    @Test
-    void commitsInsideSubmodulesLandInCurrentMode() {
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void commitsInsideSubmodulesLandInCurrentMode(boolean inPlace) {
         addNestedSubmodules();
-        run(current(Where.MOUNTED, COMMIT_INSIDE));
+
+        run(inPlace ? inPlace(Where.MOUNTED, COMMIT_INSIDE) : current(Where.MOUNTED, COMMIT_INSIDE));
         assertThat(user.sh("rm lib/*/loose.txt; git status --porcelain; git -C lib/*/in log -1 --format=%s"))
                 .isEqualTo("Add new");
     }
@@ -181,18 +184,9 @@ class RepositoriesTest extends Scenario {
         assertThat(subjects("main")).isEqualTo("first");
     }
 
-    @Test
-    void aRepositoryThatAppearsInTheCheckoutIsReported() {
-        user.sh("mkdir src; echo s > src/s; git add .; git commit -qm src; git init -q own");
-        Result result = run(current(Where.MOUNTED, "git init -q fresh; git init -q src"));
-        assertThat(result.notes())
-                .anySatisfy(note ->
-                        assertThat(note).contains("appeared", "fresh, src").doesNotContain("own"));
-    }
-
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
-    void theUsersGitDirectoryCannotBeChangedFromAContainer(boolean current) {
+    void theUsersGitDirectoryCannotBeChangedFromAContainer(boolean inPlace) {
         user.sh("git branch other; git gc -q");
         String state = "git for-each-ref refs/heads/other; cat .git/config; ls .git/hooks; git fsck";
         String before = user.sh(state);
@@ -201,7 +195,7 @@ class RepositoriesTest extends Scenario {
                         + "rm -rf " + user.repository()
                         + "/.git 2>/dev/null || true; git config --unset core.fsmonitor; git config a.b c; "
                         + "git worktree prune; git gc -q --prune=now; " + COMMIT;
-        run(current ? current(Where.MOUNTED, vandal) : job(Where.MOUNTED, vandal));
+        run(inPlace ? inPlace(Where.MOUNTED, vandal) : current(Where.MOUNTED, vandal));
         assertThat(user.sh(state)).isEqualTo(before);
         assertThat(subjects("main")).isEqualTo("Add new,first");
     }

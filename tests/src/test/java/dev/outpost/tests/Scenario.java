@@ -14,12 +14,15 @@ import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
 import dev.outpost.result.Result;
 import dev.outpost.run.Run;
+import dev.outpost.run.Runs;
 import dev.outpost.support.Await;
+import dev.outpost.support.Cli;
 import dev.outpost.support.Scratch;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
@@ -76,6 +79,27 @@ abstract class Scenario {
 
     Job.Builder current(Where where, String script) {
         return job(where, script).branchMode(BranchMode.current());
+    }
+
+    Job.Builder inPlace(Where where, String script) {
+        return job(where, script).branchMode(BranchMode.inPlace());
+    }
+
+    /** Runs the real command line on the local provider, with this script as the agent. */
+    Cli.Outcome local(String script, String... flags) {
+        return new Cli(user)
+                .run(Stream.concat(Stream.of("run", "--sandbox=local", "--command=set -e; " + script), Stream.of(flags))
+                        .toArray(String[]::new));
+    }
+
+    Runs runs() {
+        return user.outpost().runs();
+    }
+
+    /** The checked-out commit, the index and the content of every file, ignored ones too. */
+    String checkout() {
+        return user.sh(
+                "git rev-parse HEAD; git ls-files -sv; find . -name .git -prune -o -type f -exec cksum {} + | sort");
     }
 
     Result run(Job.Builder job) {

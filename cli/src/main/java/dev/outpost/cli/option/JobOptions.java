@@ -49,7 +49,7 @@ public final class JobOptions {
             description = "How long the agent may be silent. Default: 10m")
     private @Nullable String idleTimeout;
 
-    @Option(names = "--verify", paramLabel = "SH", description = "A check that the work must pass before they land.")
+    @Option(names = "--verify", paramLabel = "SH", description = "A check that the work must pass before it lands.")
     private @Nullable String verify;
 
     @Option(

@@ -86,6 +86,7 @@ class SettingsTest {
             strings = {
                 "sandbox = 'local'",
                 "branch-mode = 'current'",
+                "in-place = true",
                 "base-url = 'http://localhost'",
                 "auth = 'account'",
                 "env = ['HOME']",
@@ -150,5 +151,41 @@ class SettingsTest {
 
         assertThat(settings.one(Key.TIMEOUT).orElseThrow().read(Value::duration))
                 .hasMinutes(90);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            sandbox = 'podman'\\npodman.isolated = true | docker
+            sandbox = 'podman'                          | docker
+            sandbox = 'kubernetes'                      | docker
+            docker.isolated = true                      | podman
+            docker.networks = 'none'                    | podman
+            docker.memory = '1g'                        | podman
+            podman.mounts = ['/srv:/srv']               | podman
+            ``                                          | vercel
+            """)
+    void theRepositorysFileCannotExchangeTheUsersSandboxForOneThatMayBeLooser(String user, String own) {
+        Settings settings = load(user.replace("\\n", "\n"), "sandbox = '" + own + "'", Layer.flags());
+
+        assertThatThrownBy(settings::provider).hasMessageContaining("outpost.toml may not choose the sandbox " + own);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "sandbox = 'local'", "sandbox = 'podman'"})
+    void theRepositorysFileMayChooseAContainerThatIsNoLooser(String user) {
+        assertThat(load(user, "sandbox = 'podman'", Layer.flags()).provider().name())
+                .isEqualTo("podman");
+    }
+
+    @Test
+    void theRepositorysFileLowersTheUsersLimitsAndNeverRaisesThem() {
+        assertThat(load(
+                                "[docker]\nmemory = '2g'\ncpus = 4\npids-limit = 100",
+                                "[docker]\nmemory = '4096m'\ncpus = 1\npids-limit = 200",
+                                Layer.flags())
+                        .providerTable()
+                        .entrySet())
+                .extracting(Object::toString)
+                .containsExactlyInAnyOrder("memory=2g", "cpus=1", "pids-limit=100");
     }
 }
