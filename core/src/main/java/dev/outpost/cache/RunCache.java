@@ -108,6 +108,7 @@ public final class RunCache {
 
     /** The record comes first, so that no volume exists without one. */
     public void request(SandboxSpec.Builder spec) {
+        trusted.start();
         record.save(host, OptionalLong.empty());
         if (inVolume) {
             spec.volume(record.id());
@@ -124,14 +125,16 @@ public final class RunCache {
             }
         }
         String checksum = run(guest, "take");
+        TrustedArchives.Trust trust = trusted.of(checksum);
         if (checksum.isEmpty()) {
             return Optional.empty();
         }
-        if (!trusted.contains(checksum)) {
+        if (trust == TrustedArchives.Trust.NONE) {
             run(guest, "drop");
-            return startsWithout("was changed outside a successful run, or saved by an earlier version of Outpost");
+            return startsWithout("was changed outside a successful run");
         }
-        return run(guest, "unpack").equals("damaged") ? startsWithout("could not be unpacked") : Optional.empty();
+        String outcome = run(guest, trust == TrustedArchives.Trust.MIGRATE ? "migrate" : "unpack");
+        return outcome.equals("damaged") ? startsWithout("could not be unpacked") : Optional.empty();
     }
 
     private Optional<String> startsWithout(String reason) {

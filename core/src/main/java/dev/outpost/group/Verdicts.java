@@ -1,6 +1,5 @@
 package dev.outpost.group;
 
-import dev.outpost.job.BranchMode;
 import dev.outpost.result.Result;
 import dev.outpost.result.Verdict;
 import dev.outpost.store.RunRecord;
@@ -24,7 +23,7 @@ final class Verdicts {
         return switch (run.status()) {
             case SUCCEEDED ->
                 committedChange(run)
-                                || leftFilesInCheckout(last)
+                                || last.uncommitted != null // Files that went to the checkout, in current mode.
                                 || attempts.stream().map(RunRecord::result).anyMatch(Verdicts::mergedChange)
                                 || (answerIsWork && run.answer().isPresent() && !run.keptUncommitted())
                         ? Verdict.PASSED
@@ -42,10 +41,5 @@ final class Verdicts {
     /** The user may have landed an interrupted run's work, which leaves nothing for the run that takes over. */
     private static boolean mergedChange(Result run) {
         return run.integratedInto().isPresent() && committedChange(run);
-    }
-
-    /** In {@code current} mode uncommitted files are delivered too. */
-    private static boolean leftFilesInCheckout(RunRecord record) {
-        return record.plan.mode() == BranchMode.Kind.CURRENT && record.recoveryRef != null && !record.keptUncommitted;
     }
 }

@@ -14,7 +14,7 @@ public final class Cache {
             "npm", List.of("~/.npm/_cacache"),
             "pip", List.of("~/.cache/pip"),
             "cargo", List.of("~/.cargo/registry", "~/.cargo/git"),
-            "go", List.of("~/go/pkg/mod")));
+            "go", List.of("~/go/pkg/mod", "~/.cache/go-build")));
 
     private final String name;
     private final List<String> paths;

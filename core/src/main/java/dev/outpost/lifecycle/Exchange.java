@@ -84,6 +84,7 @@ final class Exchange {
                     "The agent did not say " + marker + " by the end of pass " + task.passes() + ".",
                     "Go on with it: outpost run --resume " + ledger.plan().id()
                             + " BRIEF. Or take the work as it is: outpost land "
+                            + (ledger.record().hasCheck() ? "--no-verify " : "")
                             + ledger.plan().id());
         });
     }

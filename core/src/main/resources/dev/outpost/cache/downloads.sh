@@ -21,6 +21,8 @@ list_downloads() {
   # Git needs a repository's empty directories too.
   ./.cargo/git) entries "$1/db" ;;
   ./go/pkg/mod) files "$1/cache/download" ;;
+  # Go finds a build's result by the checksum of its sources, so another branch never gets it.
+  ./.cache/go-build) files "$1" ;;
   esac
 }
 

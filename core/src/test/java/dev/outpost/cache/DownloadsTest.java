@@ -88,14 +88,14 @@ class DownloadsTest {
     }
 
     @Test
-    void pipCargoAndGoKeepNothingThatTheyBuiltOrUnpacked() {
+    void pipCargoAndGoKeepNoUnpackedSourcesAndNoBuildThatOtherSourcesCouldGet() {
         assertThat(packed("pip", "put .cache/pip/http-v2/a/fetched .cache/pip/wheels/a/built.whl"))
                 .containsExactly("fetched");
         assertThat(packed("cargo", """
                         put .cargo/registry/cache/r/a.crate .cargo/registry/index/r/config.json .cargo/git/db/a/HEAD
                         put .cargo/registry/src/r/a/lib.rs .cargo/git/checkouts/a/1/lib.rs
                         """)).containsExactlyInAnyOrder("a.crate", "config.json", "HEAD");
-        assertThat(packed("go", "put go/pkg/mod/cache/download/a/@v/v1.zip go/pkg/mod/a@v1/a.go .cache/go-build/a"))
-                .containsExactly("v1.zip");
+        assertThat(packed("go", "put go/pkg/mod/cache/download/a/@v/v1.zip go/pkg/mod/a@v1/a.go .cache/go-build/ab-d"))
+                .containsExactlyInAnyOrder("v1.zip", "ab-d");
     }
 }

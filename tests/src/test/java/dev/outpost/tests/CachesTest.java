@@ -101,7 +101,29 @@ class CachesTest extends Scenario {
         assertThat(run(job(Where.MOUNTED, "cat ~/tool/a").cache(cache)).text()).isEqualTo("good");
     }
 
-    /** The released version kept no checksums, so its archives are met in the same way. */
+    /** State format 1 is the same without the list of checksums, and its archives hold the whole directory. */
+    @Test
+    void aCacheOfStateFormat1KeepsItsDownloadsAndLosesWhatWasBuilt() {
+        Cache maven = Cache.of("maven");
+        failure(ErrorCode.AGENT_FAILED, job(Where.MOUNTED, """
+                        cd ~/.m2/repository
+                        mkdir -p got/1 built/1 missing/1
+                        touch got/1/got.jar built/1/built.jar missing/1/missing.jar.lastUpdated
+                        echo 'got.jar>central=' > got/1/_remote.repositories
+                        echo 'built.jar>=' > built/1/_remote.repositories
+                        tar -C ~ -cf "$(echo /outpost/volumes/*)/cache.tar" ./.m2/repository
+                        false
+                        """).cache(maven));
+        user.sh("rm \"$OUTPOST_HOME\"/caches/*/checksums");
+        String list = "cd ~/.m2/repository && find . -name '*.jar*'";
+
+        assertThat(failure(ErrorCode.AGENT_FAILED, job(Where.MOUNTED, list + "; false").cache(maven)).result().orElseThrow().text())
+                .isEqualTo("./got/1/got.jar");
+        for (int runs = 0; runs < 2; runs++) {
+            assertThat(run(job(Where.MOUNTED, list).cache(maven)).text()).isEqualTo("./got/1/got.jar");
+        }
+    }
+
     @Test
     void anArchiveThatNoSuccessfulRunSavedIsNotUnpackedAndIsReplaced() {
         Cache cache = Cache.of("tool", "~/tool");
