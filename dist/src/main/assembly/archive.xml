@@ -22,6 +22,7 @@
       <!-- The manual, and the files that it links to. -->
       <includes>
         <include>README.md</include>
+        <include>CHANGELOG.md</include>
         <include>docs/**</include>
         <include>examples/src/main/**</include>
         <include>examples/provider/pom.xml</include>

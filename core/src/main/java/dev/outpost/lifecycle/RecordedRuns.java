@@ -130,8 +130,20 @@ public final class RecordedRuns implements Runs {
 
     @Override
     public List<Path> export(String run, Path bundle) {
+        return export(run, bundle, false);
+    }
+
+    @Override
+    public List<Path> exportWithSecrets(String run, Path bundle) {
+        return export(run, bundle, true);
+    }
+
+    private List<Path> export(String run, Path bundle, boolean withSecrets) {
         return owning(run, (ledger, stop) -> {
             refuseUncollected(ledger.record());
+            if (!withSecrets) {
+                new SecretGuard(ledger).refuseExport();
+            }
             return new KeptWork(host, ledger.record()).export(bundle);
         });
     }

@@ -20,6 +20,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.BiFunction;
 import java.util.stream.Stream;
 
 /**
@@ -147,24 +148,41 @@ final class SecretGuard {
 
     /** The secrets that landing would deliver: in any of the commits, and in the files that go to the checkout. */
     List<RunRecord.Leak> deliveredLeaks() {
+        return leaksIn((part, work) -> {
+            ObjectSearch search = new ObjectSearch(part.open(ledger.host().environment()));
+            return Stream.concat(
+                    search.objects(work.tip(), record.base(part)).stream(),
+                    record.plan.copiesCheckout()
+                            ? search.objects(work.files() + "^{tree}", part.given() + "^{tree}").stream()
+                            : Stream.empty());
+        });
+    }
+
+    private List<RunRecord.Leak> leaksIn(BiFunction<Part, Snapshot, Stream<ObjectSearch.Found>> objects) {
         if (record.leaks.isEmpty()) {
             return List.of();
         }
-        Set<String> delivered = new HashSet<>();
+        Set<String> ids = new HashSet<>();
         for (Part part : record.plan.parts()) {
             Snapshot work = record.collected.get(part.path());
             if (work != null) {
-                ObjectSearch search = new ObjectSearch(part.open(ledger.host().environment()));
-                search.objects(work.tip(), record.base(part)).forEach(object -> delivered.add(object.id()));
-                if (record.plan.copiesCheckout()) {
-                    search.objects(work.files() + "^{tree}", part.given() + "^{tree}")
-                            .forEach(object -> delivered.add(object.id()));
-                }
+                objects.apply(part, work).forEach(object -> ids.add(object.id()));
             }
         }
-        return record.leaks.stream()
-                .filter(leak -> delivered.contains(leak.object()))
-                .toList();
+        return record.leaks.stream().filter(leak -> ids.contains(leak.object())).toList();
+    }
+
+    /** Fails if any of the kept work holds a secret, since a bundle is made to be handed on. */
+    void refuseExport() {
+        List<RunRecord.Leak> leaks =
+                leaksIn((part, work) -> new ObjectSearch(part.open(ledger.host().environment()))
+                        .objects(work.work(), record.base(part)).stream());
+        if (!leaks.isEmpty()) {
+            throw new OutpostException(
+                    ErrorCode.SECRET_FOUND,
+                    "The work holds a secret, so no bundle was written: " + describe(leaks) + ".",
+                    "If the bundle may hold it: outpost export --force " + record.id());
+        }
     }
 
     /** The reason why the work may not land, if there is one. */

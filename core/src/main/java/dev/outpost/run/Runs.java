@@ -69,11 +69,15 @@ public interface Runs {
 
     /**
      * Writes the run's work as a Git bundle, with the commits as the run's branch and all else under its recovery ref.
-     * Each submodule with work gets a further bundle beside it. No file is overwritten.
+     * Each submodule with work gets a further bundle beside it. No file is overwritten. Work in which a
+     * secret was found is refused.
      *
      * @return the files written
      */
     List<Path> export(String run, Path bundle);
+
+    /** The same, even if the work holds a secret. */
+    List<Path> exportWithSecrets(String run, Path bundle);
 
     /**
      * Takes over a run whose owner died or could not fetch its work: stops the agent, saves the work, finishes a landing

@@ -117,7 +117,12 @@ class CachesTest extends Scenario {
         user.sh("rm \"$OUTPOST_HOME\"/caches/*/checksums");
         String list = "cd ~/.m2/repository && find . -name '*.jar*'";
 
-        assertThat(failure(ErrorCode.AGENT_FAILED, job(Where.MOUNTED, list + "; false").cache(maven)).result().orElseThrow().text())
+        assertThat(failure(
+                                ErrorCode.AGENT_FAILED,
+                                job(Where.MOUNTED, list + "; false").cache(maven))
+                        .result()
+                        .orElseThrow()
+                        .text())
                 .isEqualTo("./got/1/got.jar");
         for (int runs = 0; runs < 2; runs++) {
             assertThat(run(job(Where.MOUNTED, list).cache(maven)).text()).isEqualTo("./got/1/got.jar");

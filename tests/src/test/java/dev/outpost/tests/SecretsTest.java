@@ -86,6 +86,22 @@ class SecretsTest extends Scenario {
     }
 
     @Test
+    void aBundleGetsNoSecretUnlessTheUserForcesIt() {
+        String run = resultOf(failure(ErrorCode.AGENT_FAILED, withToken(Where.LOCAL, "env > debug.txt; exit 1")))
+                .id();
+
+        assertThat(new Cli(user)
+                        .run("export", run, "-o", "../work.bundle")
+                        .expect(4)
+                        .err())
+                .contains("NPM_TOKEN in debug.txt");
+        assertThat(user.directory().resolve("work.bundle")).doesNotExist();
+
+        new Cli(user).run("export", "--force", run, "-o", "../work.bundle").expect(0);
+        assertThat(user.directory().resolve("work.bundle")).isNotEmptyFile();
+    }
+
+    @Test
     void theKeyOfAnAgentThatHasItInsideDoesNotLand() {
         user.environment().put("ANTHROPIC_API_KEY", "sk-ant-fake-4f8Zk29xQp71");
         try (ScriptedModel model = ScriptedModel.start(Lab.hostAddress(), Step.run(DUMP), Step.say("Done."))) {

@@ -26,6 +26,9 @@ public final class ExportCommand extends Subcommand {
             description = "A new file. Default: outpost-ID.bundle")
     private @Nullable Path output;
 
+    @Option(names = "--force", description = "Export work that holds a secret.")
+    private boolean force;
+
     @Override
     public int run(Invocation invocation) {
         if (Path.of("-").equals(output)) {
@@ -37,7 +40,8 @@ public final class ExportCommand extends Subcommand {
         Runs runs = invocation.runs();
         String id = runs.get(run.name()).id();
         Path bundle = (output == null ? Path.of("outpost-" + id + ".bundle") : output).toAbsolutePath();
-        List<Path> files = invocation.finish("finishing the bundle", () -> runs.export(id, bundle));
+        List<Path> files = invocation.finish(
+                "finishing the bundle", () -> force ? runs.exportWithSecrets(id, bundle) : runs.export(id, bundle));
         ObjectNode document = Json.object().put("id", id);
         files.stream().map(Path::toString).forEach(document.putArray("files")::add);
         invocation
