@@ -26,6 +26,7 @@ import java.util.stream.Collectors;
 public final class CheckoutUpdate {
     private final Repository checkout;
     private final String reason;
+    private final String run;
     private final Runnable moveBranch;
     private final Index index;
     private final Index.Flags flags;
@@ -39,6 +40,7 @@ public final class CheckoutUpdate {
     /**
      * The commits and trees that say what the agent was given and what it made of that.
      *
+     * @param run the id of the run
      * @param start the commit that the user had checked out
      * @param pending the user's files then
      * @param staged the user's index then
@@ -48,6 +50,7 @@ public final class CheckoutUpdate {
      * @param stillThere whether a path that the agent's files lack has only become ignored
      */
     public record Work(
+            String run,
             String start,
             String pending,
             String staged,
@@ -70,6 +73,7 @@ public final class CheckoutUpdate {
             Runnable moveBranch) {
         this.checkout = checkout;
         this.reason = reason;
+        run = work.run();
         this.moveBranch = from.equals(to) ? () -> {} : moveBranch;
         index = new Index(checkout);
         flags = index.flags();
@@ -79,7 +83,7 @@ public final class CheckoutUpdate {
         if (!collisions.isEmpty()) {
             throw FastForward.collision(branch, collisions);
         }
-        FastForward.refuseWithoutRoom(checkout, files);
+        FastForward.refuseUnlessWritable(checkout, files);
     }
 
     /** Lists the index entries to change, and returns the files to change. */
@@ -231,7 +235,7 @@ public final class CheckoutUpdate {
         if (changes.isEmpty()) {
             return;
         }
-        try (Quarantine objects = new Quarantine(checkout, "trees");
+        try (Quarantine objects = new Quarantine(checkout, run);
                 ScratchIndex scratch = new ScratchIndex(objects.repository())) {
             scratch.set(changes);
             String after = scratch.tree();

@@ -7,9 +7,11 @@ import dev.outpost.io.HostFailures;
 import dev.outpost.io.Program;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
+import java.io.File;
 import java.util.Collection;
 import java.util.List;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Collectors;
 
 /** Brings a checkout and its branch to a later commit, without overwriting anything of the user's. */
@@ -34,7 +36,7 @@ final class FastForward {
 
     void run(boolean keepEdits) {
         List<Change> changes = index.changes(from, to);
-        refuseWithoutRoom(checkout, changes);
+        refuseUnlessWritable(checkout, changes);
         if (!keepEdits) {
             refuseRestoringDeletedFiles(changes);
             if (merge().ok()) {
@@ -73,8 +75,27 @@ final class FastForward {
         }
     }
 
-    /** A disk that filled up halfway would leave a checkout that is neither commit. */
-    static void refuseWithoutRoom(Repository checkout, List<Change> changes) {
+    /** Git would stop halfway at a full disk or a folder that it may not change, and leave a checkout that is neither commit. */
+    static void refuseUnlessWritable(Repository checkout, List<Change> changes) {
+        Set<String> folders = changes.stream()
+                .map(change -> change.path().substring(0, change.path().lastIndexOf('/') + 1))
+                .collect(Collectors.toCollection(TreeSet::new));
+        for (String name : folders) {
+            File folder = new File(checkout.root().toFile(), Git.readable(name));
+            while (!folder.isDirectory() && folder.getParentFile() != null) {
+                folder = folder.getParentFile();
+            }
+            if (!folder.canWrite() || !folder.canExecute()) {
+                throw new OutpostException(
+                        ErrorCode.CONFLICT,
+                        "The work changes files in " + folder + ", where you may not write.",
+                        "Make that folder writable.");
+            }
+        }
+        refuseWithoutRoom(checkout, changes);
+    }
+
+    private static void refuseWithoutRoom(Repository checkout, List<Change> changes) {
         long free = checkout.root().toFile().getUsableSpace();
         if (free > ROOM_TO_SPARE) {
             return;

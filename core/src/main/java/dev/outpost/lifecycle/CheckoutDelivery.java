@@ -78,6 +78,7 @@ final class CheckoutDelivery {
                         move.from(),
                         move.to(),
                         new CheckoutUpdate.Work(
+                                plan.id(),
                                 before.head(),
                                 before.work(),
                                 requireNonNull(before.index()),

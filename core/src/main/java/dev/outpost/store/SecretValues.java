@@ -15,7 +15,7 @@ final class SecretValues {
     private static final Pattern SECRET_WORD = Pattern.compile("(?i)secret|token|passw");
     private static final Pattern PATH = Pattern.compile("(?![A-Za-z0-9+/=]{32,}$)(~|\\.{0,2})/.*");
     private static final Pattern URL = Pattern.compile("(?i)[a-z][a-z0-9+.:-]*://(?:[^/:@]*:([^/]+)@)?.*");
-    private static final Pattern WORD_OR_NUMBER = Pattern.compile("[A-Za-z][a-z_-]{0,14}|[A-Z_]{1,15}|[0-9]{1,11}");
+    private static final Pattern WORD_OR_NUMBER = Pattern.compile("[A-Za-z][a-z_-]{0,10}|[A-Z_]{1,11}|[0-9]{1,11}");
     private static final Pattern RUN = Pattern.compile("[A-Za-z0-9]+");
     private static final Pattern DIGIT_BESIDE_LETTER = Pattern.compile("(?<=[0-9])[A-Za-z]|(?<=[A-Za-z])[0-9]");
 

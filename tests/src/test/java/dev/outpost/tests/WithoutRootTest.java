@@ -29,7 +29,7 @@ class WithoutRootTest {
                     .verify("grep -q new new.txt"));
 
             assertThat(user.sh("git status --porcelain; tail -1 README.md; stat -c %u new.txt; chmod 700 data"))
-                    .isEqualTo("M README.md\n?? mine.txt\nmore\n501");
+                    .isEqualTo(" M README.md\n?? mine.txt\nmore\n501");
             assertThat(subjects("main")).isEqualTo("Add new,ignore,first");
         }
 
