@@ -51,6 +51,9 @@ public interface Result {
 
     CheckState check();
 
+    /** The check's command. Empty without a check, and for one that holds a secret. */
+    Optional<String> verify();
+
     /** A ref naming one commit that holds all the work that did not land, uncommitted files included. */
     Optional<String> recoveryRef();
 

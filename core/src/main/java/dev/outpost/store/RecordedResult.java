@@ -101,6 +101,11 @@ final class RecordedResult implements Result {
     }
 
     @Override
+    public Optional<String> verify() {
+        return Optional.ofNullable(record.check).filter(script -> !script.isEmpty());
+    }
+
+    @Override
     public CheckState check() {
         if (!record.hasCheck()) {
             return CheckState.NONE;

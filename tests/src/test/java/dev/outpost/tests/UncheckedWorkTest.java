@@ -61,6 +61,15 @@ class UncheckedWorkTest extends Scenario {
         assertThat(subjects("main")).isEqualTo("Mend,Add new,first");
     }
 
+    @Test
+    void aCheckInTheSettingsDoesNotReplaceThatOfAResumedRun() {
+        user.sh("echo 'verify = \"true\"' > outpost.toml; git add .; git commit -qm settings");
+        String id = local(COMMIT, "--verify=test -e mended", "--json").expect(1).json().path("id").asString();
+
+        assertThat(local("true", "--resume", id).expect(1).err()).contains("test -e mended");
+        assertThat(subjects("main")).isEqualTo("settings,first");
+    }
+
     @ParameterizedTest
     @CsvSource({"LOCAL, true", "MOUNTED, " + COMMIT})
     void theCheckSeesTheUncommittedFilesThatWouldReachTheCheckout(Where where, String commits) {

@@ -45,6 +45,10 @@ final class NewRun {
                     Key.AGENT,
                     earlier.flatMap(Result::agent).filter(Catalog::isAgent).orElse(null));
         }
+        if (!flags.has(Key.VERIFY)) {
+            // A weaker check in the settings would let the work land around the one that it failed.
+            flags.set(Key.VERIFY, earlier.flatMap(Result::verify).orElse(null));
+        }
         Settings settings = Settings.load(host, Checkout.around(directory), flags);
         SandboxOptions.Builder builder = options.sandbox(settings, host, directory).toBuilder();
         earlier.map(Result::id).ifPresent(builder::resume);
