@@ -60,6 +60,16 @@ public interface AgentDriver {
         return false;
     }
 
+    /** The form in which a message reaches the model as text, where the agent would otherwise take it for a command. */
+    default String asText(String message) {
+        return message;
+    }
+
+    /** Whether a brief can be a slash command that the repository defines. */
+    default boolean takesSlashCommands() {
+        return false;
+    }
+
     /**
      * The files that hold a conversation, so that it can go on in another sandbox: paths under the sandbox's home, in which
      * {@code *} stands for any part of one name.

@@ -20,6 +20,16 @@ public interface Dialogue {
     default void steer(SteeringMessage message) {}
 
     /**
+     * Passes a message of Outpost's to an agent that {@linkplain Turn#waitsFor waits for background work}, without stopping
+     * that work.
+     *
+     * @return false if the agent cannot take a message now
+     */
+    default boolean remind(String text) {
+        return false;
+    }
+
+    /**
      * The process has ended, by itself or because it was killed. A turn that has no outcome afterwards is a failure, reported
      * with the exit status and the end of the standard error.
      */

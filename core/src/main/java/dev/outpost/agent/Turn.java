@@ -3,11 +3,17 @@ package dev.outpost.agent;
 import dev.outpost.event.Event;
 import dev.outpost.result.OutpostException;
 import dev.outpost.result.Usage;
+import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 
 /** One exchange with the agent, as its {@link Dialogue} sees it. Outpost implements it. No method blocks. */
 public interface Turn {
     String brief();
+
+    /** Whether the brief is meant as one of the agent's slash commands. */
+    boolean briefIsSlashCommand();
 
     /** The workspace's path in the sandbox, which is also the process's working directory. */
     String directory();
@@ -32,6 +38,20 @@ public interface Turn {
 
     /** Sets the turn's final text. The last call counts. */
     void answer(String text);
+
+    /**
+     * The model has ended its reply, but this background work is still running, so the turn is not over. Each entry names a
+     * command or a subagent for the user. An empty list says that the model is at work again. Outpost bounds the wait, and
+     * may call {@link Dialogue#remind} during it.
+     */
+    void waitsFor(List<String> backgroundWork);
+
+    /**
+     * Runs a short command beside the agent after a pause, with the agent's variables, to learn what its protocol does not
+     * tell. The reader gets the last 1 MB of the standard output, under the same rule as the dialogue's methods: one call at
+     * a time. A command that fails makes the turn fail. Output that differs from the last counts as a sign of life.
+     */
+    void inspect(Duration pause, List<String> command, Consumer<String> reader);
 
     /**
      * The turn succeeded. The input is ended, and a process that does not then exit within seconds is killed without

@@ -10,18 +10,21 @@ import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The instructions for an agent: up to 32 MB of text, delivered as it is. */
+/** The instructions for an agent: up to 32 MB of text. It reaches the model as text, whatever it starts with. */
 public final class Brief {
     private static final int LIMIT = 32 << 20;
+    private static final Pattern SLASH_COMMAND = Pattern.compile("/\\S");
     private static final Pattern PLACEHOLDER = Pattern.compile("\\{\\{ ?([A-Za-z_][A-Za-z0-9_]*+) ?}}");
 
     private final String text;
+    private final boolean slashCommand;
 
-    private Brief(String text) {
+    private Brief(String text, boolean slashCommand) {
         if (text.length() > LIMIT) {
             throw invalid("The brief is longer than 32 MB.", "Put long material in a file that the brief names.");
         }
         this.text = text;
+        this.slashCommand = slashCommand;
     }
 
     /** The text may not be blank. */
@@ -29,7 +32,7 @@ public final class Brief {
         if (text.isBlank()) {
             throw invalid("The brief is empty.", "Say what the agent should do.");
         }
-        return new Brief(text);
+        return new Brief(text, false);
     }
 
     /** Reads a file now: UTF-8, or UTF-16 with a byte order mark. The mark is dropped; line ends stay as they are. */
@@ -44,7 +47,7 @@ public final class Brief {
 
     /** No instructions, for a shell command that needs none. */
     public static Brief none() {
-        return new Brief("");
+        return new Brief("", false);
     }
 
     /**
@@ -55,7 +58,7 @@ public final class Brief {
         if (values.isEmpty()) {
             return this;
         }
-        return new Brief(PLACEHOLDER.matcher(text).replaceAll(match -> {
+        String filled = PLACEHOLDER.matcher(text).replaceAll(match -> {
             String value = values.get(match.group(1));
             if (value == null) {
                 throw invalid(
@@ -63,7 +66,26 @@ public final class Brief {
                         "Give it one: --value " + match.group(1) + "=TEXT");
             }
             return Matcher.quoteReplacement(value);
-        }));
+        });
+        return new Brief(filled, slashCommand);
+    }
+
+    /**
+     * The same brief as a call of one of the repository's own commands or skills, such as {@code /fix-issue 12}. The run fails
+     * if the agent has no command of that name.
+     */
+    public Brief asSlashCommand() {
+        String command = text.strip();
+        if (!SLASH_COMMAND.matcher(command).lookingAt()) {
+            throw invalid(
+                    "The brief is meant as a slash command, but does not start with a slash and a name.",
+                    "Write it like \"/fix-issue 12\", or leave out --slash-command.");
+        }
+        return new Brief(command, true);
+    }
+
+    public boolean isSlashCommand() {
+        return slashCommand;
     }
 
     public String content() {

@@ -153,7 +153,7 @@ public final class Task {
             return this;
         }
 
-        /** How long the agent may be silent outside a tool call. Default 10m. */
+        /** How long the agent may be silent outside a tool call, also while it waits for background work. Default 10m. */
         public Builder idleTimeout(Duration idleTimeout) {
             this.idleTimeout = Limits.checked(idleTimeout, "idle timeout");
             return this;

@@ -18,6 +18,7 @@ import java.io.FilterOutputStream;
 import java.io.OutputStream;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;
@@ -28,7 +29,8 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import java.util.function.Function;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Runs the agent's process for one turn, watches its idle limit, and judges how it ended. */
@@ -40,6 +42,9 @@ final class AgentTurn implements Turn {
     private final Guest guest;
     private final Assignment assignment;
     private final String brief;
+    private final boolean slashCommand;
+    private final BackgroundWait background;
+    private final Inspections inspections;
     private final RunRecord.@Nullable Conversation continued;
     private final Usage earlierUsage;
     private final Outbox outbox = new Outbox();
@@ -53,19 +58,22 @@ final class AgentTurn implements Turn {
     private volatile String answer = "";
     private volatile @Nullable String conversation;
 
-    AgentTurn(Ledger ledger, Guest guest, Assignment assignment, String brief) {
+    AgentTurn(Ledger ledger, Guest guest, Assignment assignment, String brief, boolean slashCommand) {
         this.ledger = ledger;
         this.guest = guest;
         this.assignment = assignment;
-        this.brief = brief;
+        this.brief = slashCommand ? brief : assignment.driver().asText(brief);
+        this.slashCommand = slashCommand;
+        background = new BackgroundWait(ledger, assignment.task().idleTimeout());
+        inspections = new Inspections(guest);
         continued = ledger.record().conversations.get(assignment.task().agent().name());
         earlierUsage = ledger.record().usage.toUsage();
     }
 
     /** Returns if the turn succeeded. An interrupt ends it. Either way its text and usage are in the record. */
-    void run(Function<Dialogue, Command> starter) {
+    void run(UnaryOperator<Command> inSandbox) {
         Dialogue dialogue = assignment.driver().dialogue(this);
-        Command command = starter.apply(dialogue);
+        Command command = inSandbox.apply(Command.of(dialogue.command()));
         Lines stdout = new Lines(LONGEST_LINE, line -> tell(() -> dialogue.line(line)));
         Lines stderr = new Lines(1 << 16, line -> {
             errors.line(line);
@@ -84,7 +92,7 @@ final class AgentTurn implements Turn {
             return status;
         });
         try {
-            supervise(dialogue, exit);
+            supervise(dialogue, exit, inSandbox);
             if (exit.isDone()) {
                 judge(dialogue, Threads.join(exit));
             }
@@ -105,14 +113,26 @@ final class AgentTurn implements Turn {
     }
 
     /** Waits until the process has exited, or the turn has an outcome and the process has had its time to exit. */
-    private void supervise(Dialogue dialogue, CompletableFuture<Integer> exit) {
+    private void supervise(Dialogue dialogue, CompletableFuture<Integer> exit, UnaryOperator<Command> inSandbox) {
         Duration idleLimit = assignment.task().idleTimeout();
         CompletableFuture<?> either = CompletableFuture.anyOf(exit, outcome);
         while (!awaitDone(either, Duration.ofMillis(50))) {
             while (!messages.isEmpty()) {
                 tell(() -> dialogue.steer(messages.remove()));
             }
-            if (openTools.isEmpty() && System.nanoTime() - lastActivity > idleLimit.toNanos()) {
+            if (inspections.isDue()) {
+                Inspections.Finding finding = inspections.runNext(inSandbox);
+                if (finding.changed()) {
+                    progress();
+                }
+                tell(() -> finding.reader().accept(finding.output()));
+            }
+            if (!openTools.isEmpty()) {
+                continue;
+            }
+            if (background.isWaiting()) {
+                tell(() -> background.check(dialogue));
+            } else if (System.nanoTime() - lastActivity > idleLimit.toNanos()) {
                 throw new OutpostException(
                         ErrorCode.IDLE_TIMED_OUT,
                         "The agent was silent for " + Durations.format(idleLimit) + ".",
@@ -122,6 +142,11 @@ final class AgentTurn implements Turn {
         if (outcome.isDone() && Threads.join(outcome).isEmpty()) {
             awaitDone(exit, TIME_TO_EXIT);
         }
+    }
+
+    private void progress() {
+        lastActivity = System.nanoTime();
+        background.progress();
     }
 
     private void judge(Dialogue dialogue, int status) {
@@ -149,6 +174,7 @@ final class AgentTurn implements Turn {
         } catch (OutpostException e) {
             // A sandbox that cannot be reached fails the collecting that follows, with its own reason.
         }
+        background.end();
         RunRecord record = ledger.record();
         record.text = ledger.secrets().maskSensitive(answer);
         if (interrupted) {
@@ -198,6 +224,11 @@ final class AgentTurn implements Turn {
     @Override
     public String brief() {
         return brief;
+    }
+
+    @Override
+    public boolean briefIsSlashCommand() {
+        return slashCommand;
     }
 
     @Override
@@ -251,6 +282,7 @@ final class AgentTurn implements Turn {
 
     @Override
     public void emit(Event event) {
+        progress();
         if (event instanceof Event.UsageReported reported) {
             usage = reported.usage();
             // Saved at once, since it is spent even if the owner dies.
@@ -274,7 +306,20 @@ final class AgentTurn implements Turn {
     }
 
     @Override
+    public void waitsFor(List<String> backgroundWork) {
+        if (background.update(backgroundWork)) {
+            progress();
+        }
+    }
+
+    @Override
+    public void inspect(Duration pause, List<String> command, Consumer<String> reader) {
+        inspections.add(pause, command, reader);
+    }
+
+    @Override
     public void succeed() {
+        background.update(List.of());
         outcome.complete(Optional.empty());
         outbox.end();
     }

@@ -6,6 +6,8 @@ import dev.outpost.job.SandboxOptions;
 import dev.outpost.job.Task;
 import dev.outpost.provider.Host;
 import dev.outpost.provider.Placement;
+import dev.outpost.result.ErrorCode;
+import dev.outpost.result.OutpostException;
 import dev.outpost.store.RunRecord;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -36,6 +38,12 @@ record Assignment(Task task, AgentDriver withCredential, Optional<Brokering> bro
                 return options.sandboxProvider().capabilities().placement() == Placement.HOST;
             }
         });
+        if (task.brief().isSlashCommand() && !driver.takesSlashCommands()) {
+            throw new OutpostException(
+                    ErrorCode.UNSUPPORTED,
+                    "Outpost cannot give the " + task.agent().name() + " agent a slash command.",
+                    "Leave out --slash-command, and say in the brief which file holds the instructions.");
+        }
         return new Assignment(task, driver, Brokering.of(options, task.agent().name(), driver));
     }
 

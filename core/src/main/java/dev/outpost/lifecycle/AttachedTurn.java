@@ -1,10 +1,12 @@
 package dev.outpost.lifecycle;
 
 import dev.outpost.agent.Agent;
+import dev.outpost.agent.AgentDriver;
 import dev.outpost.agent.shell.ShellCommand;
 import dev.outpost.io.Scripts;
 import dev.outpost.io.Tty;
 import dev.outpost.job.Attachment;
+import dev.outpost.job.Brief;
 import dev.outpost.job.SandboxOptions;
 import dev.outpost.job.Task;
 import dev.outpost.provider.Capabilities;
@@ -122,6 +124,9 @@ final class AttachedTurn implements Recipient {
     }
 
     private List<String> argv(Optional<String> conversation) {
-        return assignment.driver().interactiveCommand(assignment.task().brief().content(), conversation);
+        Brief brief = assignment.task().brief();
+        AgentDriver driver = assignment.driver();
+        return driver.interactiveCommand(
+                brief.isSlashCommand() ? brief.content() : driver.asText(brief.content()), conversation);
     }
 }

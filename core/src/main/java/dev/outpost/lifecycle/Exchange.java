@@ -1,13 +1,12 @@
 package dev.outpost.lifecycle;
 
-import dev.outpost.agent.Dialogue;
 import dev.outpost.job.Answer;
 import dev.outpost.job.Task;
 import dev.outpost.provider.Command;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
 import dev.outpost.workspace.Guest;
-import java.util.function.Function;
+import java.util.function.UnaryOperator;
 
 /** Works through one task: its passes, and the further turns that steering and a typed answer call for. */
 final class Exchange {
@@ -16,22 +15,22 @@ final class Exchange {
     private final Assignment assignment;
     private final Task task;
     private final Steering steering;
-    private final Function<Dialogue, Command> command;
+    private final UnaryOperator<Command> inSandbox;
     private final Stop stop;
 
-    /** The function makes the command that starts a dialogue's process in this sandbox. */
+    /** The function gives a command the agent's CLI, variables and directory. */
     Exchange(
             Ledger ledger,
             Guest guest,
             Assignment assignment,
             Steering steering,
-            Function<Dialogue, Command> command,
+            UnaryOperator<Command> inSandbox,
             Stop stop) {
         this.ledger = ledger;
         this.guest = guest;
         this.assignment = assignment;
         this.steering = steering;
-        this.command = command;
+        this.inSandbox = inSandbox;
         this.stop = stop;
         task = assignment.task();
     }
@@ -62,7 +61,11 @@ final class Exchange {
     private void followUp(String text) {
         boolean remembers =
                 ledger.record().conversations.containsKey(task.agent().name());
-        turn(remembers ? text : brief() + "\n\n" + text);
+        if (remembers) {
+            turn(text, false);
+        } else {
+            turn(brief() + "\n\n" + text, task.brief().isSlashCommand());
+        }
     }
 
     private void passes() {
@@ -73,7 +76,7 @@ final class Exchange {
             if (task.passes() > 1) {
                 ledger.events().notice("Pass " + pass + " of at most " + task.passes() + ".");
             }
-            turn(brief());
+            turn(brief(), task.brief().isSlashCommand());
             if (task.marker().filter(ledger.record().text::contains).isPresent()) {
                 return;
             }
@@ -126,11 +129,11 @@ final class Exchange {
         }
     }
 
-    private void turn(String brief) {
+    private void turn(String brief, boolean slashCommand) {
         ledger.record().answer = null;
         stop.check();
-        AgentTurn turn = steering.begin(brief, text -> new AgentTurn(ledger, guest, assignment, text));
-        stop.run(() -> turn.run(command));
+        AgentTurn turn = steering.begin(brief, text -> new AgentTurn(ledger, guest, assignment, text, slashCommand));
+        stop.run(() -> turn.run(inSandbox));
         steering.endTurn(false);
     }
 }

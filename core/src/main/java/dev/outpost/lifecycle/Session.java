@@ -253,13 +253,7 @@ final class Session {
         turn(
                 assignment,
                 stop,
-                (guest, inSandbox) -> talk.accept(new Exchange(
-                        ledger,
-                        guest,
-                        assignment,
-                        steering,
-                        dialogue -> inSandbox.apply(Command.of(dialogue.command())),
-                        stop)));
+                (guest, inSandbox) -> talk.accept(new Exchange(ledger, guest, assignment, steering, inSandbox, stop)));
     }
 
     /** A turn with the user at the terminal. Its work is collected, and landed if that is asked for. */

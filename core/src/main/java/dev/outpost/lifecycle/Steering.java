@@ -93,7 +93,7 @@ final class Steering implements Recipient {
         undelivered.clear();
         waiting.forEach(message -> message.verdict.complete(Delivery.NEXT_TURN));
         carried = waiting;
-        turn = maker.apply(Stream.concat(Stream.of(brief), waiting.stream().map(Message::text))
+        turn = maker.apply(Stream.concat(Stream.of(brief), waiting.stream().map(message -> message.text))
                 .filter(text -> !text.isEmpty())
                 .collect(Collectors.joining("\n\n")));
         return turn;
@@ -141,7 +141,7 @@ final class Steering implements Recipient {
 
         @Override
         public String text() {
-            return text;
+            return assignment.driver().asText(text);
         }
 
         @Override

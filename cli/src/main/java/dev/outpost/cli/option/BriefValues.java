@@ -7,10 +7,13 @@ import java.util.List;
 import java.util.Map;
 import picocli.CommandLine.Option;
 
-/** The values for a brief's placeholders. */
+/** How to read a brief: the values for its placeholders, and whether it is a slash command. */
 public final class BriefValues {
     @Option(names = "--value", paramLabel = "NAME=TEXT", description = "Replace {{NAME}} in the brief. Repeatable.")
     private List<String> values = new ArrayList<>();
+
+    @Option(names = "--slash-command", description = "The brief is one of the repository's commands, like /fix 12.")
+    private boolean slashCommand;
 
     public Brief fill(Brief brief) {
         Map<String, String> byName = new HashMap<>();
@@ -21,6 +24,7 @@ public final class BriefValues {
             }
             byName.put(parts[0], parts[1]);
         }
-        return brief.with(byName);
+        Brief filled = brief.with(byName);
+        return slashCommand ? filled.asSlashCommand() : filled;
     }
 }

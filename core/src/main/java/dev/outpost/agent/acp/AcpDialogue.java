@@ -4,17 +4,22 @@ import dev.outpost.agent.Dialogue;
 import dev.outpost.agent.Turn;
 import dev.outpost.agent.adapter.Failures;
 import dev.outpost.agent.adapter.JsonRpc;
+import dev.outpost.agent.adapter.SlashCommands;
 import dev.outpost.io.Json;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** One turn of an ACP agent: a new or a loaded session, and one prompt. */
+/** One turn of an ACP agent: a new or a loaded session, the brief, and the prompts that background work calls for. */
 final class AcpDialogue implements Dialogue {
     private static final int VERSION = 1;
+    private static final int INVALID_REQUEST = -32600;
 
     private final List<String> command;
     private final Failures failures;
@@ -23,8 +28,12 @@ final class AcpDialogue implements Dialogue {
     private final JsonRpc rpc;
     private final Updates updates;
     private String session = "";
-    private boolean prompted;
+    private List<String> slashCommands = List.of();
+    private int prompts;
+    /** The last prompt has its answer. */
     private boolean ended;
+
+    private boolean finished;
 
     AcpDialogue(List<String> command, Failures failures, Dialect dialect, Turn turn) {
         this.command = List.copyOf(command);
@@ -44,7 +53,7 @@ final class AcpDialogue implements Dialogue {
     public void begin() {
         ObjectNode hello = Json.object().put("protocolVersion", VERSION);
         // The agent uses the sandbox's files and shell itself.
-        hello.putObject("clientCapabilities");
+        dialect.extend(hello.putObject("clientCapabilities"));
         hello.putObject("clientInfo").put("name", "outpost").put("version", "1");
         rpc.call("initialize", hello, this::initialized, this::fail);
     }
@@ -142,17 +151,32 @@ final class AcpDialogue implements Dialogue {
                                         .put("sessionId", id)
                                         .put("configId", "model")
                                         .put("value", model),
-                                chosen -> prompt(),
+                                chosen -> sendBrief(),
                                 this::fail),
-                        this::prompt);
+                        this::sendBrief);
     }
 
-    private void prompt() {
+    private void sendBrief() {
         turn.conversationIs(session);
-        prompted = true;
+        prompt(turn.brief());
+    }
+
+    @Override
+    public boolean remind(String text) {
+        if (finished || !dialect.canBeReminded()) {
+            return false;
+        }
+        prompt(text);
+        return true;
+    }
+
+    private void prompt(String text) {
+        Prompt prompt = new Prompt(++prompts);
+        ended = false;
+        turn.waitsFor(List.of());
         ObjectNode params = Json.object().put("sessionId", session);
-        params.putArray("prompt").addObject().put("type", "text").put("text", turn.brief());
-        rpc.call("session/prompt", params, this::stopped, this::fail);
+        params.putArray("prompt").addObject().put("type", "text").put("text", text);
+        rpc.call("session/prompt", params, prompt::answered, prompt::refused);
     }
 
     @Override
@@ -182,12 +206,16 @@ final class AcpDialogue implements Dialogue {
     }
 
     private void notified(String method, JsonNode params) {
+        JsonNode update = params.path("update");
+        // This may come before the session has its name.
+        if (Updates.kind(update).equals("available_commands_update")) {
+            slashCommands = update.path("availableCommands").findValuesAsString("name");
+        }
         // What comes before the prompt is the replay of a loaded session.
-        if (prompted
-                && !ended
-                && method.equals("session/update")
-                && params.path("sessionId").asString("").equals(session)) {
-            JsonNode update = params.path("update");
+        if (prompts == 0 || ended || !params.path("sessionId").asString("").equals(session)) {
+            return;
+        }
+        if (method.equals("session/update")) {
             dialect.retryIn(update)
                     .ifPresentOrElse(
                             why -> {
@@ -195,27 +223,15 @@ final class AcpDialogue implements Dialogue {
                                 turn.emit(failures.retrying(why));
                             },
                             () -> updates.accept(update));
-        }
-    }
-
-    private void stopped(JsonNode result) {
-        ended = true;
-        updates.end();
-        updates.usage(result.path("usage"));
-        String reason = result.path("stopReason").asString("");
-        if (!reason.equals("end_turn")) {
-            turn.fail(failures.failed("its turn ended as '" + reason + "'"));
-        } else if (dialect.judgesAtExit()) {
-            turn.endInput();
-        } else {
-            judge();
+        } else if (dialect.endsReply(method, params)) {
+            updates.flush();
         }
     }
 
     @Override
     public void exited(int status) {
         updates.end();
-        if (ended && status == 0 && dialect.judgesAtExit()) {
+        if (finished && status == 0 && dialect.judgesAtExit()) {
             judge();
         }
     }
@@ -228,5 +244,77 @@ final class AcpDialogue implements Dialogue {
     private void fail(JsonNode error) {
         updates.end();
         turn.fail(AcpError.of(error).toFailure(failures));
+    }
+
+    /** One prompt. Once a later one has been sent, its answer no longer counts. */
+    private final class Prompt implements Reply {
+        private final int number;
+
+        Prompt(int number) {
+            this.number = number;
+        }
+
+        void answered(JsonNode result) {
+            if (number != prompts) {
+                return;
+            }
+            ended = true;
+            updates.end();
+            updates.usage(result.path("usage"), dialect.usageIsRunningTotal());
+            String reason = result.path("stopReason").asString("");
+            Optional<String> unknown = SlashCommands.unknown(turn, slashCommands);
+            if (!reason.equals("end_turn")) {
+                dialect.failed(this, () -> turn.fail(failures.failed("its turn ended as '" + reason + "'")));
+            } else if (unknown.isPresent()) {
+                turn.fail(failures.unknownCommand(unknown.get()));
+            } else {
+                dialect.answered(this);
+            }
+        }
+
+        void refused(JsonNode error) {
+            if (number != prompts) {
+                return;
+            }
+            if (number > 1 && AcpError.of(error).code() == INVALID_REQUEST) {
+                // The background work ended just before the reminder, and the agent is busy with its result.
+                ended = true;
+                dialect.answered(this);
+            } else {
+                dialect.failed(this, () -> fail(error));
+            }
+        }
+
+        @Override
+        public String session() {
+            return session;
+        }
+
+        @Override
+        public void inspect(Duration pause, String script, List<String> arguments, Consumer<String> reader) {
+            List<String> argv = new ArrayList<>(List.of("sh", "-c", script, "sh"));
+            argv.addAll(arguments);
+            turn.inspect(pause, argv, output -> {
+                if (number == prompts) {
+                    reader.accept(output);
+                }
+            });
+        }
+
+        @Override
+        public void prompt(String text) {
+            AcpDialogue.this.prompt(text);
+        }
+
+        @Override
+        public void finish() {
+            finished = true;
+            turn.waitsFor(List.of());
+            if (dialect.judgesAtExit()) {
+                turn.endInput();
+            } else {
+                judge();
+            }
+        }
     }
 }

@@ -6,6 +6,7 @@ import dev.outpost.agent.Dialogue;
 import dev.outpost.agent.Turn;
 import dev.outpost.agent.adapter.Credential;
 import dev.outpost.agent.adapter.Failures;
+import dev.outpost.agent.adapter.PlainText;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
 import java.util.List;
@@ -34,6 +35,16 @@ record CommandDriver(String name, List<String> command) implements AgentDriver {
 
     @Override
     public boolean resumes() {
+        return true;
+    }
+
+    @Override
+    public String asText(String message) {
+        return PlainText.of(message);
+    }
+
+    @Override
+    public boolean takesSlashCommands() {
         return true;
     }
 

@@ -12,7 +12,6 @@ import java.net.URI;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import tools.jackson.databind.JsonNode;
 
 /** GitHub Copilot CLI, on a Copilot subscription or with a key for another service. */
 final class CopilotDriver extends AcpDriver {
@@ -102,36 +101,12 @@ final class CopilotDriver extends AcpDriver {
     }
 
     @Override
-    Dialect dialect(Turn turn) {
-        return new Messages();
+    public boolean takesSlashCommands() {
+        return true;
     }
 
-    /** The CLI's own messages pose as the model's text. Each is one fragment, where a model's come in many. */
-    private static final class Messages implements Dialect {
-        private static final String ERROR = "Error: ";
-        private String last = "";
-
-        @Override
-        public boolean followsDirectory() {
-            return true;
-        }
-
-        @Override
-        public Optional<String> retryIn(JsonNode update) {
-            String fragment = Updates.fragment(update);
-            if (!fragment.isEmpty() || Updates.kind(update).equals("tool_call")) {
-                last = fragment;
-            }
-            return fragment.startsWith("Info: ") && fragment.endsWith(" Retrying...")
-                    ? Optional.of(fragment.replaceAll("^Info: | Retrying\\.\\.\\.$", ""))
-                    : Optional.empty();
-        }
-
-        @Override
-        public Optional<AcpError> hiddenError(String answer) {
-            return last.startsWith(ERROR)
-                    ? Optional.of(new AcpError(0, last.substring(ERROR.length()).replaceAll("\\s+", " ")))
-                    : Optional.empty();
-        }
+    @Override
+    Dialect dialect(Turn turn) {
+        return new CopilotDialect(turn);
     }
 }

@@ -16,7 +16,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Gemini CLI, with an API key or a Google account. */
@@ -125,30 +124,6 @@ final class GeminiDriver extends AcpDriver {
 
     @Override
     Dialect dialect(Turn turn) {
-        return new Endings();
-    }
-
-    /** A cut, empty or blocked answer ends the turn like any other. Only a whole one is followed by its usage. */
-    private static final class Endings implements Dialect {
-        private boolean counted;
-
-        @Override
-        public Optional<String> retryIn(JsonNode update) {
-            if (Updates.kind(update).equals("usage_update")) {
-                counted = true;
-            } else if (Updates.kind(update).matches("tool_call|agent_(message|thought)_chunk")) {
-                counted = false;
-            }
-            return update.at("/_meta/retry").asBoolean(false)
-                    ? Optional.of("the answer was interrupted")
-                    : Optional.empty();
-        }
-
-        @Override
-        public Optional<AcpError> hiddenError(String answer) {
-            return counted
-                    ? Optional.empty()
-                    : Optional.of(new AcpError(0, "the model's last answer was cut off, empty or blocked"));
-        }
+        return new GeminiDialect(turn);
     }
 }

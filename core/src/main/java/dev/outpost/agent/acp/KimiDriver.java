@@ -5,17 +5,13 @@ import dev.outpost.agent.AgentSettings;
 import dev.outpost.agent.Turn;
 import dev.outpost.agent.adapter.BaseUrl;
 import dev.outpost.agent.adapter.Credential;
-import dev.outpost.event.Event;
-import dev.outpost.io.Json;
 import dev.outpost.io.Scripts;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
-import dev.outpost.result.Usage;
 import java.net.URI;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import tools.jackson.databind.JsonNode;
 
 /** Kimi Code. A key, its model and its address go in variables, so that no config.toml is written. */
 final class KimiDriver extends AcpDriver {
@@ -44,6 +40,8 @@ final class KimiDriver extends AcpDriver {
                         : List.of("https://api.moonshot.ai"));
         Map<String, String> environment = credential.environment(context, List.of("KIMI_MODEL_NAME", KEYS.get(0)));
         environment.put("KIMI_CODE_NO_AUTO_UPDATE", "1");
+        // A model that schedules a later turn would count on it, but the run ends first.
+        environment.put("KIMI_DISABLE_CRON", "1");
         // Its own ten tries take three minutes, in silence.
         environment.put(
                 "KIMI_LOOP_MAX_ATTEMPTS_PER_STEP",
@@ -89,77 +87,12 @@ final class KimiDriver extends AcpDriver {
     }
 
     @Override
-    Dialect dialect(Turn turn) {
-        return new Journal(turn, alias);
+    public boolean takesSlashCommands() {
+        return true;
     }
 
-    /** Over the protocol a failed turn looks like a finished one, and has no usage. Its journal has both. */
-    private static final class Journal implements Dialect {
-        private static final AcpError UNKNOWN = new AcpError(0, "its journal does not say that the turn was completed");
-
-        private final Turn turn;
-        private final Optional<String> model;
-        private Optional<AcpError> error = Optional.of(UNKNOWN);
-        private boolean cut;
-        private Usage total = Usage.NONE;
-
-        Journal(Turn turn, Optional<String> model) {
-            this.turn = turn;
-            this.model = model;
-        }
-
-        @Override
-        public Optional<String> model() {
-            return model;
-        }
-
-        @Override
-        public boolean judgesAtExit() {
-            return true;
-        }
-
-        @Override
-        public void other(String line, String session) {
-            int start = line.indexOf(":{");
-            String file = line.substring(0, Math.max(0, start));
-            if (file.contains("/" + session + "/agents/")) {
-                Json.parseObject(line.substring(start + 1))
-                        .ifPresent(entry -> read(entry, file.endsWith("/main/wire.jsonl")));
-            }
-        }
-
-        private void read(JsonNode entry, boolean main) {
-            String type = entry.path("type").asString("");
-            if (type.equals("usage.record")) {
-                JsonNode usage = entry.path("usage");
-                total = total.plus(Usage.of(
-                        usage.path("inputOther").asLong(0)
-                                + usage.path("inputCacheCreation").asLong(0),
-                        usage.path("inputCacheRead").asLong(0),
-                        usage.path("output").asLong(0)));
-            } else if (main && type.equals("agent.turn.started")) {
-                error = Optional.of(UNKNOWN);
-                cut = false;
-            } else if (main && type.equals("agent.message.appended")) {
-                cut = entry.at("/message/meta/finish/finishReason").isNull();
-            } else if (main && type.equals("turn.ended")) {
-                error = entry.path("reason").asString("").equals("completed")
-                        ? Optional.of(new AcpError(0, "the model's last answer was cut off"))
-                                .filter(any -> cut)
-                        : Optional.of(new AcpError(
-                                entry.at("/error/details/statusCode").asInt(0),
-                                entry.at("/error/message").asString("")));
-            }
-        }
-
-        @Override
-        public Optional<AcpError> hiddenError(String answer) {
-            Usage before = turn.spentBefore();
-            turn.emit(new Event.UsageReported(Usage.of(
-                    Math.max(0, total.input() - before.input()),
-                    Math.max(0, total.cached() - before.cached()),
-                    Math.max(0, total.output() - before.output()))));
-            return error;
-        }
+    @Override
+    Dialect dialect(Turn turn) {
+        return new KimiDialect(turn, alias);
     }
 }

@@ -116,6 +116,8 @@ final class OpenCodeDriver extends AcpDriver {
     private static Map<String, String> environment(Access access, ObjectNode config, AgentContext context) {
         Map<String, String> environment = new HashMap<>(access.credential().variables());
         environment.put("OPENCODE_DISABLE_AUTOUPDATE", "1");
+        // Its protocol does not tell when such a subagent ends.
+        environment.put("OPENCODE_EXPERIMENTAL_BACKGROUND_SUBAGENTS", "false");
         // A title costs a model call, and a shared session is public.
         config.put("share", "disabled").putObject("agent").putObject("title").put("disable", true);
         if (!context.onHost()) {
@@ -158,12 +160,12 @@ final class OpenCodeDriver extends AcpDriver {
     }
 
     @Override
+    public boolean takesSlashCommands() {
+        return true;
+    }
+
+    @Override
     Dialect dialect(Turn turn) {
-        return new Dialect() {
-            @Override
-            public Optional<String> model() {
-                return model;
-            }
-        };
+        return new OpenCodeDialect(turn, model);
     }
 }

@@ -19,6 +19,7 @@ final class Updates {
     private final Map<String, JsonNode> announced = new HashMap<>();
 
     private String answer = "";
+    private Usage spent = Usage.NONE;
 
     Updates(Turn turn) {
         this.turn = turn;
@@ -79,7 +80,8 @@ final class Updates {
         text.setLength(0);
     }
 
-    private void flush() {
+    /** Passes on the text so far as a whole message. */
+    void flush() {
         if (!text.toString().isBlank()) {
             answer = text.toString();
             turn.emit(new Event.Text(answer));
@@ -98,8 +100,13 @@ final class Updates {
         tools.abandon();
     }
 
+    /** What a tool call's update shows as its output. */
+    static String output(JsonNode update) {
+        return update.at("/content/0/content/text").asString("");
+    }
+
     /** Agents differ in whether the input includes cached tokens, and the output thoughts. The total shows which. */
-    void usage(JsonNode usage) {
+    void usage(JsonNode usage, boolean runningTotal) {
         if (!usage.isObject()) {
             return;
         }
@@ -113,7 +120,8 @@ final class Updates {
                         ? 0
                         : Math.min(rest, usage.path("thoughtTokens").asLong(0));
         boolean cacheApart = rest - thoughts >= read + written;
-        turn.emit(new Event.UsageReported(
-                Usage.of(cacheApart ? input + written : Math.max(0, input - read), read, output + thoughts)));
+        Usage reported = Usage.of(cacheApart ? input + written : Math.max(0, input - read), read, output + thoughts);
+        spent = runningTotal ? reported : spent.plus(reported);
+        turn.emit(new Event.UsageReported(spent));
     }
 }

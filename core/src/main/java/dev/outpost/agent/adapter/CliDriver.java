@@ -60,4 +60,9 @@ public abstract class CliDriver implements AgentDriver {
     public boolean resumes() {
         return true;
     }
+
+    @Override
+    public String asText(String message) {
+        return PlainText.of(message);
+    }
 }

@@ -40,6 +40,20 @@ public final class Failures {
                 "Check the model's name and that the sandbox reaches the model service, then run it again.");
     }
 
+    public OutpostException unknownCommand(String name) {
+        return new OutpostException(
+                ErrorCode.AGENT_FAILED,
+                agent + " has no command /" + name + ".",
+                "Commit the file that defines it, or leave out --slash-command to send the brief as text.");
+    }
+
+    public OutpostException modelNotCalled(String answer) {
+        return new OutpostException(
+                ErrorCode.AGENT_FAILED,
+                agent + " ended without calling the model, and said: " + sentence(answer),
+                "Check that the brief is no built-in command, and that no hook blocks it.");
+    }
+
     public Event retrying(String detail) {
         return new Event.Notice(agent + " is trying the model again: " + sentence(detail));
     }

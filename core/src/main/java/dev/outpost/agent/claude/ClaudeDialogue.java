@@ -4,9 +4,11 @@ import dev.outpost.agent.Dialogue;
 import dev.outpost.agent.SteeringMessage;
 import dev.outpost.agent.Turn;
 import dev.outpost.agent.adapter.Failures;
+import dev.outpost.agent.adapter.SlashCommands;
 import dev.outpost.agent.adapter.ToolCalls;
 import dev.outpost.event.Event;
 import dev.outpost.io.Json;
+import dev.outpost.result.Usage;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -18,7 +20,10 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** One turn of Claude Code. Its input stays open until the result, so that it can take more messages. */
+/**
+ * One turn of Claude Code. The CLI sends a result for each reply, and replies again when a background task ends or a message
+ * comes. So the turn lasts, with the input open, until the CLI is idle and has no task left.
+ */
 final class ClaudeDialogue implements Dialogue {
     private static final Duration LONGEST_WAIT = Duration.ofSeconds(60);
     private static final List<String> DETAILS =
@@ -33,6 +38,13 @@ final class ClaudeDialogue implements Dialogue {
     /** The steering messages that no result has named yet, by their ids. */
     private final Map<String, SteeringMessage> unanswered = new HashMap<>();
 
+    private List<String> backgroundTasks = List.of();
+    /** The last reply has ended well, and no other has begun. */
+    private boolean replied;
+    /** The CLI may have a reply to come, such as for a task that ended during the last one. Older versions never say. */
+    private boolean busy;
+
+    private boolean modelCalled;
     private String errorKind = "";
     private @Nullable Instant reset;
 
@@ -57,6 +69,12 @@ final class ClaudeDialogue implements Dialogue {
     @Override
     public void steer(SteeringMessage message) {
         unanswered.put(say(message.text()), message);
+    }
+
+    @Override
+    public boolean remind(String text) {
+        say(text);
+        return true;
     }
 
     private String say(String text) {
@@ -85,13 +103,7 @@ final class ClaudeDialogue implements Dialogue {
                         .forEach(block -> tools.finish(
                                 block.path("tool_use_id").asString(""),
                                 block.path("is_error").asBoolean(false)));
-            case "system" -> {
-                if (event.path("subtype").asString("").equals("api_retry")) {
-                    retry(event);
-                } else if (event.path("subtype").asString("").equals("init")) {
-                    turn.conversationIs(event.path("session_id").asString(""));
-                }
-            }
+            case "system" -> system(event);
             case "rate_limit_event" -> {
                 JsonNode limit = event.path("rate_limit_info");
                 long seconds = limit.path("resetsAt").asInt(0);
@@ -101,6 +113,57 @@ final class ClaudeDialogue implements Dialogue {
             case "command_lifecycle" -> lifecycle(event);
             case "result" -> result(event);
             default -> {}
+        }
+    }
+
+    private void system(JsonNode event) {
+        switch (event.path("subtype").asString("")) {
+            case "init" -> replyBegins(event);
+            case "api_retry" -> retry(event);
+            case "background_tasks_changed" -> {
+                // An ambient task is the CLI's own housekeeping.
+                backgroundTasks = event.path("tasks")
+                        .valueStream()
+                        .filter(task -> !task.path("ambient").asBoolean(false))
+                        .map(task -> task.path("description").asString("a task"))
+                        .toList();
+                // The end of the last task settles nothing, because the reply to it is still to come.
+                if (!backgroundTasks.isEmpty()) {
+                    settle();
+                }
+            }
+            case "session_state_changed" -> {
+                busy = !event.path("state").asString("").equals("idle");
+                if (busy && backgroundTasks.isEmpty()) {
+                    turn.waitsFor(List.of());
+                }
+                settle();
+            }
+            default -> {}
+        }
+    }
+
+    private void replyBegins(JsonNode init) {
+        replied = false;
+        turn.waitsFor(List.of());
+        turn.conversationIs(init.path("session_id").asString(""));
+        List<String> commands = init.path("slash_commands")
+                .valueStream()
+                .map(name -> name.asString(""))
+                .toList();
+        SlashCommands.unknown(turn, commands).ifPresent(name -> turn.fail(failures.unknownCommand(name)));
+    }
+
+    private void settle() {
+        // A message that came during the last model call gets a result of its own.
+        if (!replied || !unanswered.isEmpty()) {
+            return;
+        }
+        if (!backgroundTasks.isEmpty()) {
+            turn.waitsFor(backgroundTasks);
+        } else if (!busy) {
+            tools.abandon();
+            turn.succeed();
         }
     }
 
@@ -162,7 +225,10 @@ final class ClaudeDialogue implements Dialogue {
     }
 
     private void result(JsonNode result) {
-        turn.emit(new Event.UsageReported(usage.exact(result)));
+        Usage spent = usage.exact(result);
+        turn.emit(new Event.UsageReported(spent));
+        // A command that runs in a subagent spends tokens, but counts no turn.
+        modelCalled |= result.path("num_turns").asInt(1) > 0 || spent.total() > 0;
         for (JsonNode denial : result.path("permission_denials")) {
             turn.emit(new Event.Notice("Claude Code's permission rules denied a call of "
                     + denial.path("tool_name").asString("a tool") + "."));
@@ -171,14 +237,15 @@ final class ClaudeDialogue implements Dialogue {
         String subtype = result.path("subtype").asString("");
         // A failed request has the subtype "success" too.
         if (subtype.equals("success") && !result.path("is_error").asBoolean(false)) {
-            tools.abandon();
             turn.answer(text);
             for (JsonNode id : result.path("user_message_uuids")) {
                 Optional.ofNullable(unanswered.remove(id.asString(""))).ifPresent(SteeringMessage::delivered);
             }
-            // A message that came during the last model call gets a result of its own.
-            if (unanswered.isEmpty()) {
-                turn.succeed();
+            if (modelCalled || !backgroundTasks.isEmpty()) {
+                replied = true;
+                settle();
+            } else {
+                turn.fail(failures.modelNotCalled(text));
             }
         } else {
             String detail = text.isBlank() ? result.at("/errors/0").asString(subtype) : text;

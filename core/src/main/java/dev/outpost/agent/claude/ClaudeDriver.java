@@ -23,7 +23,7 @@ final class ClaudeDriver extends CliDriver {
     private static final String INTERACTIVE = Scripts.load(ClaudeDriver.class, "interactive.sh");
     private static final String RETRIES = "CLAUDE_CODE_MAX_RETRIES";
     private static final String HOST_TOOLS =
-            "Bash,Edit,Write,Read,Glob,Grep,NotebookEdit,WebFetch,WebSearch,Agent,Skill";
+            "Bash,Edit,Write,Read,Glob,Grep,NotebookEdit,WebFetch,WebSearch,Agent,Skill,TaskStop";
 
     private final AgentSettings settings;
     private final AgentContext context;
@@ -59,6 +59,7 @@ final class ClaudeDriver extends CliDriver {
         // Five retries take about 16 seconds. Its own ten take three minutes.
         environment.put(RETRIES, context.variable(RETRIES).orElse("5"));
         environment.put("DISABLE_AUTOUPDATER", "1");
+        environment.put("CLAUDE_CODE_EMIT_SESSION_STATE_EVENTS", "1");
         if (!context.onHost()) {
             environment.put("IS_SANDBOX", "1");
             environment.put("CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "1");
@@ -88,6 +89,11 @@ final class ClaudeDriver extends CliDriver {
     }
 
     @Override
+    public boolean takesSlashCommands() {
+        return true;
+    }
+
+    @Override
     public List<String> conversationFiles(String conversation) {
         return context.onHost() && context.variable("CLAUDE_CONFIG_DIR").isPresent()
                 ? List.of()
@@ -112,6 +118,8 @@ final class ClaudeDriver extends CliDriver {
         List<String> command = command(turn.conversation());
         command.addAll(List.of("-p", "--input-format", "stream-json", "--output-format", "stream-json"));
         command.addAll(List.of("--verbose", "--replay-user-messages"));
+        // With these the model would end its reply and count on a later turn, which the CLI does not announce.
+        command.addAll(List.of("--disallowedTools", "ScheduleWakeup,CronCreate"));
         if (context.onHost()) {
             // Root may skip permissions only by claiming a sandbox, and the host is none.
             command.addAll(List.of("--permission-mode", "dontAsk", "--allowedTools", HOST_TOOLS));

@@ -3,6 +3,7 @@ package dev.outpost.agent.codex;
 import dev.outpost.agent.Dialogue;
 import dev.outpost.agent.SteeringMessage;
 import dev.outpost.agent.Turn;
+import dev.outpost.agent.adapter.BackgroundMessages;
 import dev.outpost.agent.adapter.Failures;
 import dev.outpost.agent.adapter.JsonRpc;
 import dev.outpost.agent.adapter.ToolCalls;
@@ -22,7 +23,10 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** One turn of Codex, in a new or resumed thread of its app server. */
+/**
+ * One turn of Codex, in a new or resumed thread of its app server. If the model ends its reply with background work running,
+ * the turn waits for that work and then asks the model to finish, which Codex does not do by itself.
+ */
 final class CodexDialogue implements Dialogue {
     private static final int THROTTLE_RETRIES = 4;
 
@@ -33,8 +37,10 @@ final class CodexDialogue implements Dialogue {
     private final ToolCalls tools;
     private final JsonRpc rpc;
     private final CodexSteering steering;
+    private final CodexBackground background = new CodexBackground();
     private final Map<String, Usage> usageByThread = new HashMap<>();
     private String threadId = "";
+    private boolean waiting;
     private int rejections;
     private int throttles;
     private @Nullable Instant reset;
@@ -67,16 +73,37 @@ final class CodexDialogue implements Dialogue {
             request(threadId.isEmpty() ? "thread/start" : "thread/resume", thread, started -> {
                 threadId = started.at("/thread/id").asString("");
                 turn.conversationIs(threadId);
-                ObjectNode params = Json.object().put("threadId", threadId);
-                params.putArray("input").addObject().put("type", "text").put("text", turn.brief());
-                request("turn/start", params, accepted -> {});
+                say(turn.brief());
             });
         });
     }
 
     @Override
     public void steer(SteeringMessage message) {
-        steering.add(message);
+        if (waiting) {
+            say(message.text());
+            message.delivered();
+        } else {
+            steering.add(message);
+        }
+    }
+
+    @Override
+    public boolean remind(String text) {
+        say(text);
+        return true;
+    }
+
+    private void say(String text) {
+        stopWaiting();
+        ObjectNode params = Json.object().put("threadId", threadId);
+        params.putArray("input").addObject().put("type", "text").put("text", text);
+        request("turn/start", params, accepted -> {});
+    }
+
+    private void stopWaiting() {
+        waiting = false;
+        turn.waitsFor(List.of());
     }
 
     private void request(String method, JsonNode params, Consumer<JsonNode> then) {
@@ -90,15 +117,31 @@ final class CodexDialogue implements Dialogue {
             rpc.receive(message.get());
         } else if (line.startsWith("{") && line.contains("\"item/completed\"")) {
             tools.finishTruncated(line);
+            background.itemCompletedTruncated(line);
+        }
+        if (waiting) {
+            List<String> running = background.running();
+            if (running.isEmpty()) {
+                say(BackgroundMessages.ENDED);
+            } else {
+                turn.waitsFor(running);
+            }
         }
     }
 
     private void notified(String method, JsonNode params) {
         // Subagents have threads of their own. Their work and tokens count, but their text and end are not the turn's.
-        boolean own = params.path("threadId").asString("").equals(threadId);
+        String sender = params.path("threadId").asString("");
+        boolean own = sender.equals(threadId);
         switch (method) {
-            case "item/started" -> started(params.path("item"));
-            case "item/completed" -> completed(params.path("item"), own);
+            case "item/started" -> {
+                background.itemStarted(sender, params.path("item"));
+                started(params.path("item"));
+            }
+            case "item/completed" -> {
+                background.itemCompleted(params.path("item"));
+                completed(params.path("item"), own);
+            }
             case "thread/tokenUsage/updated" -> usage(params, own);
             case "account/rateLimits/updated" -> limits(params.path("rateLimits"));
             case "error" -> {
@@ -108,13 +151,20 @@ final class CodexDialogue implements Dialogue {
             }
             case "turn/started" -> {
                 if (own) {
+                    stopWaiting();
                     steering.turnStarted(threadId, params.at("/turn/id").asString(""));
+                } else {
+                    background.subagentStarted(sender);
                 }
             }
             case "turn/completed" -> {
+                // As calls they are over. Left open, they would pause the idle limit for as long as they run.
+                background.commandsOf(sender).forEach(id -> tools.finish(id, false));
                 if (own) {
                     steering.turnEnded();
                     ended(params.path("turn"));
+                } else {
+                    background.subagentEnded(sender);
                 }
             }
             default -> {}
@@ -186,8 +236,11 @@ final class CodexDialogue implements Dialogue {
     private void ended(JsonNode ended) {
         String status = ended.path("status").asString("");
         if (status.equals("completed")) {
-            tools.abandon();
-            turn.succeed();
+            waiting = !background.running().isEmpty();
+            if (!waiting) {
+                tools.abandon();
+                turn.succeed();
+            }
         } else if (ended.hasNonNull("error")) {
             CodexError error = CodexError.of(ended.path("error"));
             if (error.throttled() && throttles < THROTTLE_RETRIES) {

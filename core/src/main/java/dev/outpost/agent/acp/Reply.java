@@ -1,0 +1,22 @@
+package dev.outpost.agent.acp;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** An agent's answer to a prompt, as its {@link Dialect} sees it. The dialect decides whether the turn ends with it. */
+interface Reply {
+    /** The pause between two looks at background work. */
+    Duration POLL = Duration.ofSeconds(1);
+
+    String session();
+
+    /** Runs a shell script beside the agent. The reader is not called if another prompt has been sent meanwhile. */
+    void inspect(Duration pause, String script, List<String> arguments, Consumer<String> reader);
+
+    /** Goes on with another prompt. */
+    void prompt(String text);
+
+    /** Nothing is left running, so the turn can be judged. */
+    void finish();
+}
