@@ -5,7 +5,14 @@ import dev.outpost.result.OutpostException;
 import dev.outpost.result.Usage;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.List;
+import java.util.Queue;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import dev.outpost.job.Brief;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -29,9 +36,21 @@ final class Conversation implements Turn {
     boolean inputEnded;
     boolean succeeded;
     OutpostException failure;
+    List<String> waitsFor = List.of();
+    private final Queue<Consumer<String>> inspections = new ArrayDeque<>();
+    private final String brief;
+    private final boolean slashCommand;
 
     Conversation(Agent agent) {
-        Map<String, String> keys = Map.of("ANTHROPIC_API_KEY", "fake-key", "OPENAI_API_KEY", "fake-key");
+        this(agent, Brief.text("say \"é\"\n$(twice)"));
+    }
+
+    Conversation(Agent agent, Brief brief) {
+        this.brief = brief.content();
+        slashCommand = brief.isSlashCommand();
+        Map<String, String> keys = Stream.of(
+                        "ANTHROPIC_API_KEY", "OPENAI_API_KEY", "COPILOT_GITHUB_TOKEN", "GEMINI_API_KEY", "KIMI_API_KEY")
+                .collect(Collectors.toMap(name -> name, name -> "fake-key"));
         dialogue =
                 agent.prepare(new Context(keys, Path.of("/nonexistent"), false)).dialogue(this);
         dialogue.begin();
@@ -43,9 +62,30 @@ final class Conversation implements Turn {
         return this;
     }
 
+    /** Answers the oldest inspection with this output, with single quotes turned into double ones. */
+    Conversation find(String output) {
+        inspections.remove().accept(output.replace('\'', '"'));
+        return this;
+    }
+
     @Override
     public String brief() {
-        return "say \"é\"\n$(twice)";
+        return brief;
+    }
+
+    @Override
+    public boolean briefIsSlashCommand() {
+        return slashCommand;
+    }
+
+    @Override
+    public void waitsFor(List<String> backgroundWork) {
+        waitsFor = backgroundWork;
+    }
+
+    @Override
+    public void inspect(Duration pause, List<String> command, Consumer<String> reader) {
+        inspections.add(reader);
     }
 
     @Override
