@@ -1,21 +1,21 @@
 package dev.outpost.agent;
 
 import dev.outpost.event.Event;
+import dev.outpost.job.Brief;
 import dev.outpost.result.OutpostException;
 import dev.outpost.result.Usage;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Queue;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import dev.outpost.job.Brief;
-import java.util.Map;
-import java.util.Optional;
-import java.util.concurrent.CopyOnWriteArrayList;
 
 /** Plays Outpost's side of the agent contract, so that a test can feed a dialogue lines. */
 final class Conversation implements Turn {
