@@ -33,6 +33,22 @@ class BriefTest {
     }
 
     @Test
+    void aBriefIsASlashCommandOnlyOnRequestAndStaysOneWithItsValues() {
+        Brief text = Brief.text("\n/fix {{N}}\n");
+        Brief command = text.asSlashCommand().with(Map.of("N", "12"));
+
+        assertThat(text.isSlashCommand()).isFalse();
+        assertThat(command.isSlashCommand()).isTrue();
+        assertThat(command.content()).isEqualTo("/fix 12");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"fix 12", "/", "/ fix"})
+    void aSlashCommandNeedsASlashAndAName(String text) {
+        assertThatThrownBy(() -> Brief.text(text).asSlashCommand()).hasMessageContaining("leave out --slash-command");
+    }
+
+    @Test
     void aNameWithoutAValueIsAnErrorOnceAnyValueIsGiven() {
         assertThatThrownBy(() -> Brief.text("{{A}} {{B}}").with(Map.of("A", "a")))
                 .hasMessageContaining("--value B=");
