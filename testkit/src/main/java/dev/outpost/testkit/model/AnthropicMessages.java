@@ -28,15 +28,14 @@ final class AnthropicMessages implements Protocol {
 
         ObjectNode block = typed("text").put("text", "");
         ObjectNode delta = typed("text_delta").put("text", step.text);
-        if (step.command) {
-            block = typed("tool_use").put("id", "toolu_" + number).put("name", "Bash");
+        if (step.callsTool()) {
+            block = typed("tool_use").put("id", "toolu_" + number).put("name", step.action == Step.Action.DELEGATE ? "Agent" : "Bash");
             block.putObject("input");
-            String input = block.objectNode().put("command", step.text).toString();
-            delta = typed("input_json_delta").put("partial_json", input);
+            delta = typed("input_json_delta").put("partial_json", arguments(step).toString());
         }
 
         ObjectNode end = typed("message_delta");
-        end.putObject("delta").put("stop_reason", step.command ? "tool_use" : "end_turn");
+        end.putObject("delta").put("stop_reason", step.callsTool() ? "tool_use" : "end_turn");
         end.putObject("usage").put("output_tokens", usage.output());
         return List.of(
                 typed("message_start").set("message", message),
@@ -45,6 +44,14 @@ final class AnthropicMessages implements Protocol {
                 typed("content_block_stop").put("index", 0),
                 end,
                 typed("message_stop"));
+    }
+
+    private static ObjectNode arguments(Step step) {
+        return switch (step.action) {
+            case DELEGATE -> Protocol.subagentArguments(step).put("run_in_background", true);
+            case RUN_IN_BACKGROUND -> Protocol.object().put("command", step.text).put("run_in_background", true);
+            default -> Protocol.object().put("command", step.text);
+        };
     }
 
     @Override

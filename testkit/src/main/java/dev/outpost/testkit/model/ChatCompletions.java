@@ -14,29 +14,16 @@ final class ChatCompletions implements Protocol {
     public List<ObjectNode> events(Step step, JsonNode request, int number) {
         ObjectNode first = chunk(request, number);
         ObjectNode delta = choice(first).putObject("delta").put("role", "assistant");
-        if (step.command) {
+        if (step.callsTool()) {
             ObjectNode call = Protocol.typed("function").put("index", 0).put("id", "call_" + number);
-            String tool = request.path("tools")
-                    .valueStream()
-                    .map(each -> each.at("/function/name").asString(""))
-                    .filter("bash"::equalsIgnoreCase)
-                    .findFirst()
-                    .orElse("bash");
-            call.putObject("function")
-                    .put("name", tool)
-                    .put(
-                            "arguments",
-                            call.objectNode()
-                                    .put("command", step.text)
-                                    .put("description", "Run the script")
-                                    .toString());
+            call.set("function", function(step, request));
             delta.putArray("tool_calls").add(call);
         } else {
             delta.put("content", step.text);
         }
         Usage usage = ScriptedModel.USAGE_PER_RESPONSE;
         ObjectNode last = chunk(request, number);
-        choice(last).put("finish_reason", step.command ? "tool_calls" : "stop").putObject("delta");
+        choice(last).put("finish_reason", step.callsTool() ? "tool_calls" : "stop").putObject("delta");
         last.putObject("usage")
                 .put("prompt_tokens", usage.input() + usage.cached())
                 .put("completion_tokens", usage.output())
@@ -44,6 +31,38 @@ final class ChatCompletions implements Protocol {
                 .putObject("prompt_tokens_details")
                 .put("cached_tokens", usage.cached());
         return List.of(first, last);
+    }
+
+    /** The three CLIs name their tools and arguments differently. The tools on offer show which one is asking. */
+    private static ObjectNode function(Step step, JsonNode request) {
+        List<String> tools = request.path("tools")
+                .valueStream()
+                .map(tool -> tool.at("/function/name").asString(""))
+                .toList();
+        boolean kimi = tools.contains("Bash");
+        boolean copilot = tools.contains("read_bash");
+        if (step.action == Step.Action.DELEGATE) {
+            ObjectNode task = Protocol.subagentArguments(step);
+            if (kimi) {
+                return function("Agent", task.put("run_in_background", true));
+            }
+            return function(
+                    "task",
+                    copilot
+                            ? task.put("name", "scripted").put("agent_type", "general-purpose").put("mode", "background")
+                            : task.put("subagent_type", "general"));
+        }
+        ObjectNode command = Protocol.object().put("command", step.text).put("description", "Run the script");
+        if (step.action == Step.Action.RUN_IN_BACKGROUND && kimi) {
+            command.put("run_in_background", true);
+        } else if (step.action == Step.Action.RUN_IN_BACKGROUND && copilot) {
+            command.put("mode", "async");
+        }
+        return function(kimi ? "Bash" : "bash", command);
+    }
+
+    private static ObjectNode function(String name, ObjectNode arguments) {
+        return Protocol.object().put("name", name).put("arguments", arguments.toString());
     }
 
     private static ObjectNode chunk(JsonNode request, int number) {

@@ -19,13 +19,11 @@ final class GeminiContent implements Protocol {
                 .put("role", "model")
                 .putArray("parts")
                 .addObject();
-        if (step.command) {
-            part.putObject("functionCall")
-                    .put("name", "run_shell_command")
-                    .putObject("args")
-                    .put("command", step.text);
-        } else {
-            part.put("text", step.text);
+        switch (step.action) {
+            case SAY -> say(part, step.text, request);
+            case RUN -> call(part, "run_shell_command").put("command", step.text);
+            case RUN_IN_BACKGROUND -> call(part, "run_shell_command").put("command", step.text).put("is_background", true);
+            case DELEGATE -> call(part, "invoke_agent").put("agent_name", "generalist").put("prompt", step.text);
         }
         Usage usage = ScriptedModel.USAGE_PER_RESPONSE;
         ObjectNode last = first.objectNode();
@@ -43,6 +41,20 @@ final class GeminiContent implements Protocol {
                 .put("candidatesTokenCount", usage.output())
                 .put("totalTokenCount", usage.total());
         return List.of(first, last);
+    }
+
+    /** A subagent must hand in its answer through a tool. */
+    private static void say(ObjectNode part, String text, JsonNode request) {
+        if (request.path("tools").findValuesAsString("name").contains("complete_task")) {
+            call(part, "complete_task").putObject("result").put("response", text);
+        } else {
+            part.put("text", text);
+        }
+    }
+
+    /** Returns the call's arguments, to be filled in. */
+    private static ObjectNode call(ObjectNode part, String tool) {
+        return part.putObject("functionCall").put("name", tool).putObject("args");
     }
 
     @Override

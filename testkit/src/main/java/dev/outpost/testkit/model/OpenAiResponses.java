@@ -27,7 +27,7 @@ final class OpenAiResponses implements Protocol {
         counts.putObject("input_tokens_details")
                 .put("cached_tokens", usage.cached())
                 .put("cache_write_tokens", ScriptedModel.CACHE_WRITES);
-        ObjectNode item = step.command ? call(step, request).put("call_id", "call_" + number) : message(step, number);
+        ObjectNode item = step.callsTool() ? call(step, request, number).put("call_id", "call_" + number) : message(step, number);
         return List.of(created, typed("response.output_item.done").set("item", item), completed);
     }
 
@@ -37,15 +37,25 @@ final class OpenAiResponses implements Protocol {
         return message;
     }
 
-    private static ObjectNode call(Step step, JsonNode request) {
-        ObjectNode call = typed("function_call");
-        // Without a longer yield, Codex asks the model again after ten seconds of a command.
-        String arguments = call.objectNode()
+    private static ObjectNode call(Step step, JsonNode request, int number) {
+        boolean knownModel = request.path("tools").isEmpty();
+        if (step.action == Step.Action.DELEGATE) {
+            ObjectNode task = Protocol.object().put("message", step.text);
+            if (knownModel) {
+                task.put("task_name", "task_" + number).put("fork_turns", "none");
+            }
+            return typed("function_call")
+                    .put("namespace", knownModel ? "collaboration" : "multi_agent_v1")
+                    .put("name", "spawn_agent")
+                    .put("arguments", task.toString());
+        }
+        // Codex asks the model again after this time, and leaves the command running. Its default is ten seconds.
+        String arguments = Protocol.object()
                 .put("cmd", step.text)
-                .put("yield_time_ms", 30_000)
+                .put("yield_time_ms", step.action == Step.Action.RUN ? 30_000 : 250)
                 .toString();
-        if (!request.path("tools").isEmpty()) {
-            return call.put("name", "exec_command").put("arguments", arguments);
+        if (!knownModel) {
+            return typed("function_call").put("name", "exec_command").put("arguments", arguments);
         }
         // The models that Codex knows by name call their tools from a script.
         return typed("custom_tool_call")

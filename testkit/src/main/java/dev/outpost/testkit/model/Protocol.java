@@ -20,7 +20,16 @@ interface Protocol {
         return "";
     }
 
+    static ObjectNode object() {
+        return JsonNodeFactory.instance.objectNode();
+    }
+
+    /** The arguments that most CLIs' tools for subagents have in common. */
+    static ObjectNode subagentArguments(Step step) {
+        return object().put("description", "Scripted subagent").put("prompt", step.text);
+    }
+
     static ObjectNode typed(String type) {
-        return JsonNodeFactory.instance.objectNode().put("type", type);
+        return object().put("type", type);
     }
 }

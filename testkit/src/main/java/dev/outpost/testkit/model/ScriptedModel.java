@@ -21,13 +21,15 @@ import java.util.Map;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.stream.Collectors;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
  * A model service that follows a script, for one conversation. It speaks Anthropic's Messages API, OpenAI's
  * Responses API and chat completions, and the Gemini API, and takes any key.
- * Each request gets the next step. The last step repeats, so a fault there lasts.
+ * Each request gets the next step. The last step repeats, so a fault there lasts. A {@linkplain Step#delegate
+ * subagent} has a script of its own.
  */
 public final class ScriptedModel implements AutoCloseable {
     /** What every answer reports, in each protocol's own way of counting. */
@@ -47,17 +49,14 @@ public final class ScriptedModel implements AutoCloseable {
             ":streamGenerateContent",
             new GeminiContent());
 
-    private final List<Step> script;
+    private final Script script;
     private final List<ModelRequest> requests = new ArrayList<>();
     private final Instant reset = Instant.now().plus(Duration.ofHours(3)).truncatedTo(ChronoUnit.SECONDS);
     private final ExecutorService threads = Executors.newCachedThreadPool();
     private final HttpServer server;
 
     private ScriptedModel(InetAddress address, List<Step> script) throws IOException {
-        if (script.isEmpty() || script.get(script.size() - 1).command) {
-            throw new IllegalArgumentException("End the script with Step.say or Step.fail, or the agent never stops.");
-        }
-        this.script = script;
+        this.script = new Script(script);
         server = HttpServer.create(new InetSocketAddress(address, 0), 0);
     }
 
@@ -94,7 +93,7 @@ public final class ScriptedModel implements AutoCloseable {
         return url("/v1");
     }
 
-    /** The requests so far, oldest first. */
+    /** The requests so far, with those of subagents, oldest first. */
     public synchronized List<ModelRequest> requests() {
         return List.copyOf(requests);
     }
@@ -136,16 +135,17 @@ public final class ScriptedModel implements AutoCloseable {
             String body = new String(exchange.getRequestBody().readAllBytes(), UTF_8);
             ModelRequest request = new ModelRequest(exchange.getRequestHeaders(), body);
             int number = record(request);
-            Step step = script.get(Math.min(number, script.size()) - 1);
+            JsonNode json = JSON.readTree(body);
+            Step step = script.next(json);
             if (step.gate != null) {
                 step.gate.pass();
             }
             if (step.fault == null) {
-                stream(exchange, protocol.events(step, JSON.readTree(body), number), protocol.end());
+                stream(exchange, protocol.events(step, json, number), protocol.end());
             } else if (step.fault == Fault.CUT_STREAM) {
                 stream(
                         exchange,
-                        protocol.events(step, JSON.readTree(body), number).subList(0, 1),
+                        protocol.events(step, json, number).subList(0, 1),
                         "");
             } else {
                 refuse(exchange, protocol, step.fault, request);

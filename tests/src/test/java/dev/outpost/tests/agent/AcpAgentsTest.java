@@ -3,12 +3,10 @@ package dev.outpost.tests.agent;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
-import dev.outpost.agent.acp.AcpAgent;
 import dev.outpost.event.Event;
 import dev.outpost.job.Brief;
 import dev.outpost.job.Egress;
 import dev.outpost.job.Job;
-import dev.outpost.provider.docker.DockerSandboxProvider;
 import dev.outpost.result.Commit;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
@@ -44,23 +42,6 @@ import org.junit.jupiter.params.provider.EnumSource;
 @Timeout(240)
 @Execution(ExecutionMode.CONCURRENT)
 class AcpAgentsTest {
-    enum Known {
-        COPILOT(AcpAgent.copilot(), "COPILOT_PROVIDER_API_KEY"),
-        KIMI(AcpAgent.kimi(), "KIMI_API_KEY"),
-        GEMINI(AcpAgent.gemini(), "GEMINI_API_KEY"),
-        OPENCODE(AcpAgent.openCode(), "OPENAI_API_KEY");
-
-        @SuppressWarnings("ImmutableEnumChecker") // An agent is immutable.
-        final AcpAgent agent;
-
-        final String variable;
-
-        Known(AcpAgent agent, String variable) {
-            this.agent = agent;
-            this.variable = variable;
-        }
-    }
-
     /** The test pool grows while its threads wait, and all of these at once would starve a small machine. */
     private static final Semaphore TURNS = new Semaphore(3);
 
@@ -89,19 +70,8 @@ class AcpAgentsTest {
         model = ScriptedModel.start(Lab.hostAddress(), steps);
     }
 
-    private Job.Builder job(Known known, String brief) {
-
-        AcpAgent agent = known == Known.GEMINI
-                ? known.agent.withModel("gemini-2.5-pro").withBaseUrl(model.geminiUrl())
-                : known.agent.withModel("scripted").withBaseUrl(model.openAiUrl());
-        return Job.builder()
-                .env(known.variable, RealAgentTest.SECRET)
-                .agent(agent)
-                .brief(Brief.text(brief))
-                .repository(user.repository())
-                .sandboxProvider(
-                        DockerSandboxProvider.builder().image(Lab.agentImage()).build())
-                .listener(events::add);
+    private Job.Builder job(RealCli cli, String brief) {
+        return cli.job(user, model, Brief.text(brief)).listener(events::add);
     }
 
     private static Usage answers(int count) {
@@ -110,8 +80,8 @@ class AcpAgentsTest {
     }
 
     @ParameterizedTest
-    @EnumSource
-    void commitsUnderModelOnlyTakesASteerByBeingResumedAndGoesOnInAnotherSandbox(Known known)
+    @EnumSource(names = {"COPILOT", "KIMI", "GEMINI", "OPENCODE"})
+    void commitsUnderModelOnlyTakesASteerByBeingResumedAndGoesOnInAnotherSandbox(RealCli cli)
             throws InterruptedException {
         Gate gate = Gate.closed();
         script(
@@ -122,7 +92,7 @@ class AcpAgentsTest {
                 Step.say("Again."));
 
         Run run = user.outpost()
-                .start(job(known, "Greet the reader, $(kindly).")
+                .start(job(cli, "Greet the reader, $(kindly).")
                         .egress(Egress.modelOnly())
                         .build());
         gate.awaitRequest(Duration.ofSeconds(90));
@@ -144,18 +114,17 @@ class AcpAgentsTest {
                 .hasSize(3)
                 .allMatch(request -> request.key().orElseThrow().equals(RealAgentTest.SECRET));
         assertThat(model.requests().get(2).body()).contains("$(kindly)", "Greeted.", "Mind the tone.");
-        // OpenCode reports only the last model call of each turn.
-        assertThat(result.usage()).isEqualTo(answers(known == Known.OPENCODE ? 2 : 3));
+        assertThat(result.usage()).isEqualTo(answers(3));
 
         Result later = user.outpost()
-                .dispatch(job(known, "Once more.")
+                .dispatch(job(cli, "Once more.")
                         .resume(result.id())
                         .sandboxProvider(BootstrapTest.isolated(Lab.agentImage()))
                         .build());
 
         assertThat(later.commits()).map(Commit::subject).containsExactly("Later");
         assertThat(model.requests().get(3).body()).contains("$(kindly)", "Mind the tone.", "Once more.");
-        assertThat(later.usage()).isEqualTo(answers(known == Known.OPENCODE ? 1 : 2));
+        assertThat(later.usage()).isEqualTo(answers(2));
     }
 
     @ParameterizedTest
@@ -168,12 +137,12 @@ class AcpAgentsTest {
         "KIMI, CUT_STREAM, AGENT_FAILED",
         "GEMINI, CUT_STREAM, AGENT_FAILED"
     })
-    void aFailureOfTheModelFailsTheRunWithItsCode(Known known, Fault fault, ErrorCode code) {
+    void aFailureOfTheModelFailsTheRunWithItsCode(RealCli cli, Fault fault, ErrorCode code) {
         script(Step.fail(fault));
 
         OutpostException failure = catchThrowableOfType(
                 OutpostException.class,
-                () -> user.outpost().dispatch(job(known, "Greet.").build()));
+                () -> user.outpost().dispatch(job(cli, "Greet.").build()));
 
         assertThat(failure).isNotNull().hasMessageNotContaining(RealAgentTest.SECRET);
         assertThat(failure.code()).as(failure.getMessage()).isEqualTo(code);
@@ -185,7 +154,7 @@ class AcpAgentsTest {
         script(RealAgentTest.COMMIT, RealAgentTest.DONE);
         try (NpmRegistry registry = NpmRegistry.start()) {
             Result result = user.outpost()
-                    .dispatch(job(Known.KIMI, "Greet.")
+                    .dispatch(job(RealCli.KIMI, "Greet.")
                             .sandboxProvider(BootstrapTest.isolated(Lab.nodeImage()))
                             .env("npm_config_registry", registry.url())
                             .build());

@@ -1,0 +1,147 @@
+package dev.outpost.tests.agent;
+
+import static dev.outpost.tests.agent.RealCli.CLAUDE;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
+
+import dev.outpost.event.Event;
+import dev.outpost.io.FileTrees;
+import dev.outpost.job.Brief;
+import dev.outpost.job.Job;
+import dev.outpost.provider.Mount;
+import dev.outpost.provider.docker.DockerSandboxProvider;
+import dev.outpost.result.ErrorCode;
+import dev.outpost.result.OutpostException;
+import dev.outpost.result.Result;
+import dev.outpost.support.Lab;
+import dev.outpost.support.Scratch;
+import dev.outpost.testkit.model.Gate;
+import dev.outpost.testkit.model.ScriptedModel;
+import dev.outpost.testkit.model.Step;
+import java.nio.file.Path;
+import java.time.Duration;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** The real CLIs, with a model that ends its reply while work is running in the background. */
+@Timeout(240)
+@Execution(ExecutionMode.CONCURRENT)
+class BackgroundWorkTest {
+    private static final String FIRST = "git commit -q --allow-empty -m First";
+    private static final String SECOND = "git commit -q --allow-empty -m Second";
+    private static final Step SERVER = Step.runInBackground("echo $$ > /tmp/server; exec sleep infinity");
+    private static final Step WAITING = Step.say("Waiting.");
+    private static final Step DONE = Step.say("Done.");
+
+    private Scratch user;
+    private ScriptedModel model;
+
+    @BeforeEach
+    void makeUser(@TempDir Path directory) {
+        Lab.agentImage();
+        user = new Scratch(directory);
+    }
+
+    @AfterEach
+    void stopModel() {
+        if (model != null) {
+            model.close();
+        }
+    }
+
+    private Job.Builder job(RealCli cli, Step... script) {
+        model = ScriptedModel.start(Lab.hostAddress(), script);
+        return cli.job(user, model, Brief.text("Make two commits."));
+    }
+
+    /** The action lets the work go on, so the work cannot end before Outpost has chosen to wait. */
+    private Result dispatch(Job.Builder job, Runnable onceOutpostWaits) {
+        job.listener(event -> {
+            if (event instanceof Event.Notice notice && notice.message().startsWith("Waiting for the agent's")) {
+                onceOutpostWaits.run();
+            }
+        });
+        return user.outpost().dispatch(job.build());
+    }
+
+    private void assertBothCommitsLanded(Result result) {
+        assertThat(user.sh("git log --format=%s")).isEqualTo("Second\nFirst\nfirst");
+        assertThat(result.text()).isEqualTo("Done.");
+        assertThat(result.notes()).isEmpty();
+        assertThat(result.usage().output())
+                .isEqualTo(model.requests().size() * ScriptedModel.USAGE_PER_RESPONSE.output());
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"CLAUDE", "CODEX", "COPILOT", "GEMINI", "KIMI"})
+    void aBackgroundCommandIsWaitedFor(RealCli cli) {
+        Path signals = user.directory().resolve("signals");
+        user.sh("mkdir ../signals");
+        Step work = Step.runInBackground(FIRST + "; until test -e /signals/go; do sleep 0.1; done; " + SECOND);
+        Job.Builder job = job(cli, work, WAITING, DONE)
+                .sandboxProvider(DockerSandboxProvider.builder()
+                        .image(Lab.agentImage())
+                        .mount(Mount.readOnly(signals, "/signals"))
+                        .build());
+
+        assertBothCommitsLanded(dispatch(job, () -> FileTrees.write(signals.resolve("go"), "")));
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"CLAUDE", "CODEX", "COPILOT", "KIMI"})
+    void aBackgroundSubagentIsWaitedFor(RealCli cli) {
+        Gate gate = Gate.closed();
+        Step work = Step.delegate(Step.run(FIRST), Step.run(SECOND).heldBy(gate), Step.say("Committed."));
+
+        assertBothCommitsLanded(dispatch(job(cli, work, WAITING, DONE), gate::open));
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"GEMINI", "OPENCODE"})
+    void aCliThatWaitsForItsSubagentItselfCountsItsTokens(RealCli cli) {
+        Step work = Step.delegate(Step.run(FIRST), Step.run(SECOND), Step.say("Committed."));
+
+        assertBothCommitsLanded(user.outpost().dispatch(job(cli, work, DONE).build()));
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"CLAUDE", "CODEX", "COPILOT", "GEMINI", "KIMI"})
+    void theModelIsAskedToStopAServerThatItLeftRunning(RealCli cli) {
+        Job.Builder job = job(cli, SERVER, WAITING, Step.run("xargs kill < /tmp/server; " + FIRST), DONE);
+
+        Result result = user.outpost().dispatch(job.idleTimeout(Duration.ofSeconds(30)).build());
+
+        assertThat(model.requests().get(2).body()).contains("This background work is still running");
+        assertThat(user.sh("git log -1 --format=%s")).isEqualTo("First");
+        assertThat(result.text()).isEqualTo("Done.");
+        assertThat(result.notes()).singleElement().asString().contains("left background work", "sleep infinity");
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"CLAUDE", "CODEX", "COPILOT", "GEMINI", "KIMI"})
+    void workThatNeverEndsFailsTheRunWhichCanBeResumed(RealCli cli) {
+        Job.Builder job = job(cli, Step.run(FIRST), SERVER, WAITING, WAITING, Step.run(SECOND), DONE);
+
+        OutpostException failure = catchThrowableOfType(
+                OutpostException.class,
+                () -> user.outpost().dispatch(job.idleTimeout(Duration.ofSeconds(14)).build()));
+
+        assertThat(failure.code()).isEqualTo(ErrorCode.IDLE_TIMED_OUT);
+        assertThat(failure.message()).contains("background work did not end", "sleep infinity");
+        Result cut = failure.result().orElseThrow();
+        assertThat(cut.notes()).anyMatch(note -> note.startsWith("Background work was stopped"));
+        assertThat(user.sh("git log --format=%s")).isEqualTo("first");
+
+        Result resumed = user.outpost().dispatch(job.resume(cut.id()).idleTimeout(Duration.ofSeconds(30)).build());
+
+        assertThat(resumed.text()).isEqualTo("Done.");
+        assertThat(user.sh("git log --format=%s")).isEqualTo("Second\nFirst\nfirst");
+    }
+}
