@@ -45,7 +45,7 @@ final class GeminiContent implements Protocol {
 
     /** A subagent must hand in its answer through a tool. */
     private static void say(ObjectNode part, String text, JsonNode request) {
-        if (request.path("tools").findValuesAsString("name").contains("complete_task")) {
+        if (request.at("/tools/0/functionDeclarations").valueStream().anyMatch(tool -> tool.path("name").asString("").equals("complete_task"))) {
             call(part, "complete_task").putObject("result").put("response", text);
         } else {
             part.put("text", text);
