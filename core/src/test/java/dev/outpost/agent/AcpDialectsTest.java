@@ -128,10 +128,12 @@ class AcpDialectsTest {
     @Nested
     class Kimi {
         private static final String REPLY = "{'type':'agent.turn.started'}\n{'type':'turn.ended'}\n";
-        private static final String STARTED = REPLY + "{'type':'task.started','info':{'taskId':'b','command':'make'}}\n";
+        private static final String STARTED =
+                REPLY + "{'type':'task.started','info':{'taskId':'b','command':'make'}}\n";
         private static final String ENDED = STARTED + "{'type':'task.terminated','info':{'taskId':'b'}}\n";
 
-        private final Conversation turn = prompted(AcpAgent.kimi().withModel("m")).hear(answer(3, 0));
+        private final Conversation turn =
+                prompted(AcpAgent.kimi().withModel("m")).hear(answer(3, 0));
 
         @Test
         void withoutTasksTheInputEndsAtOnce() {

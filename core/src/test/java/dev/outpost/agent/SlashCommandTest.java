@@ -15,7 +15,8 @@ class SlashCommandTest {
     private static final Brief FIX = Brief.text("/fix 12").asSlashCommand();
 
     @ParameterizedTest
-    @ValueSource(strings = {"/login answers 500.", " \n/clear", "\uFEFF/clear", "\u00A0/clear", "!ls", "$HOME is unset"})
+    @ValueSource(
+            strings = {"/login answers 500.", " \n/clear", "\uFEFF/clear", "\u00A0/clear", "!ls", "$HOME is unset"})
     void aMessageThatLooksLikeACommandGetsWordsInFront(String message) {
         assertThat(PlainText.of(message)).isEqualTo("The user writes:\n\n" + message);
     }

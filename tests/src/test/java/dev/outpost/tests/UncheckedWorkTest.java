@@ -64,7 +64,11 @@ class UncheckedWorkTest extends Scenario {
     @Test
     void aCheckInTheSettingsDoesNotReplaceThatOfAResumedRun() {
         user.sh("echo 'verify = \"true\"' > outpost.toml; git add .; git commit -qm settings");
-        String id = local(COMMIT, "--verify=test -e mended", "--json").expect(1).json().path("id").asString();
+        String id = local(COMMIT, "--verify=test -e mended", "--json")
+                .expect(1)
+                .json()
+                .path("id")
+                .asString();
 
         assertThat(local("true", "--resume", id).expect(1).err()).contains("test -e mended");
         assertThat(subjects("main")).isEqualTo("settings,first");

@@ -209,7 +209,10 @@ final class AcpDialogue implements Dialogue {
         JsonNode update = params.path("update");
         // This may come before the session has its name.
         if (Updates.kind(update).equals("available_commands_update")) {
-            slashCommands = update.path("availableCommands").valueStream().map(offered -> offered.path("name").asString("")).toList();
+            slashCommands = update.path("availableCommands")
+                    .valueStream()
+                    .map(offered -> offered.path("name").asString(""))
+                    .toList();
         }
         // What comes before the prompt is the replay of a loaded session.
         if (prompts == 0 || ended || !params.path("sessionId").asString("").equals(session)) {

@@ -29,9 +29,12 @@ final class AnthropicMessages implements Protocol {
         ObjectNode block = typed("text").put("text", "");
         ObjectNode delta = typed("text_delta").put("text", step.text);
         if (step.callsTool()) {
-            block = typed("tool_use").put("id", "toolu_" + number).put("name", step.action == Step.Action.DELEGATE ? "Agent" : "Bash");
+            block = typed("tool_use")
+                    .put("id", "toolu_" + number)
+                    .put("name", step.action == Step.Action.DELEGATE ? "Agent" : "Bash");
             block.putObject("input");
-            delta = typed("input_json_delta").put("partial_json", arguments(step).toString());
+            delta = typed("input_json_delta")
+                    .put("partial_json", arguments(step).toString());
         }
 
         ObjectNode end = typed("message_delta");
@@ -49,7 +52,8 @@ final class AnthropicMessages implements Protocol {
     private static ObjectNode arguments(Step step) {
         return switch (step.action) {
             case DELEGATE -> Protocol.subagentArguments(step).put("run_in_background", true);
-            case RUN_IN_BACKGROUND -> Protocol.object().put("command", step.text).put("run_in_background", true);
+            case RUN_IN_BACKGROUND ->
+                Protocol.object().put("command", step.text).put("run_in_background", true);
             default -> Protocol.object().put("command", step.text);
         };
     }

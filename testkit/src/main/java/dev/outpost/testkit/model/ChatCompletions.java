@@ -23,7 +23,9 @@ final class ChatCompletions implements Protocol {
         }
         Usage usage = ScriptedModel.USAGE_PER_RESPONSE;
         ObjectNode last = chunk(request, number);
-        choice(last).put("finish_reason", step.callsTool() ? "tool_calls" : "stop").putObject("delta");
+        choice(last)
+                .put("finish_reason", step.callsTool() ? "tool_calls" : "stop")
+                .putObject("delta");
         last.putObject("usage")
                 .put("prompt_tokens", usage.input() + usage.cached())
                 .put("completion_tokens", usage.output())
@@ -49,7 +51,9 @@ final class ChatCompletions implements Protocol {
             return function(
                     "task",
                     copilot
-                            ? task.put("name", "scripted").put("agent_type", "general-purpose").put("mode", "background")
+                            ? task.put("name", "scripted")
+                                    .put("agent_type", "general-purpose")
+                                    .put("mode", "background")
                             : task.put("subagent_type", "general"));
         }
         ObjectNode command = Protocol.object().put("command", step.text).put("description", "Run the script");

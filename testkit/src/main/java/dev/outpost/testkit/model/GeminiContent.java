@@ -22,8 +22,10 @@ final class GeminiContent implements Protocol {
         switch (step.action) {
             case SAY -> say(part, step.text, request);
             case RUN -> call(part, "run_shell_command").put("command", step.text);
-            case RUN_IN_BACKGROUND -> call(part, "run_shell_command").put("command", step.text).put("is_background", true);
-            case DELEGATE -> call(part, "invoke_agent").put("agent_name", "generalist").put("prompt", step.text);
+            case RUN_IN_BACKGROUND ->
+                call(part, "run_shell_command").put("command", step.text).put("is_background", true);
+            case DELEGATE ->
+                call(part, "invoke_agent").put("agent_name", "generalist").put("prompt", step.text);
         }
         Usage usage = ScriptedModel.USAGE_PER_RESPONSE;
         ObjectNode last = first.objectNode();
@@ -45,7 +47,9 @@ final class GeminiContent implements Protocol {
 
     /** A subagent must hand in its answer through a tool. */
     private static void say(ObjectNode part, String text, JsonNode request) {
-        if (request.at("/tools/0/functionDeclarations").valueStream().anyMatch(tool -> tool.path("name").asString("").equals("complete_task"))) {
+        if (request.at("/tools/0/functionDeclarations")
+                .valueStream()
+                .anyMatch(tool -> tool.path("name").asString("").equals("complete_task"))) {
             call(part, "complete_task").putObject("result").put("response", text);
         } else {
             part.put("text", text);

@@ -27,7 +27,8 @@ final class OpenAiResponses implements Protocol {
         counts.putObject("input_tokens_details")
                 .put("cached_tokens", usage.cached())
                 .put("cache_write_tokens", ScriptedModel.CACHE_WRITES);
-        ObjectNode item = step.callsTool() ? call(step, request, number).put("call_id", "call_" + number) : message(step, number);
+        ObjectNode item =
+                step.callsTool() ? call(step, request, number).put("call_id", "call_" + number) : message(step, number);
         return List.of(created, typed("response.output_item.done").set("item", item), completed);
     }
 

@@ -143,10 +143,7 @@ public final class ScriptedModel implements AutoCloseable {
             if (step.fault == null) {
                 stream(exchange, protocol.events(step, json, number), protocol.end());
             } else if (step.fault == Fault.CUT_STREAM) {
-                stream(
-                        exchange,
-                        protocol.events(step, json, number).subList(0, 1),
-                        "");
+                stream(exchange, protocol.events(step, json, number).subList(0, 1), "");
             } else {
                 refuse(exchange, protocol, step.fault, request);
             }

@@ -1,6 +1,5 @@
 package dev.outpost.tests.agent;
 
-import static dev.outpost.tests.agent.RealCli.CLAUDE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
@@ -22,7 +21,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Execution;
@@ -116,7 +114,8 @@ class BackgroundWorkTest {
     void theModelIsAskedToStopAServerThatItLeftRunning(RealCli cli) {
         Job.Builder job = job(cli, SERVER, WAITING, Step.run("xargs kill < /tmp/server; " + FIRST), DONE);
 
-        Result result = user.outpost().dispatch(job.idleTimeout(Duration.ofSeconds(30)).build());
+        Result result =
+                user.outpost().dispatch(job.idleTimeout(Duration.ofSeconds(30)).build());
 
         assertThat(model.requests().get(2).body()).contains("This background work is still running");
         assertThat(user.sh("git log -1 --format=%s")).isEqualTo("First");
@@ -131,7 +130,8 @@ class BackgroundWorkTest {
 
         OutpostException failure = catchThrowableOfType(
                 OutpostException.class,
-                () -> user.outpost().dispatch(job.idleTimeout(Duration.ofSeconds(14)).build()));
+                () -> user.outpost()
+                        .dispatch(job.idleTimeout(Duration.ofSeconds(14)).build()));
 
         assertThat(failure.code()).isEqualTo(ErrorCode.IDLE_TIMED_OUT);
         assertThat(failure.message()).contains("background work did not end", "sleep infinity");
@@ -139,7 +139,9 @@ class BackgroundWorkTest {
         assertThat(cut.notes()).anyMatch(note -> note.startsWith("Background work was stopped"));
         assertThat(user.sh("git log --format=%s")).isEqualTo("first");
 
-        Result resumed = user.outpost().dispatch(job.resume(cut.id()).idleTimeout(Duration.ofSeconds(30)).build());
+        Result resumed = user.outpost()
+                .dispatch(
+                        job.resume(cut.id()).idleTimeout(Duration.ofSeconds(30)).build());
 
         assertThat(resumed.text()).isEqualTo("Done.");
         assertThat(user.sh("git log --format=%s")).isEqualTo("Second\nFirst\nfirst");
