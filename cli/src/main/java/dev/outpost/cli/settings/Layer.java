@@ -59,7 +59,7 @@ public final class Layer {
         return file == null;
     }
 
-    boolean has(Key key) {
+    public boolean has(Key key) {
         return values.containsKey(key);
     }
 
