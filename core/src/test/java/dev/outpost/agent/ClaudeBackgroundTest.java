@@ -46,6 +46,17 @@ class ClaudeBackgroundTest {
     }
 
     @Test
+    void theNoteOfATaskThatAnEarlierRunCutOffIsNotTheBriefsResult() {
+        turn.hear("{'type':'result','subtype':'success','num_turns':0,'origin':{'kind':'task-notification'}}\n");
+        assertThat(turn.failure).isNull();
+        assertThat(turn.succeeded).isFalse();
+
+        turn.hear(INIT + result("Built") + IDLE);
+        assertThat(turn.succeeded).isTrue();
+        assertThat(turn.answer).isEqualTo("Built");
+    }
+
+    @Test
     void theClisOwnHousekeepingIsNotWaitedFor() {
         turn.hear(tasks("{'description':'Tidy','ambient':true}") + result("Done") + IDLE);
 

@@ -244,7 +244,8 @@ final class ClaudeDialogue implements Dialogue {
             if (modelCalled || !backgroundTasks.isEmpty()) {
                 replied = true;
                 settle();
-            } else {
+            } else if (!result.at("/origin/kind").asString("").equals("task-notification")) {
+                // A resumed conversation first takes note of the tasks that were cut off. The brief comes after that.
                 turn.fail(failures.modelNotCalled(text));
             }
         } else {

@@ -34,7 +34,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 class BackgroundWorkTest {
     private static final String FIRST = "git commit -q --allow-empty -m First";
     private static final String SECOND = "git commit -q --allow-empty -m Second";
-    private static final Step SERVER = Step.runInBackground("echo $$ > /tmp/server; exec sleep infinity");
+    private static final Step SERVER = Step.runInBackground("until test -e /tmp/stop; do sleep 1; done");
     private static final Step WAITING = Step.say("Waiting.");
     private static final Step DONE = Step.say("Done.");
 
@@ -112,7 +112,7 @@ class BackgroundWorkTest {
     @ParameterizedTest
     @EnumSource(names = {"CLAUDE", "CODEX", "COPILOT", "GEMINI", "KIMI"})
     void theModelIsAskedToStopAServerThatItLeftRunning(RealCli cli) {
-        Job.Builder job = job(cli, SERVER, WAITING, Step.run("xargs kill < /tmp/server; " + FIRST), DONE);
+        Job.Builder job = job(cli, SERVER, WAITING, Step.run("touch /tmp/stop; " + FIRST), DONE);
 
         Result result =
                 user.outpost().dispatch(job.idleTimeout(Duration.ofSeconds(30)).build());
@@ -120,7 +120,7 @@ class BackgroundWorkTest {
         assertThat(model.requests().get(2).body()).contains("This background work is still running");
         assertThat(user.sh("git log -1 --format=%s")).isEqualTo("First");
         assertThat(result.text()).isEqualTo("Done.");
-        assertThat(result.notes()).singleElement().asString().contains("left background work", "sleep infinity");
+        assertThat(result.notes()).singleElement().asString().contains("left background work", "/tmp/stop");
     }
 
     @ParameterizedTest
@@ -134,7 +134,7 @@ class BackgroundWorkTest {
                         .dispatch(job.idleTimeout(Duration.ofSeconds(14)).build()));
 
         assertThat(failure.code()).isEqualTo(ErrorCode.IDLE_TIMED_OUT);
-        assertThat(failure.message()).contains("background work did not end", "sleep infinity");
+        assertThat(failure.message()).contains("background work did not end", "/tmp/stop");
         Result cut = failure.result().orElseThrow();
         assertThat(cut.notes()).anyMatch(note -> note.startsWith("Background work was stopped"));
         assertThat(user.sh("git log --format=%s")).isEqualTo("first");
