@@ -110,7 +110,12 @@ class CrashTest extends Scenario {
             assertThat(user.sh("git for-each-ref --format='%(refname)'")).isEqualTo("refs/heads/main");
         } else {
             assertThat(run.commits()).extracting(Commit::subject).containsExactly("Add new");
-            assertThat(kept(run, "half.txt") + kept(run, "new.txt")).isEqualTo("halfnew");
+            boolean inTheCheckout = mode.equals("current") && crash.reached == Reached.LANDING;
+            assertThat(
+                            inTheCheckout
+                                    ? user.sh("cat half.txt new.txt")
+                                    : kept(run, "half.txt") + "\n" + kept(run, "new.txt"))
+                    .isEqualTo("half\nnew");
         }
         assertThat(user.sh("git fsck --no-dangling; git status --porcelain -uno; tail -1 README.md"))
                 .isEqualTo(" M README.md\nmine");

@@ -8,6 +8,7 @@ import dev.outpost.agent.adapter.SlashCommands;
 import dev.outpost.io.Json;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
+import dev.outpost.result.Usage;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -302,6 +303,11 @@ final class AcpDialogue implements Dialogue {
                     reader.accept(output);
                 }
             });
+        }
+
+        @Override
+        public void alsoSpent(Usage usage) {
+            updates.add(usage);
         }
 
         @Override

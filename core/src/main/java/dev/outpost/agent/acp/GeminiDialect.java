@@ -2,8 +2,11 @@ package dev.outpost.agent.acp;
 
 import dev.outpost.agent.Turn;
 import dev.outpost.agent.adapter.BackgroundMessages;
+import dev.outpost.io.Json;
 import dev.outpost.io.Scripts;
+import dev.outpost.result.Usage;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -14,16 +17,20 @@ import tools.jackson.databind.JsonNode;
 
 /**
  * In Gemini CLI a cut, empty or blocked answer ends the turn like any other. Only a whole one is followed by its usage. Of a
- * command in the background it tells only the process id.
+ * command in the background it tells only the process id, and only its journals have the tokens of subagents.
  */
 final class GeminiDialect implements Dialect {
     private static final String RUNNING = Scripts.load(GeminiDialect.class, "running.sh");
+    private static final String SUBAGENTS = Scripts.load(GeminiDialect.class, "gemini-subagents.sh");
     private static final Pattern IN_BACKGROUND =
             Pattern.compile("Command (?:moved to background \\(|is running in background\\. )PID: (\\d+)");
 
     private final Turn turn;
     /** The commands in the background, by their process ids. */
     private final Map<String, String> commands = new LinkedHashMap<>();
+
+    /** The ids of the calls that started subagents whose tokens are not counted yet. */
+    private final List<String> delegations = new ArrayList<>();
 
     private boolean counted;
 
@@ -38,6 +45,10 @@ final class GeminiDialect implements Dialect {
         } else if (Updates.kind(update).matches("tool_call|agent_(message|thought)_chunk")) {
             counted = false;
         }
+        if (Updates.kind(update).equals("tool_call")
+                && update.path("title").asString("").startsWith("Delegating to agent")) {
+            delegations.add(update.path("toolCallId").asString(""));
+        }
         Matcher background = IN_BACKGROUND.matcher(Updates.output(update));
         if (update.path("kind").asString("").equals("execute") && background.lookingAt()) {
             commands.put(background.group(1), update.path("title").asString("a command"));
@@ -49,11 +60,44 @@ final class GeminiDialect implements Dialect {
 
     @Override
     public void answered(Reply reply) {
-        if (commands.isEmpty() || !counted) {
-            reply.finish();
-        } else {
-            look(reply, false);
+        countSubagents(reply, () -> {
+            if (commands.isEmpty() || !counted) {
+                reply.finish();
+            } else {
+                look(reply, false);
+            }
+        });
+    }
+
+    @Override
+    public void failed(Reply reply, Runnable report) {
+        countSubagents(reply, report);
+    }
+
+    private void countSubagents(Reply reply, Runnable then) {
+        if (delegations.isEmpty()) {
+            then.run();
+            return;
         }
+        List<String> arguments = new ArrayList<>(List.of(reply.session()));
+        arguments.addAll(delegations);
+        reply.inspect(Duration.ZERO, SUBAGENTS, arguments, output -> {
+            delegations.clear();
+            reply.alsoSpent(output.lines()
+                    .flatMap(line -> Json.parseObject(line).stream())
+                    .map(message -> usage(message.path("tokens")))
+                    .reduce(Usage.NONE, Usage::plus));
+            then.run();
+        });
+    }
+
+    /** The journal counts cached tokens inside the input, and thoughts beside the output. */
+    private static Usage usage(JsonNode tokens) {
+        long cached = tokens.path("cached").asLong(0);
+        return Usage.of(
+                Math.max(0, tokens.path("input").asLong(0) - cached),
+                cached,
+                tokens.path("output").asLong(0) + tokens.path("thoughts").asLong(0));
     }
 
     private void look(Reply reply, boolean waited) {

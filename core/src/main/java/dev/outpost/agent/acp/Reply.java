@@ -1,5 +1,6 @@
 package dev.outpost.agent.acp;
 
+import dev.outpost.result.Usage;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Consumer;
@@ -13,6 +14,9 @@ interface Reply {
 
     /** Runs a shell script beside the agent. The reader is not called if another prompt has been sent meanwhile. */
     void inspect(Duration pause, String script, List<String> arguments, Consumer<String> reader);
+
+    /** Counts tokens that the answer left out. */
+    void alsoSpent(Usage usage);
 
     /** Goes on with another prompt. */
     void prompt(String text);

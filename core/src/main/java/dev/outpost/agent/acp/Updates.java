@@ -121,7 +121,14 @@ final class Updates {
                         : Math.min(rest, usage.path("thoughtTokens").asLong(0));
         boolean cacheApart = rest - thoughts >= read + written;
         Usage reported = Usage.of(cacheApart ? input + written : Math.max(0, input - read), read, output + thoughts);
-        spent = runningTotal ? reported : spent.plus(reported);
+        if (runningTotal) {
+            spent = Usage.NONE;
+        }
+        add(reported);
+    }
+
+    void add(Usage usage) {
+        spent = spent.plus(usage);
         turn.emit(new Event.UsageReported(spent));
     }
 }

@@ -117,9 +117,12 @@ class ConversationTest {
     @ParameterizedTest
     @CsvSource({"claude,MOUNTED", "claude,ISOLATED", "codex,MOUNTED", "codex,ISOLATED"})
     void aSteerDuringAToolCallReachesTheNextRequest(String agent, RepositoryMode mode) {
-        // Codex asks the model at once, and leaves the command running. An answer before its end would need another turn.
+        // Codex asks the model at once, and leaves the command running. An answer before its end would need another
+        // turn.
         Gate toolEnded = Gate.closed();
-        script(Step.run("until [ -e /tmp/go ]; do sleep 0.05; done"), Step.say("Tabs it is.").heldBy(toolEnded));
+        script(
+                Step.run("until [ -e /tmp/go ]; do sleep 0.05; done"),
+                Step.say("Tabs it is.").heldBy(toolEnded));
         AtomicBoolean inTool = new AtomicBoolean();
         Run run = user.outpost()
                 .start(job(agent, mode, "Work.")
