@@ -6,7 +6,6 @@ import dev.outpost.io.Json;
 import dev.outpost.io.Scripts;
 import dev.outpost.result.Usage;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,8 +28,8 @@ final class GeminiDialect implements Dialect {
     /** The commands in the background, by their process ids. */
     private final Map<String, String> commands = new LinkedHashMap<>();
 
-    /** The ids of the calls that started subagents whose tokens are not counted yet. */
-    private final List<String> delegations = new ArrayList<>();
+    /** The id of the first call that started a subagent whose tokens are not counted yet, or empty text. */
+    private String delegation = "";
 
     private boolean counted;
 
@@ -45,9 +44,10 @@ final class GeminiDialect implements Dialect {
         } else if (Updates.kind(update).matches("tool_call|agent_(message|thought)_chunk")) {
             counted = false;
         }
-        if (Updates.kind(update).equals("tool_call")
+        if (delegation.isEmpty()
+                && Updates.kind(update).equals("tool_call")
                 && update.path("title").asString("").startsWith("Delegating to agent")) {
-            delegations.add(update.path("toolCallId").asString(""));
+            delegation = update.path("toolCallId").asString("");
         }
         Matcher background = IN_BACKGROUND.matcher(Updates.output(update));
         if (update.path("kind").asString("").equals("execute") && background.lookingAt()) {
@@ -75,16 +75,16 @@ final class GeminiDialect implements Dialect {
     }
 
     private void countSubagents(Reply reply, Runnable then) {
-        if (delegations.isEmpty()) {
+        if (delegation.isEmpty()) {
             then.run();
             return;
         }
-        List<String> arguments = new ArrayList<>(List.of(reply.session()));
-        arguments.addAll(delegations);
-        reply.inspect(Duration.ZERO, SUBAGENTS, arguments, output -> {
-            delegations.clear();
+        reply.inspect(Duration.ZERO, SUBAGENTS, List.of(reply.session(), delegation), output -> {
+            delegation = "";
+            String since = output.lines().findFirst().orElse("");
             reply.alsoSpent(output.lines()
                     .flatMap(line -> Json.parseObject(line).stream())
+                    .filter(message -> message.path("timestamp").asString("").compareTo(since) >= 0)
                     .map(message -> usage(message.path("tokens")))
                     .reduce(Usage.NONE, Usage::plus));
             then.run();

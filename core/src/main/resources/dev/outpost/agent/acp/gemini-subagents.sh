@@ -1,11 +1,6 @@
 # shellcheck shell=sh
-# Prints a line of JSON with the tokens of each model call that subagents made. $1 is Gemini CLI's session, and the other
-# arguments are the tool calls that started them. A journal repeats a message whenever it changes.
-session=$1
-shift
+# Prints when Gemini CLI's session $1 made its tool call $2. A line of JSON follows for each model call of the session's
+# subagents, with its time and tokens. A journal repeats a message whenever it changes.
 cd "${GEMINI_CLI_HOME:-$HOME}/.gemini/tmp" || exit 0
-for call; do
-    grep -hF "\"id\":\"$call\"" ./*/chats/session-*-"$(printf %.8s "$session")".jsonl
-done | grep -o '"agentId":"[A-Za-z0-9-]*"' | cut -d '"' -f 4 | while read -r subagent; do
-    sed -n 's/^{\("id":"[^"]*"\).*,\("tokens":{[^}]*}\),"model":.*/{\1,\2}/p' ./*/chats/"$session/$subagent.jsonl"
-done | sort -u
+grep -hF "\"id\":\"$2\"" ./*/chats/session-*-"$(printf %.8s "$1")".jsonl | head -n 1 | cut -d '"' -f 8
+sed -n 's/^{\("id":"[^"]*","timestamp":"[^"]*"\).*,\("tokens":{[^}]*}\),"model":.*/{\1,\2}/p' ./*/chats/"$1"/*.jsonl | sort -u

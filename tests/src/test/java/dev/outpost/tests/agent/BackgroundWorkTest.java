@@ -21,6 +21,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Execution;
@@ -107,6 +108,20 @@ class BackgroundWorkTest {
         Step work = Step.delegate(Step.run(FIRST), Step.run(SECOND), Step.say("Committed."));
 
         assertBothCommitsLanded(user.outpost().dispatch(job(cli, work, DONE).build()));
+    }
+
+    @Test
+    void aSubagentOfAnEarlierTurnIsNotCountedAgain() {
+        Step idle = Step.delegate(Step.say("Nothing to do."));
+        Step work = Step.delegate(Step.run(FIRST), Step.run(SECOND), Step.say("Committed."));
+        Job.Builder job = job(RealCli.GEMINI, idle, DONE, work, DONE)
+                .verify("git log --format=%s | grep Second")
+                .retries(1);
+
+        Result result = user.outpost().dispatch(job.build());
+
+        assertThat(model.requests()).hasSize(8);
+        assertThat(result.usage().output()).isEqualTo(8 * ScriptedModel.USAGE_PER_RESPONSE.output());
     }
 
     @ParameterizedTest
