@@ -71,7 +71,7 @@ public final class Brief {
     }
 
     /**
-     * The same brief as a call of one of the repository's own commands or skills, such as {@code /fix-issue 12}. The run fails
+     * The same brief as a call of one of the repository's own commands or skills, such as {@code /mend login}. The run fails
      * if the agent has no command of that name.
      */
     public Brief asSlashCommand() {
@@ -79,7 +79,7 @@ public final class Brief {
         if (!SLASH_COMMAND.matcher(command).lookingAt()) {
             throw invalid(
                     "The brief is meant as a slash command, but does not start with a slash and a name.",
-                    "Write it like \"/fix-issue 12\", or leave out --slash-command.");
+                    "Write it like \"/mend login\", or leave out --slash-command.");
         }
         return new Brief(command, true);
     }

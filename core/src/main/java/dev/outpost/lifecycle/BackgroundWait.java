@@ -83,7 +83,7 @@ final class BackgroundWait {
         List<String> waitedFor = work;
         String names = names();
         if (!dialogue.remind("This background work is still running: " + names
-                + ". Nobody is watching this session, and it cannot end before that work does. Stop what you no longer"
+                + ". Nobody is watching this run, and it cannot end before that work does. Stop what you no longer"
                 + " need, such as a server. Wait for the rest now, with your tools, and then finish the task.")) {
             return false;
         }

@@ -63,8 +63,8 @@ class RepositoriesTest extends Scenario {
     @EnumSource
     void aCloneThatBorrowsItsObjectsAndOneWithSha256Work(Where where) {
         user.sh(
-                "git clone -q --shared . ../shared; git init -q --object-format=sha256 ../sha; git -C ../sha commit -q --allow-empty -m first");
-        for (String name : List.of("shared", "sha")) {
+                "git clone -q --shared . ../borrower; git init -q --object-format=sha256 ../sha; git -C ../sha commit -q --allow-empty -m first");
+        for (String name : List.of("borrower", "sha")) {
             run(job(where, COMMIT).repository(user.directory().resolve(name)));
             assertThat(user.sh("cd ../" + name + "; git fsck; git log --format=%s"))
                     .isEqualTo("Add new\nfirst");
