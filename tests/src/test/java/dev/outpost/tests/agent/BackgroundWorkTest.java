@@ -13,17 +13,13 @@ import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
 import dev.outpost.result.Result;
 import dev.outpost.support.Lab;
-import dev.outpost.support.Scratch;
 import dev.outpost.testkit.model.Gate;
 import dev.outpost.testkit.model.ScriptedModel;
 import dev.outpost.testkit.model.Step;
 import java.nio.file.Path;
 import java.time.Duration;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -32,31 +28,15 @@ import org.junit.jupiter.params.provider.EnumSource;
 /** The real CLIs, with a model that ends its reply while work is running in the background. */
 @Timeout(240)
 @Execution(ExecutionMode.CONCURRENT)
-class BackgroundWorkTest {
+class BackgroundWorkTest extends AgentScenario {
     private static final String FIRST = "git commit -q --allow-empty -m First";
     private static final String SECOND = "git commit -q --allow-empty -m Second";
     private static final Step SERVER = Step.runInBackground("until test -e /tmp/stop; do sleep 1; done");
     private static final Step WAITING = Step.say("Waiting.");
     private static final Step DONE = Step.say("Done.");
 
-    private Scratch user;
-    private ScriptedModel model;
-
-    @BeforeEach
-    void makeUser(@TempDir Path directory) {
-        Lab.agentImage();
-        user = new Scratch(directory);
-    }
-
-    @AfterEach
-    void stopModel() {
-        if (model != null) {
-            model.close();
-        }
-    }
-
-    private Job.Builder job(RealCli cli, Step... script) {
-        model = ScriptedModel.start(Lab.hostAddress(), script);
+    private Job.Builder job(RealCli cli, Step... steps) {
+        script(steps);
         return cli.job(user, model, Brief.text("Make two commits."));
     }
 

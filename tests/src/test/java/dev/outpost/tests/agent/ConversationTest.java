@@ -21,21 +21,16 @@ import dev.outpost.run.Sandbox;
 import dev.outpost.support.Await;
 import dev.outpost.support.Cli;
 import dev.outpost.support.Lab;
-import dev.outpost.support.Scratch;
 import dev.outpost.testkit.model.Gate;
-import dev.outpost.testkit.model.ScriptedModel;
 import dev.outpost.testkit.model.Step;
 import java.net.URI;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -46,31 +41,15 @@ import tools.jackson.databind.JsonNode;
 /** Steering and resuming the real Claude Code and Codex. */
 @Timeout(180)
 @Execution(ExecutionMode.CONCURRENT)
-class ConversationTest {
+class ConversationTest extends AgentScenario {
     private static final String MESSAGE = "Use \"tabs\", $(please) é";
     private static final String IN_A_REQUEST = "Use \\\"tabs\\\", $(please) é";
-
-    private Scratch user;
-    private ScriptedModel model;
 
     record Verdict(boolean good) {}
 
     @BeforeEach
-    void makeUser(@TempDir Path directory) {
-        Lab.agentImage();
-        user = new Scratch(directory);
+    void setKeys() {
         user.environment().putAll(Map.of("ANTHROPIC_API_KEY", "fake-key-1234", "OPENAI_API_KEY", "fake-key-1234"));
-    }
-
-    @AfterEach
-    void stopModel() {
-        if (model != null) {
-            model.close();
-        }
-    }
-
-    private void script(Step... steps) {
-        model = ScriptedModel.start(Lab.hostAddress(), steps);
     }
 
     private URI url(String agent) {

@@ -6,15 +6,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.outpost.io.FileTrees;
 import dev.outpost.job.Brief;
 import dev.outpost.result.Result;
-import dev.outpost.support.Lab;
-import dev.outpost.support.Scratch;
-import dev.outpost.testkit.model.ScriptedModel;
 import dev.outpost.testkit.model.Step;
-import java.nio.file.Path;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -24,24 +18,12 @@ import org.junit.jupiter.params.provider.EnumSource;
 /** The real CLIs, with a brief that starts with a slash. */
 @Timeout(240)
 @Execution(ExecutionMode.CONCURRENT)
-class SlashBriefTest {
+class SlashBriefTest extends AgentScenario {
     private static final String ANSWER = "Error: 500 came from a typo.";
 
-    private Scratch user;
-    private ScriptedModel model;
-
     @BeforeEach
-    void makeUser(@TempDir Path directory) {
-        Lab.agentImage();
-        user = new Scratch(directory);
-        model = ScriptedModel.start(Lab.hostAddress(), Step.say(ANSWER));
-    }
-
-    @AfterEach
-    void stopModel() {
-        if (model != null) {
-            model.close();
-        }
+    void startModel() {
+        script(Step.say(ANSWER));
     }
 
     private Result dispatch(RealCli cli, Brief brief) {
