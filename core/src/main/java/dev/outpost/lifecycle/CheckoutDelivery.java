@@ -30,14 +30,12 @@ final class CheckoutDelivery {
     /** Set {@code again} if a crash cut an earlier attempt short. */
     void deliver(boolean again) {
         Merging.Move move = merging.of(plan.root(), plan.root().branch(), record.tip());
-        boolean onlyCommits = record.uncommitted == null && plan.root().given().equals(record.base());
-        if (onlyCommits
+        boolean onlyCommits = plan.root().given().equals(record.base())
                 && !again
                 && plan.parts().size() == 1
-                && ignored(plan.root()).isEmpty()) {
-            fastForward(move);
-        } else if (record.uncommitted == null && !move.branch().isCheckedOut()) {
-            // The user has switched branch, and there is no file to bring.
+                && ignored(plan.root()).isEmpty();
+        // If the user has switched branch, their files are no longer that branch's.
+        if (record.uncommitted == null && (onlyCommits || !move.branch().isCheckedOut())) {
             fastForward(move);
         } else {
             List<CheckoutUpdate> updates = new ArrayList<>();

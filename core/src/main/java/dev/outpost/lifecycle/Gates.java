@@ -6,7 +6,10 @@ import dev.outpost.run.LandOptions;
 import dev.outpost.store.RunRecord;
 import dev.outpost.workspace.Part;
 import java.util.LinkedHashSet;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** What work must pass before it lands: the run's check, and the guards for secrets and settings. Only the user overrides one. */
 final class Gates {
@@ -26,8 +29,14 @@ final class Gates {
         if (record.hasCheck() && !record.hasPassed()) {
             unchecked("The work of run " + record.id() + " has not passed its check.");
         }
-        new SecretGuard(ledger).objection().ifPresent(this::guarded);
-        new SettingsGuard(ledger).objection().ifPresent(this::guarded);
+        objections(ledger).forEach(this::guarded);
+    }
+
+    /** What the guards have against the collected work. A guard looks only when the stream comes to it. */
+    static Stream<OutpostException> objections(Ledger ledger) {
+        return Stream.<Supplier<Optional<OutpostException>>>of(
+                        new SecretGuard(ledger)::objection, new SettingsGuard(ledger)::objection)
+                .flatMap(guard -> guard.get().stream());
     }
 
     /** Fails if a guard objects to what a merge would change. */

@@ -46,7 +46,7 @@ final class Recovery {
         } else if (record.status == Status.ABANDONED
                 && record.keepsOnly
                 && record.hasPassed()
-                && passesGuards(ledger)) {
+                && Gates.objections(ledger).findAny().isEmpty()) {
             record.status = Status.SUCCEEDED;
         }
         allocation.release(true);
@@ -58,11 +58,6 @@ final class Recovery {
         }
         ledger.save();
         return record.result();
-    }
-
-    private static boolean passesGuards(Ledger ledger) {
-        return new SecretGuard(ledger).objection().isEmpty()
-                && new SettingsGuard(ledger).objection().isEmpty();
     }
 
     private static void finishLanding(Ledger ledger) {

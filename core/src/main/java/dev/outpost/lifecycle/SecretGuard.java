@@ -1,5 +1,7 @@
 package dev.outpost.lifecycle;
 
+import dev.outpost.git.Git;
+import dev.outpost.git.Names;
 import dev.outpost.git.ObjectSearch;
 import dev.outpost.io.FileTrees;
 import dev.outpost.job.SandboxOptions;
@@ -28,7 +30,6 @@ import java.util.stream.Stream;
  * whatever work it keeps and records what it found, by name. A later process goes by that.
  */
 final class SecretGuard {
-    private static final int NAMED = 5;
     private static final int MOST_FILES_IN_A_FOLDER = 100;
 
     private final Ledger ledger;
@@ -208,12 +209,10 @@ final class SecretGuard {
         return Optional.empty();
     }
 
-    static String describe(List<RunRecord.Leak> leaks) {
-        List<String> all = leaks.stream()
-                .map(leak -> leak.secret() + " in " + leak.place())
+    private static String describe(List<RunRecord.Leak> leaks) {
+        return Names.few(leaks.stream()
+                .map(leak -> Git.record(leak.secret() + " in " + leak.place()))
                 .distinct()
-                .toList();
-        return String.join(", ", all.subList(0, Math.min(NAMED, all.size())))
-                + (all.size() > NAMED ? " and " + (all.size() - NAMED) + " more" : "");
+                .toList());
     }
 }

@@ -33,9 +33,10 @@ final class SettingsGuard {
         for (Part part : record.plan.parts()) {
             Snapshot work = record.collected.get(part.path());
             if (work != null) {
-                changed.addAll(changedByTheAgent(part, record.base(part), work.tip()));
+                Repository repository = part.open(ledger.host().environment());
+                changed.addAll(changedByTheAgent(part, repository, record.base(part), work.tip()));
                 if (record.plan.copiesCheckout() && !work.files().equals(work.tip())) {
-                    changed.addAll(changedByTheAgent(part, work.tip(), work.files()));
+                    changed.addAll(changedByTheAgent(part, repository, work.tip(), work.files()));
                 }
             }
         }
@@ -44,11 +45,10 @@ final class SettingsGuard {
 
     /** The same for a merge, which can undo a change that the user made during the run. */
     Optional<OutpostException> objectionToMerge(Part part, String from, String merged) {
-        return objectionTo(changedByTheAgent(part, from, merged));
+        return objectionTo(changedByTheAgent(part, part.open(ledger.host().environment()), from, merged));
     }
 
-    private List<String> changedByTheAgent(Part part, String from, String to) {
-        Repository repository = part.open(ledger.host().environment());
+    private static List<String> changedByTheAgent(Part part, Repository repository, String from, String to) {
         List<String> changed = repository.changedPaths(from, to);
         if (changed.isEmpty()) {
             return changed;

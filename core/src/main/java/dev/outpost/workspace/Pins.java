@@ -67,8 +67,7 @@ public final class Pins {
                     .toList();
             pinned = part.withBefore(
                     new Snapshot(part.start(), part.start(), files.visible(), files.staged(), false, names, List.of()));
-        }
-        if (pending && part.before() != null) {
+        } else if (pending) {
             // It goes on with an earlier run's copy, and needs only the names of today's ignored files.
             repository
                     .git()

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param work a commit that holds everything: the tip, uncommitted files, other branches, stashes, nested repositories
  * @param index the staged tree, unless it has conflicts
  * @param extra whether the work holds commits that the tip does not
- * @param nested the nested repositories, as Git quotes their paths
+ * @param nested the user's own nested repositories before a run in place, as Git quotes their paths
  * @param ignored the files that the work lacks only because they are ignored now, quoted likewise
  */
 public record Snapshot(
@@ -34,7 +34,7 @@ public record Snapshot(
                 oid(lines, "work"),
                 values(lines, "index").isEmpty() ? null : oid(lines, "index"),
                 lines.contains("extra"),
-                values(lines, "nested"),
+                List.of(),
                 values(lines, "ignored"));
     }
 

@@ -43,9 +43,9 @@ public final class Stage {
      * @param visited whether anyone else has been in the workspace since its work was collected
      */
     public <T> T with(String commit, BooleanSupplier visited, Function<Guest, T> check) {
-        if (plan.inPlace() || visited.getAsBoolean()) {
-            return check.apply(
-                    new Guest(guest.lease(), stage(visited.getAsBoolean() ? "copy" : "copy-unless-clean", commit)));
+        boolean shared = visited.getAsBoolean();
+        if (plan.inPlace() || shared) {
+            return check.apply(new Guest(guest.lease(), stage(shared ? "copy" : "copy-unless-clean", commit)));
         }
         T verdict;
         try {

@@ -8,7 +8,6 @@
 # Without OUTPOST_KNOWN this is the user's own repository: only the files and the index are saved, and nothing is packed.
 export GIT_AUTHOR_NAME=Outpost GIT_AUTHOR_EMAIL=outpost@localhost
 export GIT_COMMITTER_NAME=Outpost GIT_COMMITTER_EMAIL=outpost@localhost
-exec 3>&1
 
 # Sets $path from a name as Git quotes it. POSIX sh cannot read names that end in NUL.
 unquote() {
@@ -30,7 +29,6 @@ keep() {
 # Saves the nested repository at $path, named $name, and sets $inner to its commit. The user's own stay where they are.
 keep_nested() {
   inner=
-  if [ -n "$top" ]; then printf 'nested %s\n' "$name" >&3; fi
   if [ -z "$OUTPOST_KNOWN" ] || printf '%s\n' "$OUTPOST_USERS_NESTED" | grep -qxF -e "$name"; then return; fi
   inner=$(
     outer=$scratch

@@ -47,10 +47,7 @@ final class BranchOptions {
                     "Give one of them.");
         }
         // In a settings file it is meant for the runs in the current mode.
-        boolean wanted = settings.one(Key.IN_PLACE)
-                .filter(value -> Boolean.parseBoolean(value.text()))
-                .isPresent();
-        return current && wanted ? Optional.of(BranchMode.inPlace()) : chosen;
+        return current && settings.isOn(Key.IN_PLACE) ? Optional.of(BranchMode.inPlace()) : chosen;
     }
 
     private Optional<BranchMode> chosen(Settings settings) {

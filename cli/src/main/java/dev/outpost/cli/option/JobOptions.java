@@ -109,9 +109,7 @@ public final class JobOptions {
                 .map(Value::text)
                 .map(attachment::withVerify)
                 .orElse(attachment)
-                .withAutoCommit(settings.one(Key.AUTO_COMMIT)
-                        .filter(value -> Boolean.parseBoolean(value.text()))
-                        .isPresent());
+                .withAutoCommit(settings.isOn(Key.AUTO_COMMIT));
         return settings.one(Key.TIMEOUT)
                 .filter(value -> timeout != null)
                 .map(value -> value.read(text -> limited.withTimeout(Value.duration(text))))

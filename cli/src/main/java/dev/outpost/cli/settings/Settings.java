@@ -110,6 +110,11 @@ public final class Settings {
         return strongest(key).stream().findFirst();
     }
 
+    /** Whether the strongest layer that has this flag turns it on. */
+    public boolean isOn(Key key) {
+        return one(key).filter(value -> Boolean.parseBoolean(value.text())).isPresent();
+    }
+
     /** The strongest layer's list. */
     public List<Value> strongest(Key key) {
         return layers.stream()

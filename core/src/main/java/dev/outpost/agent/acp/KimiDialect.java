@@ -105,11 +105,7 @@ final class KimiDialect implements Dialect {
             turn.emit(new Event.Text(lastText));
             turn.answer(lastText);
         }
-        Usage before = turn.spentBefore();
-        turn.emit(new Event.UsageReported(Usage.of(
-                Math.max(0, total.input() - before.input()),
-                Math.max(0, total.cached() - before.cached()),
-                Math.max(0, total.output() - before.output()))));
+        turn.emit(new Event.UsageReported(total.minus(turn.spentBefore())));
         return error;
     }
 }
