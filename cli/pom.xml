@@ -33,10 +33,6 @@
       <artifactId>picocli</artifactId>
     </dependency>
     <dependency>
-      <groupId>tools.jackson.dataformat</groupId>
-      <artifactId>jackson-dataformat-toml</artifactId>
-    </dependency>
-    <dependency>
       <groupId>dev.outpost</groupId>
       <artifactId>outpost-test-support</artifactId>
       <scope>test</scope>

@@ -1,8 +1,8 @@
 /**
  * Runs a coding agent in a sandbox and brings its commits back. Start at {@link dev.outpost.Outpost}.
  *
- * <p>Later releases remove nothing that is exported to all. They may add constants to any enum, and methods to an
- * interface that says "Outpost implements it". An interface that providers or agents implement gains only default methods.
+ * <p>A program that follows the manual keeps working in later releases. They may add constants to any enum, and methods to
+ * an interface that says "Outpost implements it". An interface that providers implement gains only default methods.
  */
 @SuppressWarnings("module") // The command line is compiled after this module.
 module dev.outpost {
@@ -11,6 +11,7 @@ module dev.outpost {
     requires org.apache.commons.io;
     requires org.apache.httpcomponents.core5.httpcore5;
     requires tools.jackson.databind;
+requires tools.jackson.dataformat.toml;
 
     exports dev.outpost;
     exports dev.outpost.agent;
@@ -28,8 +29,12 @@ module dev.outpost {
     exports dev.outpost.provider.shell;
     exports dev.outpost.result;
     exports dev.outpost.run;
-    exports dev.outpost.image to
-            dev.outpost.cli;
+    exports dev.outpost.catalog to dev.outpost.cli;
+exports dev.outpost.document to dev.outpost.cli;
+exports dev.outpost.image to dev.outpost.cli;
+exports dev.outpost.json to dev.outpost.cli;
+exports dev.outpost.settings to dev.outpost.cli;
+
     exports dev.outpost.store to
             dev.outpost.cli;
     exports dev.outpost.io to
@@ -39,21 +44,17 @@ module dev.outpost {
             tools.jackson.databind;
     opens dev.outpost.git to
             tools.jackson.databind;
-    opens dev.outpost.store to
+    opens dev.outpost.json to tools.jackson.databind;
+opens dev.outpost.record to tools.jackson.databind;
+opens dev.outpost.store to
             tools.jackson.databind;
     opens dev.outpost.workspace to
             tools.jackson.databind;
 
-    uses dev.outpost.agent.AgentFactory;
+    
     uses dev.outpost.provider.SandboxProviderFactory;
 
-    provides dev.outpost.agent.AgentFactory with
-            dev.outpost.agent.factory.BuiltInAgent.Claude,
-            dev.outpost.agent.factory.BuiltInAgent.CodexCli,
-            dev.outpost.agent.factory.BuiltInAgent.Copilot,
-            dev.outpost.agent.factory.BuiltInAgent.Gemini,
-            dev.outpost.agent.factory.BuiltInAgent.Kimi,
-            dev.outpost.agent.factory.BuiltInAgent.OpenCode;
+    
     provides dev.outpost.provider.SandboxProviderFactory with
             dev.outpost.provider.factory.ContainerProviderFactory.Docker,
             dev.outpost.provider.factory.ContainerProviderFactory.Podman,

@@ -31,8 +31,11 @@ import java.util.Map;
 public final class Outpost {
     private final Host host;
 
-    private Outpost(Host host) {
-        this.host = host;
+    private final Dispatch dispatch;
+
+private Outpost(Host host) {
+this.host = host;
+dispatch = new Dispatch(host, new BuiltInFeatures());
     }
 
     /** An Outpost on this process's environment. */
@@ -63,7 +66,17 @@ public final class Outpost {
     }
 
     /**
-     * Runs the job to its end. Interrupting the thread cancels it.
+ * The job over the user's {@code config.toml} and the repository's {@code outpost.toml}, as the command line would run it.
+ * What the job sets itself counts as flags do. No other method reads those files.
+ *
+ * @throws OutpostException naming the file and the key, if a setting is wrong or is not allowed there
+ */
+public Job withSettings(Job job) {
+    return HostFailures.guard(() -> job.toBuilder().change(own -> new JobResolver(host).withSettings(List.of(own))).build());
+}
+
+/**
+ * Runs the job to its end. Interrupting the thread cancels it.
      *
      * @throws OutpostException unless the run succeeded
      */
@@ -77,7 +90,7 @@ public final class Outpost {
      * @throws OutpostException when the job is refused, in which case nothing was allocated or recorded
      */
     public Run start(Job job) {
-        return HostFailures.guard(() -> Dispatch.start(host, job));
+        return HostFailures.guard(() -> dispatch.start(job));
     }
 
     /**
@@ -86,7 +99,7 @@ public final class Outpost {
      * @throws OutpostException with {@link OutpostException#group}, unless there is a winner and it landed if that was asked for
      */
     public GroupResult speculate(Speculation speculation) {
-        return HostFailures.guard(() -> SpeculationRun.run(host, speculation));
+        return HostFailures.guard(() -> SpeculationRun.run(dispatch, speculation));
     }
 
     /**
@@ -95,7 +108,7 @@ public final class Outpost {
      * @throws OutpostException with {@link OutpostException#group}, unless all {@linkplain dev.outpost.result.Verdict#PASSED passed}
      */
     public GroupResult batch(GroupOptions tasks) {
-        return HostFailures.guard(() -> BatchRun.run(host, tasks));
+        return HostFailures.guard(() -> BatchRun.run(dispatch, tasks));
     }
 
     /**
@@ -104,7 +117,7 @@ public final class Outpost {
      * @throws OutpostException if it could not be opened, in which case nothing is left allocated
      */
     public Sandbox open(SandboxOptions options) {
-        return HostFailures.guard(() -> OpenSandbox.open(host, options));
+        return HostFailures.guard(() -> dispatch.open(options));
     }
 
     /**
@@ -115,7 +128,7 @@ public final class Outpost {
      * @throws OutpostException unless the run succeeded, with any other {@linkplain OutpostException#attachedStatus status}
      */
     public Result attach(SandboxOptions options, Attachment attachment) {
-        return HostFailures.guard(() -> Dispatch.attach(host, options, attachment));
+        return HostFailures.guard(() -> dispatch.attach(options, attachment));
     }
 
     /**
@@ -125,16 +138,16 @@ public final class Outpost {
      * @throws OutpostException with which a run of the job would be refused
      */
     public Diagnosis diagnose(Job job) {
-        return HostFailures.guard(() -> AgentDiagnosis.of(host, job));
+        return HostFailures.guard(() -> AgentDiagnosis.of(host, dispatch.complete(job)));
     }
 
     /** The recorded runs: listing, landing later, recovering and pruning. */
     public Runs runs() {
-        return new RecordedRuns(host);
+        return new RecordedRuns(dispatch);
     }
 
     /** The dependency caches: listing and clearing. */
     public Caches caches() {
-        return new RecordedCaches(host, Providers::named);
+        return new RecordedCaches(host, Providers::recorded);
     }
 }

@@ -2,7 +2,7 @@ package dev.outpost.agent;
 
 import dev.outpost.result.OutpostException;
 
-/** A coding CLI or a shell command, with the way to read its output. An immutable value that many runs share. */
+/** A coding CLI or a shell command. An immutable value that many runs share. Outpost implements it. */
 public interface Agent {
     /** What records and messages call it. A run keeps one conversation for each name. */
     String name();
@@ -12,10 +12,5 @@ public interface Agent {
         return name();
     }
 
-    /**
-     * Settles on a credential and on what the sandbox needs. Called on the host before anything is allocated.
-     *
-     * @throws OutpostException when there is no credential or the agent's options do not fit
-     */
-    AgentDriver prepare(AgentContext context);
+    
 }

@@ -1,6 +1,6 @@
 /**
  * What a listener hears while a run works.
- * Depends on {@code result}.
+ * Depends on {@code result} and {@code json}.
  */
 @NullMarked
 package dev.outpost.event;

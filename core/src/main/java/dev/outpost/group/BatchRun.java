@@ -3,7 +3,7 @@ package dev.outpost.group;
 import dev.outpost.git.Repository;
 import dev.outpost.job.BranchMode;
 import dev.outpost.job.GroupOptions;
-import dev.outpost.lifecycle.Terms;
+import dev.outpost.lifecycle.MemberOptions;
 import dev.outpost.provider.Host;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.GroupResult;
@@ -16,7 +16,7 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 
 /** Works through a batch. */
-public final class BatchRun implements Crew.Rules {
+public final class BatchRun implements Scheduler.Rules {
     private final GroupOptions group;
     private final Repository repository;
     private final Origin origin;
@@ -27,7 +27,8 @@ public final class BatchRun implements Crew.Rules {
         this.origin = origin;
     }
 
-    public static GroupResult run(Host host, GroupOptions group) {
+    public static GroupResult run(Dispatch dispatch, GroupOptions group) {
+Host host = dispatch.host();
         if (group.parallel() > 1 && group.options().branchMode().kind() != BranchMode.Kind.INTEGRATE) {
             throw new OutpostException(
                     ErrorCode.UNSUPPORTED,
@@ -36,14 +37,14 @@ public final class BatchRun implements Crew.Rules {
         }
         int size = group.tasks().size();
         Repository repository = ExposedCheckouts.open(host, group.options().repository());
-        try (Roster roster = Roster.open(host, repository, group.name(), Identity.of("batch", group.tasks()), size)) {
-            Optional<OutpostException> stopped = new Crew(host, roster, group, size)
-                    .run(IntStream.range(0, size).boxed().toList(), new BatchRun(group, repository, roster.origin()));
+        try (OwnedGroup owned = OwnedGroup.open(host, repository, group.name(), Fingerprint.of("batch", group.tasks()), size)) {
+            Optional<OutpostException> stopped = new Scheduler(dispatch, owned, group, size)
+                    .run(IntStream.range(0, size).boxed().toList(), new BatchRun(group, repository, owned.origin()));
             List<GroupResult.Member> members = IntStream.range(0, size)
                     .<GroupResult.Member>mapToObj(
-                            member -> Standing.of(group.labels().get(member), roster.attempts(member), true))
+                            member -> MemberResult.of(group.labels().get(member), owned.attempts(member), true))
                     .toList();
-            Standing.Group result = new Standing.Group(members, Optional.empty());
+            MemberResult.Group result = new MemberResult.Group(members, Optional.empty());
             long failed = size - result.count(Verdict.PASSED);
             long unchanged = result.count(Verdict.NO_CHANGES);
             if (stopped.isPresent()) {
@@ -54,7 +55,7 @@ public final class BatchRun implements Crew.Rules {
                                 ErrorCode.BATCH_FAILED,
                                 failed + " of " + size + " briefs did not succeed"
                                         + (unchanged == 0 ? "." : ": " + unchanged + " committed no change."),
-                                result.remedy(group.tasks()))
+                                result.remedy())
                         .withGroup(result);
             }
             return result;
@@ -63,13 +64,13 @@ public final class BatchRun implements Crew.Rules {
 
     /** Each starts from what has landed so far. */
     @Override
-    public Terms terms(int member, boolean takesOver) {
+    public MemberOptions memberOptions(int member) {
         String target = origin.target();
         String start = target == null
                 ? origin.start()
                 : repository.resolve("refs/heads/" + target).orElse(origin.start());
         boolean integrates = group.options().branchMode().kind() == BranchMode.Kind.INTEGRATE;
-        return new Terms(repository, integrates ? new Origin(target, start) : null, true, null, takesOver);
+        return new MemberOptions(repository, integrates ? new Origin(target, start) : null, Identity.Role.LANDS, null);
     }
 
     @Override

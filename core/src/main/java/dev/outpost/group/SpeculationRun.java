@@ -8,7 +8,7 @@ import dev.outpost.job.Job;
 import dev.outpost.job.Speculation;
 import dev.outpost.lifecycle.Dispatch;
 import dev.outpost.lifecycle.RecordedRuns;
-import dev.outpost.lifecycle.Terms;
+import dev.outpost.lifecycle.MemberOptions;
 import dev.outpost.provider.Host;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.GroupResult;
@@ -27,40 +27,41 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Lets the candidates try, names the winner, and lands it on request. One more member, after them, is that landing. */
-public final class SpeculationRun implements Crew.Rules {
-    private final Host host;
+/** Lets the candidates try, names the winner, and lands it on request. The run that lands it counts as one more member. */
+public final class SpeculationRun implements Scheduler.Rules {
+    private final Dispatch dispatch;
     private final Speculation speculation;
     private final GroupOptions group;
-    private final Roster roster;
+    private final OwnedGroup owned;
     private final int size;
 
-    private SpeculationRun(Host host, Speculation speculation, Roster roster) {
-        this.host = host;
+    private SpeculationRun(Dispatch dispatch, Speculation speculation, OwnedGroup owned) {
+        this.dispatch = dispatch;
         this.speculation = speculation;
-        this.roster = roster;
+        this.owned = owned;
         group = speculation.group();
         size = group.tasks().size();
     }
 
-    public static GroupResult run(Host host, Speculation speculation) {
+    public static GroupResult run(Dispatch dispatch, Speculation speculation) {
+Host host = dispatch.host();
         GroupOptions group = speculation.group();
         Repository repository = ExposedCheckouts.open(host, group.options().repository());
-        List<String> identity = Identity.of("speculation " + speculation.score().orElse(""), group.tasks());
-        try (Roster roster = Roster.open(
+        List<String> identity = Fingerprint.of("speculation " + speculation.score().orElse(""), group.tasks());
+        try (OwnedGroup owned = OwnedGroup.open(
                 host, repository, group.name(), identity, group.tasks().size() + 1)) {
-            return new SpeculationRun(host, speculation, roster).run();
+            return new SpeculationRun(dispatch, speculation, owned).run();
         }
     }
 
     private GroupResult run() {
-        Crew crew = new Crew(host, roster, group, size + 1);
+        Scheduler scheduler = new Scheduler(dispatch, owned, group, size + 1);
         try {
-            if (roster.winner().isEmpty()) {
-                choose(crew);
+            if (owned.winner().isEmpty()) {
+                choose(scheduler);
             }
             if (speculation.integrates()) {
-                land(crew);
+                land(scheduler);
             }
         } catch (OutpostException e) {
             throw result().stoppedBy(e);
@@ -68,30 +69,30 @@ public final class SpeculationRun implements Crew.Rules {
         return result();
     }
 
-    private void choose(Crew crew) {
+    private void choose(Scheduler scheduler) {
         if (speculation.score().isPresent() || best(false).isEmpty()) {
             // A candidate that lacks its credential must not be found out after the others have begun to spend.
-            group.tasks().forEach(task -> Dispatch.check(host, Job.of(task, group.options())));
-            crew.run(IntStream.range(0, size).boxed().toList(), this).ifPresent(stopped -> {
+            group.tasks().forEach(task -> dispatch.check( Job.of(task, group.options())));
+            scheduler.run(IntStream.range(0, size).boxed().toList(), this).ifPresent(stopped -> {
                 throw stopped;
             });
         }
-        roster.declareWinner(best(answerIsWork()).orElseThrow(() -> noWinner(crew)));
+        owned.declareWinner(best(answerIsWork()).orElseThrow(() -> noWinner(scheduler)));
     }
 
-    private OutpostException noWinner(Crew crew) {
-        Standing.Group result = result();
+    private OutpostException noWinner(Scheduler scheduler) {
+        MemberResult.Group result = result();
         String goal = "passed the check" + (result.count(Verdict.NO_CHANGES) == 0 ? "." : " with a change.");
         return new OutpostException(
                 ErrorCode.NO_WINNER,
-                (isOverBudget(crew.tokens()) ? "The budget ran out before a candidate " : "No candidate ") + goal,
-                result.remedy(group.tasks()));
+                (isOverBudget(scheduler.tokens()) ? "The budget ran out before a candidate " : "No candidate ") + goal,
+                result.remedy());
     }
 
     /** Once any candidate has changed a file, the brief evidently asks for more than a typed answer. */
     private boolean answerIsWork() {
         return IntStream.range(0, size)
-                .mapToObj(roster::last)
+                .mapToObj(owned::last)
                 .flatMap(Optional::stream)
                 .map(RunRecord::result)
                 .noneMatch(run -> Verdicts.committedChange(run) || run.keptUncommitted());
@@ -101,61 +102,61 @@ public final class SpeculationRun implements Crew.Rules {
     private Optional<Integer> best(boolean answerIsWork) {
         Map<Integer, RunRecord> passed = new HashMap<>();
         for (int member = 0; member < size; member++) {
-            if (Verdicts.of(roster.attempts(member), answerIsWork) == Verdict.PASSED) {
-                passed.put(member, roster.last(member).orElseThrow());
+            if (Verdicts.of(owned.attempts(member), answerIsWork) == Verdict.PASSED) {
+                passed.put(member, owned.last(member).orElseThrow());
             }
         }
         return passed.entrySet().stream()
                 .min(Map.Entry.comparingByValue(
-                        Comparator.comparingDouble((RunRecord record) -> -Objects.requireNonNullElse(record.score, 0.0))
-                                .thenComparing(record -> Instant.parse(requireNonNull(record.passedAt)))))
+                        Comparator.comparingDouble((RunRecord record) -> -Objects.requireNonNullElse(record.check().score(), 0.0))
+                                .thenComparing(record -> Instant.parse(requireNonNull(record.check().onWork()).at()))))
                 .map(Map.Entry::getKey);
     }
 
     /** The winner's sandbox is gone. If the branch has moved, a new run takes its work over and checks the merge. */
-    private void land(Crew crew) {
-        if (roster.lastId(size).isEmpty()
-                && new RecordedRuns(host).landIfChecked(predecessor(size).orElseThrow())) {
+    private void land(Scheduler scheduler) {
+        if (owned.lastId(size).isEmpty()
+                && new RecordedRuns(dispatch).landIfChecked(predecessor(size).orElseThrow())) {
             return;
         }
-        crew.run(List.of(size), this).ifPresent(stopped -> {
+        scheduler.run(List.of(size), this).ifPresent(stopped -> {
             throw stopped;
         });
-        RunRecord.Fault fault = roster.last(size).orElseThrow().error;
+        Fault fault = owned.last(size).orElseThrow().outcome().error();
         if (fault != null) {
-            throw new OutpostException(fault.code(), fault.message(), fault.remedy());
+            throw new OutpostException(fault);
         }
     }
 
-    private Standing.Group result() {
-        int winner = roster.winner().orElse(-1);
+    private MemberResult.Group result() {
+        int winner = owned.winner().orElse(-1);
         boolean answerIsWork = answerIsWork();
         List<GroupResult.Member> members = IntStream.range(0, size)
-                .<GroupResult.Member>mapToObj(member -> Standing.of(
+                .<GroupResult.Member>mapToObj(member -> MemberResult.of(
                         group.labels().get(member),
                         Stream.concat(
-                                        roster.attempts(member).stream(),
-                                        member == winner ? roster.attempts(size).stream() : Stream.empty())
+                                        owned.attempts(member).stream(),
+                                        member == winner ? owned.attempts(size).stream() : Stream.empty())
                                 .toList(),
                         answerIsWork))
                 .toList();
-        return new Standing.Group(members, winner < 0 ? Optional.empty() : Optional.of(members.get(winner)));
+        return new MemberResult.Group(members, winner < 0 ? Optional.empty() : Optional.of(members.get(winner)));
     }
 
     @Override
     public int candidate(int member) {
-        return member < size ? member : roster.winner().orElseThrow();
+        return member < size ? member : owned.winner().orElseThrow();
     }
 
     @Override
     public Optional<String> predecessor(int member) {
-        return member < size ? Optional.empty() : roster.lastId(candidate(member));
+        return member < size ? Optional.empty() : owned.lastId(candidate(member));
     }
 
     @Override
-    public Terms terms(int member, boolean takesOver) {
-        return new Terms(
-                null, roster.origin(), member == size, speculation.score().orElse(null), takesOver);
+    public MemberOptions memberOptions(int member) {
+        return new MemberOptions(
+                null, owned.origin(), member == size ? Identity.Role.LANDS : Identity.Role.CANDIDATE, speculation.score().orElse(null));
     }
 
     @Override
@@ -166,11 +167,11 @@ public final class SpeculationRun implements Crew.Rules {
     /** The budget is for finding a winner, not for landing it. */
     @Override
     public boolean isOverBudget(long tokens) {
-        return roster.winner().isEmpty()
+        return owned.winner().isEmpty()
                 && (speculation.tokenBudget().stream().anyMatch(budget -> tokens >= budget)
                         || speculation
                                 .timeBudget()
-                                .filter(budget -> roster.timeSpent().compareTo(budget) >= 0)
+                                .filter(budget -> owned.timeSpent().compareTo(budget) >= 0)
                                 .isPresent());
     }
 }

@@ -23,7 +23,7 @@ final class Verdicts {
         return switch (run.status()) {
             case SUCCEEDED ->
                 committedChange(run)
-                                || last.uncommitted != null // Files that went to the checkout, in current mode.
+                                || last.work().uncommitted() != null // Files that went to the checkout, in current mode.
                                 || attempts.stream().map(RunRecord::result).anyMatch(Verdicts::mergedChange)
                                 || (answerIsWork && run.answer().isPresent() && !run.keptUncommitted())
                         ? Verdict.PASSED

@@ -50,10 +50,25 @@ public final class Answer<T> {
 
     /** How many further turns the agent gets to correct a reply that does not fit. Default: 2. */
     public Answer<T> withRepairs(int repairs) {
-        return new Answer<>(schema, check, reader, Limits.counted(repairs, 0, "number of repairs"));
+        return new Answer<>(schema, check, reader, Limits.counted(repairs, 0));
     }
 
-    /** The JSON Schema, as the agent gets it. */
+    static Optional<Answer<?>> in(JobDocument document) {
+    return document.values(Option.SCHEMA).stream().findFirst().map(value -> {
+        Answer<?> answer = value.object() instanceof Answer<?> given
+                ? given
+                : value.content() instanceof ValueType.Schema inline
+                        ? value.source().blame(Option.SCHEMA.key(), () -> ofSchema(inline.text()))
+                        : ofSchemaFile(Path.of(value.text()));
+        return answer.withRepairs(document.count(Option.REPAIRS));
+    });
+}
+
+JobDocument writeTo(JobDocument document) {
+    return document.withObject(Option.SCHEMA, new ValueType.Schema(schema), this).with(Option.REPAIRS, repairs);
+}
+
+/** The JSON Schema, as the agent gets it. */
     public String schema() {
         return schema;
     }

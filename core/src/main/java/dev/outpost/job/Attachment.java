@@ -1,36 +1,18 @@
-package dev.outpost.job;
-
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import dev.outpost.agent.Agent;
-import dev.outpost.result.ErrorCode;
-import dev.outpost.result.OutpostException;
-import java.time.Duration;
-import java.util.Optional;
-import org.jspecify.annotations.Nullable;
-
 /** What to open on this process's terminal: an agent's own interface, or a shell. Immutable. */
 public final class Attachment {
     private static final Duration DEFAULT_TIMEOUT = Duration.ofHours(8);
 
-    private final @Nullable Agent agent;
-    private final Brief brief;
+    private final JobDocument task;
     private final Duration timeout;
-    private final boolean autoCommit;
-    private final @Nullable String verify;
 
-    private Attachment(
-            @Nullable Agent agent, Brief brief, Duration timeout, boolean autoCommit, @Nullable String verify) {
-        this.verify = verify;
-        this.agent = agent;
-        this.brief = brief;
+    private Attachment(JobDocument task, Duration timeout) {
+        this.task = task;
         this.timeout = timeout;
-        this.autoCommit = autoCommit;
     }
 
     /** A shell in the workspace. It needs no credential and no agent's CLI. */
     public static Attachment shell() {
-        return new Attachment(null, Brief.none(), DEFAULT_TIMEOUT, false, null);
+        return new Attachment(JobDocument.EMPTY, DEFAULT_TIMEOUT);
     }
 
     /** The agent's interface, waiting for a first message. */
@@ -46,42 +28,39 @@ public final class Attachment {
                     "The first message holds a NUL character or is longer than 100 kB, so no command line can carry it.",
                     "Put long material in a file that the message names.");
         }
-        return new Attachment(agent, brief, DEFAULT_TIMEOUT, false, null);
+        JobDocument task = AgentChoice.write(agent, JobDocument.EMPTY);
+        return new Attachment(brief.content().isEmpty() ? task : brief.writeTo(task), DEFAULT_TIMEOUT);
     }
 
     /** Bounds the time at the terminal; in a new sandbox, the whole run with its setup. Default 8h. */
     public Attachment withTimeout(Duration timeout) {
-        return new Attachment(agent, brief, Limits.checked(timeout, "timeout"), autoCommit, verify);
+        return new Attachment(task, Limits.checked(timeout));
     }
 
     /** After an exit with status 0, commits what was left uncommitted, so that it lands too. */
     public Attachment withAutoCommit(boolean autoCommit) {
-        return new Attachment(agent, brief, timeout, autoCommit, verify);
+        return new Attachment(task.with(Option.AUTO_COMMIT, autoCommit), timeout);
     }
 
-    /** A check that the work must pass before it lands, as with {@link Task.Builder#verify}. */
+    /** A check that the work must pass before it lands, as with {@link TaskSetters#verify}. */
     public Attachment withVerify(String script) {
-        return new Attachment(agent, brief, timeout, autoCommit, script);
+        return new Attachment(task.with(Option.VERIFY, script), timeout);
     }
 
-    /** Empty for a shell. */
-    public Optional<Agent> agent() {
-        return Optional.ofNullable(agent);
+    public boolean isShell() {
+        return task.options().stream().noneMatch(Option.AGENT::goesWith);
     }
 
     public Brief brief() {
-        return brief;
+        return Brief.in(task);
     }
 
     public Duration timeout() {
         return timeout;
     }
 
-    public boolean autoCommit() {
-        return autoCommit;
-    }
-
-    public Optional<String> verify() {
-        return Optional.ofNullable(verify);
+    /** @hidden */
+    public Job in(SandboxOptions options) {
+        return Job.of(new Task(task), options);
     }
 }

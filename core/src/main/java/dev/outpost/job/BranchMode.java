@@ -52,7 +52,39 @@ public final class BranchMode {
         return new BranchMode(Kind.NAMED, branch, from, false);
     }
 
-    public Kind kind() {
+    /** Empty if the document leaves the choice to the provider's placement. */
+static Optional<BranchMode> in(JobDocument document) {
+    Optional<String> mode = document.text(Option.BRANCH_MODE);
+    Optional<String> branch = document.text(Option.BRANCH);
+    if (branch.isPresent() && !mode.orElse("named").equals("named")) {
+        throw new OutpostException(
+                ErrorCode.INVALID_INPUT, "A named branch is a mode of its own.", "Give ‹--branch› or ‹--branch-mode›, not both.");
+    }
+    if (branch.isPresent()) {
+        return Optional.of(new BranchMode(Kind.NAMED, branch.get(), document.text(Option.FROM).orElse(null), false));
+    }
+    if (document.has(Option.FROM) || mode.equals(Optional.of("named"))) {
+        throw new OutpostException(
+                ErrorCode.INVALID_INPUT,
+                (document.has(Option.FROM) ? "'from'" : "The mode 'named'") + " needs a branch.",
+                "Add ‹--branch NAME›.");
+    }
+    if (mode.equals(Optional.of("integrate"))) {
+        return Optional.of(integrate());
+    }
+    return document.flag(Option.IN_PLACE) ? Optional.of(inPlace()) : mode.map(name -> current());
+}
+
+JobDocument writeTo(JobDocument document) {
+    JobDocument cleared = document.without(option -> option.goesWith(Option.BRANCH) || option == Option.IN_PLACE);
+    return switch (kind) {
+        case CURRENT -> cleared.with(Option.BRANCH_MODE, "current").with(Option.IN_PLACE, inPlace);
+        case INTEGRATE -> cleared.with(Option.BRANCH_MODE, "integrate");
+        case NAMED -> cleared.with(Option.BRANCH, branch).with(Option.FROM, from);
+    };
+}
+
+public Kind kind() {
         return kind;
     }
 

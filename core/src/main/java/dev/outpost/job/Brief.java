@@ -63,7 +63,7 @@ public final class Brief {
             if (value == null) {
                 throw invalid(
                         "The brief holds " + match.group() + ", which has no value.",
-                        "Give it one: --value " + match.group(1) + "=TEXT");
+                        "Give it one: ‹--value " + match.group(1) + "=TEXT›");
             }
             return Matcher.quoteReplacement(value);
         });
@@ -79,12 +79,33 @@ public final class Brief {
         if (!SLASH_COMMAND.matcher(command).lookingAt()) {
             throw invalid(
                     "The brief is meant as a slash command, but does not start with a slash and a name.",
-                    "Write it like \"/mend login\", or leave out --slash-command.");
+                    "Write it like \"/mend login\", or leave out ‹--slash-command›.");
         }
         return new Brief(command, true);
     }
 
-    public boolean isSlashCommand() {
+    /** The document's brief, read from its file and with its values filled in. */
+static Brief in(JobDocument document) {
+    if (document.has(Option.BRIEF) && document.has(Option.BRIEF_FILE)) {
+        throw invalid("There is both a brief and a brief-file.", "Give one of them.");
+    }
+    Map<String, String> values = new HashMap<>();
+    document.texts(Option.VALUE).stream().map(pair -> pair.split("=", 2)).forEach(pair -> values.put(pair[0], pair[1]));
+    Brief brief = document.text(Option.BRIEF_FILE)
+            .map(name -> name.equals("-") ? read(System.in) : file(Path.of(name)))
+            .or(() -> document.text(Option.BRIEF).filter(text -> !text.isBlank()).map(Brief::text))
+            .orElse(none())
+            .with(values);
+    return document.flag(Option.SLASH_COMMAND) ? brief.asSlashCommand() : brief;
+}
+
+JobDocument writeTo(JobDocument document) {
+    return document.without(option -> option.goesWith(Option.BRIEF) || option == Option.VALUE || option == Option.SLASH_COMMAND)
+            .with(Option.BRIEF, text)
+            .with(Option.SLASH_COMMAND, slashCommand ? true : null);
+}
+
+public boolean isSlashCommand() {
         return slashCommand;
     }
 

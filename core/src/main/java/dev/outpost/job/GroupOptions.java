@@ -20,7 +20,7 @@ public final class GroupOptions {
     private final BiConsumer<String, Event> listener;
 
     private GroupOptions(Builder builder) {
-        if (builder.tasks.isEmpty() || builder.options.resume().isPresent()) {
+        if (builder.tasks.isEmpty() || builder.options.document().has(Option.RESUME)) {
             throw new OutpostException(
                     ErrorCode.INVALID_INPUT,
                     builder.tasks.isEmpty() ? "The group has no task." : "A group cannot resume a single run.",
@@ -80,7 +80,9 @@ public final class GroupOptions {
 
         /** Adds one of at most 1000 tasks. A label that is taken gets a number. */
         public Builder task(String label, Task task) {
-            Limits.counted(tasks.size() + 1, 1, "number of tasks");
+            if (tasks.size() == 1000) {
+throw new OutpostException(ErrorCode.INVALID_INPUT, "The group has more than 1000 tasks.", "Split it.");
+}
             String free = label;
             for (int number = 2; tasks.containsKey(free); number++) {
                 free = label + " #" + number;
@@ -91,7 +93,7 @@ public final class GroupOptions {
 
         /** How many run at once. Default: 4. */
         public Builder parallel(int parallel) {
-            this.parallel = Limits.counted(parallel, 1, "number of parallel runs");
+            this.parallel = Limits.counted(parallel, 1);
             return this;
         }
 

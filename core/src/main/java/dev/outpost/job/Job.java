@@ -1,13 +1,5 @@
-package dev.outpost.job;
-
-import dev.outpost.agent.Agent;
-import dev.outpost.event.Event;
-import dev.outpost.provider.SandboxProvider;
-import java.nio.file.Path;
-import java.time.Duration;
-import java.util.function.Consumer;
-
 /** A task together with the sandbox options: all that one run needs. Immutable. */
+@SuppressWarnings("exports")
 public final class Job {
     private final Task task;
     private final SandboxOptions options;
@@ -21,12 +13,31 @@ public final class Job {
         return new Job(task, options);
     }
 
+    /**
+     * Reads a job document, and trusts it as it would the builder. Relative paths start at the working directory.
+     *
+     * @throws OutpostException naming the key that is unknown or has the wrong type
+     */
+    public static Job fromJson(String json) {
+        Source source = new Source(Source.Kind.JOB_DOCUMENT, "The job document", Path.of(""), Source.home(System.getenv()));
+        return builder().change(empty -> JobJson.read(json, source)).build();
+    }
+
+    /**
+     * The job document. It holds the options that were set, and of a variable that may be a secret only the name.
+     *
+     * @throws OutpostException if the provider is a Java object that no factory can make again, or a text holds a secret
+     */
+    public String toJson() {
+        return JobJson.whole(document(), text -> false).toPrettyString();
+    }
+
     public static Builder builder() {
-        return new Builder(Task.builder(), SandboxOptions.builder());
+        return new Builder(JobDocument.EMPTY, SandboxOptions.builder());
     }
 
     public Builder toBuilder() {
-        return new Builder(task.toBuilder(), options.toBuilder());
+        return new Builder(document(), options.toBuilder());
     }
 
     public Task task() {
@@ -37,158 +48,37 @@ public final class Job {
         return options;
     }
 
-    /** Builds a {@link Job}. Each method is that of {@link Task.Builder} or {@link SandboxOptions.Builder}. */
-    public static final class Builder {
-        private final Task.Builder task;
-        private final SandboxOptions.Builder options;
+    /** @hidden */
+    public JobDocument document() {
+        return task.document().over(options.document());
+    }
 
-        private Builder(Task.Builder task, SandboxOptions.Builder options) {
-            this.task = task;
+    /** Builds a {@link Job}. Without an agent it is Claude Code's. A coding agent needs a brief, unless it resumes a run. */
+    public static final class Builder implements TaskSetters<Builder>, SandboxSetters<Builder> {
+        private final SandboxOptions.Builder options;
+        private JobDocument document;
+
+        private Builder(JobDocument document, SandboxOptions.Builder options) {
+            this.document = document;
             this.options = options;
         }
 
-        public Builder agent(Agent agent) {
-            task.agent(agent);
+        /** @hidden */
+        @Override
+        public Builder change(UnaryOperator<JobDocument> change) {
+            document = change.apply(document);
             return this;
         }
 
-        public Builder brief(Brief brief) {
-            task.brief(brief);
-            return this;
-        }
-
-        public Builder timeout(Duration timeout) {
-            task.timeout(timeout);
-            return this;
-        }
-
-        public Builder idleTimeout(Duration idleTimeout) {
-            task.idleTimeout(idleTimeout);
-            return this;
-        }
-
-        public Builder autoCommit(boolean autoCommit) {
-            task.autoCommit(autoCommit);
-            return this;
-        }
-
-        public Builder repository(Path repository) {
-            options.repository(repository);
-            return this;
-        }
-
-        public Builder sandboxProvider(SandboxProvider sandboxProvider) {
-            options.sandboxProvider(sandboxProvider);
-            return this;
-        }
-
-        public Builder branchMode(BranchMode branchMode) {
-            options.branchMode(branchMode);
-            return this;
-        }
-
-        public Builder setup(String script) {
-            options.setup(script);
-            return this;
-        }
-
-        public Builder copy(String path) {
-            options.copy(path);
-            return this;
-        }
-
-        public Builder file(Path hostFile, String sandboxPath) {
-            options.file(hostFile, sandboxPath);
-            return this;
-        }
-
-        public Builder env(String name, String value) {
-            options.env(name, value);
-            return this;
-        }
-
-        public Builder envFile(Path file) {
-            options.envFile(file);
-            return this;
-        }
-
+        @Override
         public Builder listener(Consumer<Event> listener) {
             options.listener(listener);
             return this;
         }
 
-        public Builder depth(int depth) {
-            options.depth(depth);
-            return this;
-        }
-
-        public Builder includeUncommitted(boolean includeUncommitted) {
-            options.includeUncommitted(includeUncommitted);
-            return this;
-        }
-
-        public Builder bootstrap(boolean bootstrap) {
-            options.bootstrap(bootstrap);
-            return this;
-        }
-
-        public Builder checkpointInterval(Duration interval) {
-            options.checkpointInterval(interval);
-            return this;
-        }
-
-        public Builder continueConversation(boolean continues) {
-            task.continueConversation(continues);
-            return this;
-        }
-
-        public Builder resume(String run) {
-            options.resume(run);
-            return this;
-        }
-
-        public Builder answer(Answer<?> answer) {
-            task.answer(answer);
-            return this;
-        }
-
-        public Builder passes(int passes) {
-            task.passes(passes);
-            return this;
-        }
-
-        public Builder until(String marker) {
-            task.until(marker);
-            return this;
-        }
-
-        public Builder brokerKey(boolean brokerKey) {
-            options.brokerKey(brokerKey);
-            return this;
-        }
-
-        public Builder egress(Egress egress) {
-            options.egress(egress);
-            return this;
-        }
-
-        public Builder cache(Cache cache) {
-            options.cache(cache);
-            return this;
-        }
-
-        public Builder verify(String script) {
-            task.verify(script);
-            return this;
-        }
-
-        public Builder retries(int retries) {
-            task.retries(retries);
-            return this;
-        }
-
         public Job build() {
-            return new Job(task.build(), options.build());
+            SandboxOptions sandbox = options.change(old -> document).build();
+            return new Job(new Task(document), sandbox);
         }
     }
 }

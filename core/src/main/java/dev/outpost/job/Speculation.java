@@ -34,20 +34,20 @@ public final class Speculation {
             throw new OutpostException(
                     ErrorCode.INVALID_INPUT,
                     "A speculation needs a check to judge its candidates.",
-                    "Give one: --verify SH");
+                    "Give one: ‹--verify SH›");
         }
         if (candidates.options().branchMode().kind() != BranchMode.Kind.INTEGRATE) {
             throw new OutpostException(
                     ErrorCode.UNSUPPORTED,
                     "Each candidate needs a branch of its own.",
-                    "Leave out the branch mode. To merge the winner: --integrate");
+                    "Leave out the branch mode. To merge the winner: ‹--integrate›");
         }
         return new Speculation(candidates, null, 0, null, false);
     }
 
     /** Lets all finish. Of those that pass, the one for which this script's last line is the highest number wins. */
     public Speculation withScore(String script) {
-        return new Speculation(group, Limits.script(script, "score"), tokenBudget, timeBudget, integrates);
+        return new Speculation(group, Limits.script(script), tokenBudget, timeBudget, integrates);
     }
 
     /** Stops all candidates once they have together reported this many tokens, cached ones included. */
@@ -61,7 +61,7 @@ public final class Speculation {
 
     /** Stops all candidates after this long, counted over every call that resumes the speculation. */
     public Speculation withTimeBudget(Duration time) {
-        return new Speculation(group, score, tokenBudget, Limits.checked(time, "time budget"), integrates);
+        return new Speculation(group, score, tokenBudget, Limits.checked(time), integrates);
     }
 
     /** Merges the winner into the branch that was checked out at the start. */

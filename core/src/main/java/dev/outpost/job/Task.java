@@ -1,55 +1,24 @@
-package dev.outpost.job;
-
-import dev.outpost.agent.Agent;
-import dev.outpost.result.ErrorCode;
-import dev.outpost.result.OutpostException;
-import java.time.Duration;
-import java.util.Optional;
-import org.jspecify.annotations.Nullable;
-
-/** An agent, a brief and their limits. Immutable. {@link Builder} says what each value means. */
+/** An agent, a brief and their limits. Immutable. {@link TaskSetters} says what each option means. */
+@SuppressWarnings("exports")
 public final class Task {
+    private final JobDocument document;
     private final Agent agent;
     private final Brief brief;
-    private final Duration timeout;
-    private final Duration idleTimeout;
-    private final boolean autoCommit;
-    private final boolean continuesConversation;
-
     private final @Nullable Answer<?> answer;
 
-    private final int passes;
-
-    private final @Nullable String marker;
-    private final @Nullable String verify;
-
-    private final int retries;
-
-    private Task(Builder builder) {
-        retries = builder.retries;
-        verify = builder.verify;
-        marker = builder.marker;
-        passes = builder.passes;
-        answer = builder.answer;
-        continuesConversation = builder.continuesConversation;
-        if (builder.agent == null || builder.brief == null) {
-            throw new OutpostException(
-                    ErrorCode.INVALID_INPUT,
-                    "The task has no " + (builder.agent == null ? "agent." : "brief."),
-                    "Call both agent(...) and brief(...) on the builder.");
-        }
-        if (builder.retries > 0 && builder.verify == null) {
-            throw new OutpostException(ErrorCode.INVALID_INPUT, "Retries need a check.", "Give one: --verify SH");
-        }
-        agent = builder.agent;
-        brief = builder.brief;
-        timeout = builder.timeout;
-        idleTimeout = builder.idleTimeout;
-        autoCommit = builder.autoCommit;
+    /** Reads the files that the options name, so that the task no longer depends on them. */
+    Task(JobDocument given) {
+        agent = AgentChoice.read(given);
+        boolean hasBrief = given.has(Option.BRIEF) || given.has(Option.BRIEF_FILE) || given.flag(Option.SLASH_COMMAND);
+        brief = Brief.in(given);
+        answer = Answer.in(given).orElse(null);
+        JobDocument own = given.without(option -> !option.isOfTask()).withoutTables();
+        own = hasBrief ? brief.writeTo(own) : own;
+        document = answer == null ? own : own.withObject(Option.SCHEMA, new ValueType.Schema(answer.schema()), answer);
     }
 
     public static Builder builder() {
-        return new Builder();
+        return new Builder(JobDocument.EMPTY);
     }
 
     /** A task with the default limits. */
@@ -58,19 +27,7 @@ public final class Task {
     }
 
     public Builder toBuilder() {
-        Builder builder = builder()
-                .agent(agent)
-                .brief(brief)
-                .timeout(timeout)
-                .idleTimeout(idleTimeout)
-                .autoCommit(autoCommit);
-        builder.continuesConversation = continuesConversation;
-        builder.answer = answer;
-        builder.passes = passes;
-        builder.marker = marker;
-        builder.verify = verify;
-        builder.retries = retries;
-        return builder;
+        return new Builder(document);
     }
 
     public Agent agent() {
@@ -81,132 +38,43 @@ public final class Task {
         return brief;
     }
 
-    public Duration timeout() {
-        return timeout;
-    }
-
-    public Duration idleTimeout() {
-        return idleTimeout;
-    }
-
-    public boolean autoCommit() {
-        return autoCommit;
-    }
-
-    public boolean continuesConversation() {
-        return continuesConversation;
-    }
-
     public Optional<Answer<?>> answer() {
         return Optional.ofNullable(answer);
     }
 
-    public int passes() {
-        return passes;
-    }
-
-    /** The text given to {@link Builder#until}. */
-    public Optional<String> marker() {
-        return Optional.ofNullable(marker);
-    }
-
     public Optional<String> verify() {
-        return Optional.ofNullable(verify);
+        return document.text(Option.VERIFY);
     }
 
-    public int retries() {
-        return retries;
+    /** @hidden */
+    public JobDocument document() {
+        return document;
     }
 
     /** Builds a {@link Task}. */
-    public static final class Builder {
-        private @Nullable Agent agent;
-        private @Nullable Brief brief;
-        private Duration timeout = Duration.ofMinutes(30);
-        private Duration idleTimeout = Duration.ofMinutes(10);
-        private boolean autoCommit;
-        private boolean continuesConversation = true;
-        private @Nullable Answer<?> answer;
+    public static final class Builder implements TaskSetters<Builder> {
+        private JobDocument document;
 
-        private int passes = 1;
-
-        private @Nullable String marker;
-        private @Nullable String verify;
-
-        private int retries;
-
-        private Builder() {}
-
-        public Builder agent(Agent agent) {
-            this.agent = agent;
-            return this;
+        private Builder(JobDocument document) {
+            this.document = document;
         }
 
-        public Builder brief(Brief brief) {
-            this.brief = brief;
-            return this;
-        }
-
-        /** Bounds the task; in a job, the whole run with its setup. Saving the work is never cut short. Default 30m. */
-        public Builder timeout(Duration timeout) {
-            this.timeout = Limits.checked(timeout, "timeout");
-            return this;
-        }
-
-        /** How long the agent may be silent outside a tool call, also while it waits for background work. Default 10m. */
-        public Builder idleTimeout(Duration idleTimeout) {
-            this.idleTimeout = Limits.checked(idleTimeout, "idle timeout");
-            return this;
-        }
-
-        /** Commits what a successful agent left uncommitted, so that it lands too. */
-        public Builder autoCommit(boolean autoCommit) {
-            this.autoCommit = autoCommit;
-            return this;
-        }
-
-        /** Whether the agent goes on with the conversation that it has in this sandbox or the resumed run. Default: true. */
-        public Builder continueConversation(boolean continues) {
-            continuesConversation = continues;
-            return this;
-        }
-
-        /** Asks for the last reply in this form. A reply that is still wrong after its repairs fails the task. */
-        public Builder answer(Answer<?> answer) {
-            this.answer = answer;
-            return this;
-        }
-
-        /** Gives the brief this many times, each in a new conversation on the same files. Default: 1. */
-        public Builder passes(int passes) {
-            this.passes = Limits.counted(passes, 1, "number of passes");
-            return this;
-        }
-
-        /** Ends the passes at the first reply that holds this text. If none does, the task fails and its work is kept. */
-        public Builder until(String marker) {
-            if (marker.isBlank()) {
-                throw new OutpostException(
-                        ErrorCode.INVALID_INPUT, "The completion marker is empty.", "Give a text like ALL-DONE.");
-            }
-            this.marker = marker;
-            return this;
-        }
-
-        /** A shell command that must succeed on what was committed, and again on its merge with a branch that has moved. */
-        public Builder verify(String script) {
-            verify = Limits.script(script, "check");
-            return this;
-        }
-
-        /** How many further turns the agent gets to mend a failed check or a conflict. Default: 0. */
-        public Builder retries(int retries) {
-            this.retries = Limits.counted(retries, 0, "number of retries");
+        /** @hidden */
+        @Override
+        public Builder change(UnaryOperator<JobDocument> change) {
+            document = change.apply(document);
             return this;
         }
 
         public Task build() {
-            return new Task(this);
+            boolean hasAgent = document.options().stream().anyMatch(Option.AGENT::goesWith);
+            if (!hasAgent || !document.has(Option.BRIEF)) {
+                throw new OutpostException(
+                        ErrorCode.INVALID_INPUT,
+                        "The task has no " + (hasAgent ? "brief." : "agent."),
+                        "Call both agent(...) and brief(...) on the builder.");
+            }
+            return new Task(document);
         }
     }
 }

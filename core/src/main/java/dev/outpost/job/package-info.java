@@ -1,6 +1,6 @@
 /**
  * What to run: the brief, the task, the sandbox options and the job that joins them.
- * Depends on {@code io}, the agent and provider contracts, and on Docker as the default provider.
+ * Depends on {@code document}, of which these are typed views.
  */
 @NullMarked
 package dev.outpost.job;

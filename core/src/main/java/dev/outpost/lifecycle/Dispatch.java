@@ -1,63 +1,64 @@
-package dev.outpost.lifecycle;
+/** The ways to start a run. Each is the same steps of a {@link Session}. */
+public record Dispatch(Host host, Features features) {
+    public Run start(Job job) {
+        return start(job, null, id -> {});
+    }
 
-import dev.outpost.io.HostFailures;
-import dev.outpost.job.Attachment;
-import dev.outpost.job.Job;
-import dev.outpost.job.SandboxOptions;
-import dev.outpost.provider.Host;
-import dev.outpost.result.Result;
-import dev.outpost.run.Run;
-import java.time.Duration;
-import java.util.function.Consumer;
-
-/** One job from start to end. */
-public final class Dispatch {
-    private Dispatch() {}
-
-    public static Run start(Host host, Job job) {
-        return start(host, job, Terms.ALONE, id -> {});
+    /** The job with all that a run would add to it. Fails if it could not be completed. */
+    public Job complete(Job job) {
+        return Request.of(host, job, null).job();
     }
 
     /** Fails if the job's agent could not start, as without its credential. */
-    public static void check(Host host, Job job) {
-        Assignment.of(host, job.options(), job.task());
+    public void check(Job job) {
+        Request.of(host, job, null).agent(host);
     }
 
     /** The listener gets the run's id once it has a record, before anything is allocated. */
-    public static Run start(Host host, Job job, Terms terms, Consumer<String> recorded) {
-        Assignment assignment = Assignment.of(host, job.options(), job.task());
-        Session session = Session.begin(host, job.options(), assignment, terms);
+    public Run start(Job job, @Nullable MemberOptions member, Consumer<String> recorded) {
+        Request request = Request.of(host, job, member);
+        PreparedAgent agent = request.agent(host);
+        Session session = Session.begin(host, features, request, agent);
+        OwnedRun run = session.run();
         try {
-            recorded.accept(session.id());
+            recorded.accept(run.id());
         } catch (RuntimeException e) {
             session.close(HostFailures.from(e));
         }
-        Steering steering = session.steering(assignment);
-        Work work = new Work(session, assignment, steering, terms);
-        return new RunHandle(session, steering, run(session, job.task().timeout(), steering, work::run));
+        Task task = request.job().task();
+        Interaction turns = new TurnLoop(
+                run, agent, task, request.job().options().sandboxProvider().capabilities(), run.record().conversations().messages());
+        TaskLoop.Goal goal = request.member().role() == Identity.Role.CANDIDATE ? TaskLoop.Goal.PASS : TaskLoop.Goal.LAND_AND_END;
+        return run(new TaskLoop(session, task, turns, goal, request.carriesOn()), task.document().time(Option.TIMEOUT));
     }
 
-    public static Result attach(Host host, SandboxOptions options, Attachment attachment) {
-        AttachedTurn attached = new AttachedTurn(host, options, attachment);
-        Session session = Session.begin(host, options, attached.assignment(), Terms.ALONE);
-        return attached.await(
-                run(session, attachment.timeout(), attached, stop -> session.attach(attached, stop, true)));
+    public Result attach(SandboxOptions options, Attachment attachment) {
+        Request request = Request.of(host, attachment.in(options), null).byUser();
+        Task task = request.job().task();
+        Interaction attached = new AttachedTurn(host, request.job().options(), task, attachment);
+        Session session = Session.begin(host, features, request, request.checked(attached.agent()));
+        return run(new TaskLoop(session, task, attached, TaskLoop.Goal.LAND_AND_END, false), attachment.timeout()).await();
     }
 
-    /** Opens the sandbox, does the work and closes, in the background. */
-    private static Background<Result> run(Session session, Duration limit, Recipient recipient, Consumer<Stop> work) {
-        Stop stop = new Stop(limit);
-        session.direct(stop, recipient, true);
-        session.limitToOneTask();
-        return new Background<>(stop, () -> {
+    public Sandbox open(SandboxOptions given) {
+        Request request = Request.of(host, Job.builder().change(empty -> given.document()).listener(given.listener()).build(), null).byUser();
+        return OpenSandbox.open(host, Session.begin(host, features, request, null), request.job().options(), given.lifetime());
+    }
+
+    /** Opens the sandbox, does the task and closes, in the background. */
+    private static Run run(TaskLoop loop, Duration limit) {
+        Session session = loop.session();
+        Cancellation cancellation = new Cancellation(limit);
+        session.direct(cancellation, loop.interaction(), true);
+        return new RunHandle(session.run(), loop.interaction(), new Background<>(cancellation, () -> {
             try {
-                session.open(stop, stop.remaining());
-                work.accept(stop);
+                session.open(cancellation, cancellation.remaining());
+                loop.run(cancellation);
             } catch (RuntimeException | Error e) {
-                recipient.close();
+                loop.interaction().close();
                 return session.close(HostFailures.from(e));
             }
             return session.close(null);
-        });
+        }));
     }
 }

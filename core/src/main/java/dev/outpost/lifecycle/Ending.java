@@ -1,117 +1,135 @@
-package dev.outpost.lifecycle;
-
-import static java.util.Objects.requireNonNull;
-
-import dev.outpost.cache.RunCache;
-import dev.outpost.event.Phase;
-import dev.outpost.io.HostFailures;
-import dev.outpost.provider.Placement;
-import dev.outpost.result.ErrorCode;
-import dev.outpost.result.OutpostException;
-import dev.outpost.result.Result;
-import dev.outpost.result.Status;
-import dev.outpost.store.RunRecord;
-import java.time.Instant;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-
-/** Ends a run, however it went. Each step is tried even if an earlier one failed, and the first failure is the run's. */
+/**
+ * Takes the steps that a run's record says are due, for its owner and for recovery alike. Each step is tried even if an earlier
+ * one failed, and the first failure is the run's.
+ */
 final class Ending {
-    private final Ledger ledger;
-    private final RunRecord record;
+    private final OwnedRun run;
+    private final Allocation allocation;
+    private final Features features;
     private @Nullable OutpostException failure;
 
-    private Ending(Ledger ledger, @Nullable OutpostException failure) {
-        this.ledger = ledger;
+    Ending(OwnedRun run, Allocation allocation, Features features, @Nullable OutpostException failure) {
+        this.run = run;
+        this.allocation = allocation;
+        this.features = features;
         this.failure = failure;
-        record = ledger.record();
     }
 
     /** Returns the result of a run that succeeded, and throws for any other. */
-    static Result of(Ledger ledger, Allocation allocation, @Nullable OutpostException failure, List<RunCache> caches) {
-        return new Ending(ledger, failure).end(allocation, caches);
+    Result ofRun() {
+        allocation.resources().forEach(Resource::stop);
+        collect();
+        run.events().phase(Phase.CLOSING);
+        if (isDue(Step.COLLECT)) {
+            failure = keptForRecovery();
+        } else if (failure == null) {
+            allocation.saveResources(this::tidy);
+        }
+        cleanUp(release -> tidy(release, "The sandbox could not be removed; `outpost recover " + run.id() + "` tries again."));
+        failure = failure == null ? null : run.secrets().mask(failure);
+        run.remember(record -> record.judged(failure).finished(Instant.now()));
+        tidy(() -> run.update(UnaryOperator.identity()), "The run's record could not be written.");
+        run.announceEnd();
+        return outcome(run.record());
     }
 
     /** The same for one step in a sandbox that stays open, and whose record therefore says that it is running. */
-    static Result ofStep(Ledger ledger, Allocation allocation, @Nullable OutpostException failure) {
-        return new Ending(ledger, failure).endStep(allocation);
-    }
-
-    private Result endStep(Allocation allocation) {
+    Result ofStep() {
         allocation.expectVisitorsWork();
-        if (record.uncollected) {
+        if (isDue(Step.COLLECT)) {
             attempt(allocation::collect);
         }
-        tidy(() -> new Summary(ledger).describe(), "What is left could not be listed.");
-        return outcome(record.copy());
+        tidy(() -> new Leftovers(run).describe(), "What is left could not be listed.");
+        failure = failure == null ? null : run.secrets().mask(failure);
+        return outcome(run.record().judged(failure));
     }
 
-    private Result end(Allocation allocation, List<RunCache> caches) {
+    /** For a process that has taken the run over. It throws only if something is still left to do. */
+    Result ofRecovery() {
+        collect();
+        if (isDue(Step.COLLECT)) {
+            throw keptForRecovery();
+        }
+        if (failure != null) {
+            run.note(failure.message());
+            failure = null;
+        }
+        try (Cancellation cancellation = new Cancellation(Duration.ofHours(1))) {
+            if (isDue(Step.FINISH_LANDING)) {
+                finishLanding(cancellation);
+            } else if (run.record().status() == Status.ABANDONED && run.record().identity().role() == Identity.Role.CANDIDATE) {
+                judgeCandidate(cancellation);
+            }
+        }
+        try {
+            cleanUp(Runnable::run);
+            run.remember(record -> record.finished(Instant.now()));
+        } finally {
+            run.update(UnaryOperator.identity());
+        }
+        run.announceEnd();
+        return run.record().result();
+    }
+
+    private boolean isDue(Step step) {
+        return run.record().nextStep() == step;
+    }
+
+    private void collect() {
         allocation.expectVisitorsWork();
-        if (record.uncollected) {
+        if (isDue(Step.COLLECT)) {
             allocation.quiesce();
             attempt(allocation::collect);
         }
-        ledger.events().phase(Phase.CLOSING);
-        if (record.uncollected) {
-            allocation.keep();
-            failure = keptForRecovery(ledger, requireNonNull(failure));
-        } else {
-            saveCaches(allocation, caches);
-            allocation.beginRelease();
+    }
+
+    private void finishLanding(Cancellation cancellation) {
+        LandingState.Intent intent = requireNonNull(run.record().landing().intent());
+        try {
+            new Landing(run, features.recordedGates(run), intent, cancellation).land();
+            run.remember(record -> intent.onRequest() ? record.landedOnRequest() : record.judged(null));
+        } catch (OutpostException e) {
+            failure = e;
+            run.remember(record -> intent.onRequest() ? record.noted("A landing that was cut short could not be finished. " + e.message()) : record.judged(e));
         }
+    }
+
+    /** A candidate that passed its check just before the crash has succeeded. */
+    private void judgeCandidate(Cancellation cancellation) {
+        try {
+            if (run.record().hasPassed()) {
+                features.recordedGates(run).admitWork(cancellation);
+                run.remember(record -> record.judged(null));
+            }
+        } catch (OutpostException objection) {
+            // It stays abandoned, and the run that takes it over meets the same gate.
+        }
+    }
+
+    /** Gives unlanded commits their branch and tidies the refs, while the sandbox is removed. */
+    private void cleanUp(Consumer<Runnable> release) {
+        allocation.beginRelease();
         boolean landingStopped = failure != null && failure.code() == ErrorCode.CONFLICT;
-        tidy(() -> new Landing(ledger).keepCommits(landingStopped), "The job branch could not be made.");
-        tidy(() -> new Summary(ledger).settle(), "The run's refs could not be tidied.");
-        if (!record.uncollected) {
-            tidy(
-                    () -> allocation.release(false),
-                    "The sandbox could not be removed; `outpost recover " + record.id() + "` tries again.");
-            tidy(() -> new Summary(ledger).inspectCheckout(), "Your checkout could not be inspected.");
+        tidy(() -> new JobBranches(run).keepUnlanded(features.recordedGates(run), landingStopped), "The job branch could not be made.");
+        tidy(() -> new Leftovers(run).settle(), "The run's refs could not be tidied.");
+        if (isDue(Step.RELEASE)) {
+            release.accept(allocation::release);
         }
-        record.finishedAt = Instant.now().toString();
-        conclude(record);
-        tidy(ledger::save, "The run's record could not be written.");
-        return outcome(record);
-    }
-
-    /** Later runs get nothing that a run changed unless it succeeded. */
-    private void saveCaches(Allocation allocation, List<RunCache> caches) {
-        if (!caches.isEmpty() && failure == null) {
-            allocation.quiesce();
-            caches.forEach(cache -> tidy(() -> cache.save(allocation.guest()), "A cache was not saved."));
+        if (run.plan().inPlace() && !isDue(Step.COLLECT)) {
+            tidy(() -> new ExposedCheckouts(run.host()).end(run.id()).forEach(run::note), "Your checkout could not be inspected.");
         }
     }
 
     private Result outcome(RunRecord shown) {
-        conclude(shown);
         if (failure != null) {
             throw failure.withResult(shown.result());
         }
         return shown.result();
     }
 
-    /** The same failure, saying where the work is. */
-    static OutpostException keptForRecovery(Ledger ledger, OutpostException cause) {
-        RunRecord record = ledger.record();
-        String place = record.plan.placement() == Placement.REMOTE
-                ? "the sandbox " + record.sandboxName
-                : ledger.workspace().tree().toString();
-        return new OutpostException(
-                cause.code(),
-                cause.message(),
-                cause.remedy() + " The work is kept in " + place + ". To fetch it: outpost recover " + record.id(),
-                cause.getCause());
-    }
-
-    private void conclude(RunRecord shown) {
-        if (failure == null) {
-            shown.status = Status.SUCCEEDED;
-            return;
-        }
-        failure = ledger.secrets().mask(failure);
-        shown.status = failure.code() == ErrorCode.CANCELLED ? Status.CANCELLED : Status.FAILED;
-        shown.error = new RunRecord.Fault(failure.code(), failure.message(), failure.remedy());
+    private OutpostException keptForRecovery() {
+        return requireNonNull(failure)
+                .withFurtherRemedy("The work is kept in " + allocation.keep() + ". To fetch it: ‹outpost recover " + run.id() + "›");
     }
 
     /** A step without which the run has not succeeded. */
@@ -123,7 +141,7 @@ final class Ending {
             if (failure == null) {
                 failure = problem;
             } else if (!problem.message().equals(failure.message())) {
-                ledger.note(problem.message());
+                run.note(problem.message());
             }
         }
     }
@@ -133,7 +151,7 @@ final class Ending {
         try {
             step.run();
         } catch (RuntimeException e) {
-            ledger.note(consequence + " " + HostFailures.from(e).message());
+            run.note(consequence + " " + HostFailures.from(e).message());
         }
     }
 }

@@ -1,92 +1,77 @@
-package dev.outpost.lifecycle;
-
-import dev.outpost.io.HostFailures;
-import dev.outpost.provider.Placement;
-import dev.outpost.provider.SandboxProvider;
-import dev.outpost.result.OutpostException;
-import dev.outpost.result.Result;
-import dev.outpost.result.Status;
-import dev.outpost.store.RunRecord;
-import java.time.Duration;
-import java.time.Instant;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
-
 /** Ends a run whose owner could not: the same steps as any ending, taken by another process. */
-final class Recovery {
+public final class Recovery {
     private static final Duration TIME_FOR_ORPHANS = Duration.ofSeconds(30);
 
     private Recovery() {}
 
-    static Result recover(Ledger ledger, SandboxProvider provider) {
-        RunRecord record = ledger.record();
-        awaitOrphans(record);
-        ledger.secrets().addLikely(ledger.host().environment());
-        Allocation allocation = new Allocation(ledger, provider);
-        if (record.status == Status.RUNNING) {
-            record.status = Status.ABANDONED;
+    public static Result recover(OwnedRun run, Features features, SandboxProvider provider) {
+        awaitOrphans(run.record());
+        if (run.record().status() == Status.RUNNING) {
+            run.remember(RunRecord::abandoned);
         }
-        if (!record.landing) {
-            allocation.expectVisitorsWork();
+        List<String> unknown = recallSecrets(run);
+        if (run.record().identity().unstored() == null && run.record().nextStep() == Step.COLLECT) {
+            run.secrets().markIncomplete();
+            unknown = List.of("the variables of a run that was recorded without its job");
         }
-        if (record.uncollected) {
-            try {
-                allocation.collect();
-            } catch (RuntimeException e) {
-                OutpostException failure = HostFailures.from(e);
-                if (record.uncollected) {
-                    allocation.keep();
-                    throw Ending.keptForRecovery(ledger, failure);
-                }
-                ledger.note(failure.message());
-            }
+        if (!unknown.isEmpty() && run.record().nextStep() == Step.COLLECT) {
+            run.note("Recovery could not mask " + String.join(", ", unknown)
+                    + ", so it stored no new transcript, commit subjects or file names. The work itself is whole.");
         }
-        if (record.landing) {
-            finishLanding(ledger);
-        } else if (record.status == Status.ABANDONED
-                && record.keepsOnly
-                && record.hasPassed()
-                && Gates.objections(ledger).findAny().isEmpty()) {
-            record.status = Status.SUCCEEDED;
-        }
-        allocation.release(true);
-        new Landing(ledger).keepCommits(false);
-        new Summary(ledger).settle();
-        new Summary(ledger).inspectCheckout();
-        if (record.finishedAt == null) {
-            record.finishedAt = Instant.now().toString();
-        }
-        ledger.save();
-        return record.result();
+        return new Ending(run, Allocation.leftBehind(run, provider), features, null).ofRecovery();
     }
 
-    private static void finishLanding(Ledger ledger) {
-        RunRecord record = ledger.record();
-        try (Stop stop = new Stop(Duration.ofHours(1))) {
-            new Landing(ledger).afterTurn(stop);
-            record.status = Status.SUCCEEDED;
-        } catch (OutpostException e) {
-            record.status = Status.FAILED;
-            record.error = new RunRecord.Fault(e.code(), e.message(), e.remedy());
+    /** Finds the run's secrets again for a later owner. Returns the names of those that it could not. */
+    public static List<String> recallSecrets(OwnedRun run) {
+        RunSecrets secrets = new RunSecrets(run);
+        JobDocument job = JobDocument.EMPTY;
+        try {
+            job = new StoredJob(run.host(), run.record()).read();
+            job = JobVariables.withFilesRead(job);
+            JobDocument stored = JobVariables.withHostValues(job, run.host().environment());
+            Job whole = Job.builder().change(empty -> stored).build();
+            PreparedAgent.of(run.host(), whole.options(), whole.task().agent())
+                    .withCredential()
+                    .secrets()
+                    .forEach(value -> run.secrets().addCredential(value, run.host().environment()));
+        } catch (OutpostException | UncheckedIOException e) {
+            // Saving the work must not depend on a job or a credential. What is missing shows below.
         }
+        secrets.recall(job);
+        List<String> unknown = secrets.unknown(SecretState.Care.MASKED);
+        if (!unknown.isEmpty()) {
+            run.secrets().markIncomplete();
+        }
+        return unknown;
+    }
+
+    /** Fails for a run whose work may still be in its sandbox, or half landed. */
+    public static void requireEnded(RunRecord record) {
+        if (record.nextStep().compareTo(Step.RELEASE) < 0 || record.outcome().finishedAt() == null) {
+            throw notEnded(record.id());
+        }
+    }
+
+    public static OutpostException notEnded(String id) {
+        return new OutpostException(
+                ErrorCode.BUSY, "Run " + id + " was never brought to its end.", "Do that first: ‹outpost recover " + id + "›");
     }
 
     /**
      * Programs on the host outlive an owner that is killed. One may still be creating the sandbox, or updating the
-     * checkout; both name the run.
+     * checkout. Both have the run's id on their command line.
      */
     private static void awaitOrphans(RunRecord record) {
-        boolean creating = record.allocated && !record.acquired && record.plan.placement() != Placement.HOST;
-        if (!creating && !record.landing) {
+        boolean landing = record.landing().intent() != null;
+        boolean creating = record.sandbox().stage() == SandboxState.Stage.REQUESTED && record.plan().placement() != Placement.HOST;
+        if (!creating && !landing) {
             return;
         }
-        String sign = creating ? record.sandboxName : Landing.reason(record.plan);
+        String sign = landing ? Landing.reason(record.plan()) : record.sandbox().name();
         CompletableFuture<?>[] exits = ProcessHandle.allProcesses()
                 .filter(process -> process.info().commandLine().orElse("").contains(sign))
                 .map(ProcessHandle::onExit)
                 .toArray(CompletableFuture<?>[]::new);
-        CompletableFuture.allOf(exits)
-                .completeOnTimeout(null, TIME_FOR_ORPHANS.toSeconds(), TimeUnit.SECONDS)
-                .join();
+        CompletableFuture.allOf(exits).completeOnTimeout(null, TIME_FOR_ORPHANS.toSeconds(), TimeUnit.SECONDS).join();
     }
 }

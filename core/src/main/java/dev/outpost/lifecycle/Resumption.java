@@ -1,142 +1,192 @@
-package dev.outpost.lifecycle;
-
-import static java.util.Objects.requireNonNull;
-
-import dev.outpost.job.BranchMode;
-import dev.outpost.job.SandboxOptions;
-import dev.outpost.provider.Host;
-import dev.outpost.result.ErrorCode;
-import dev.outpost.result.OutpostException;
-import dev.outpost.result.Status;
-import dev.outpost.store.RunRecord;
-import dev.outpost.store.RunStore;
-import dev.outpost.workspace.Plan;
-import dev.outpost.workspace.Snapshot;
-import java.nio.file.Path;
-import java.util.Map;
-import java.util.Objects;
-import java.util.TreeMap;
-import org.jspecify.annotations.Nullable;
-
-/** An earlier run whose conversation and work a new run continues. */
+/** An earlier run whose work and conversation a new run continues. */
 final class Resumption {
+    private final Host host;
     private final RunRecord earlier;
+    private final StoredJob storedJob;
+    private final JobDocument stored;
+    private final boolean byGroup;
+    private boolean carriesOn;
+    private boolean takesWork;
+    private @Nullable String toMerge;
 
-    private Resumption(RunRecord earlier) {
-        this.earlier = earlier;
+    /** Refuses a run that cannot be resumed. Without a new brief or command, the agent carries on with the earlier task. */
+    Resumption(Host host, JobDocument job, boolean byGroup) {
+        this.host = host;
+        this.byGroup = byGroup;
+        earlier = new RunStore(host).find(job.text(Option.RESUME).orElseThrow());
+        requireEnded(earlier);
+        storedJob = new StoredJob(host, earlier);
+        stored = byGroup ? job : storedJob.read();
+        carriesOn = byGroup || (!job.has(Option.BRIEF) && job.texts(Option.COMMAND).equals(stored.texts(Option.COMMAND)));
     }
 
-    static Resumption of(Host host, String run, @Nullable Assignment first) {
-        RunRecord earlier = new RunStore(host).find(run);
-        String id = earlier.id();
-        if (earlier.status == Status.RUNNING) {
-            throw new OutpostException(
-                    ErrorCode.BUSY, "Run " + id + " is still running.", "Steer it: outpost steer " + id + " TEXT");
+    static void requireEnded(RunRecord record) {
+        String id = record.id();
+        if (record.status() == Status.RUNNING) {
+            throw new OutpostException(ErrorCode.BUSY, "Run " + id + " is still running.", "Steer it: ‹outpost steer " + id + " TEXT›");
         }
-        if (earlier.uncollected || earlier.finishedAt == null) {
-            throw RecordedRuns.notEnded(id);
-        }
-        if (first != null
-                && first.driver().resumes()
-                && !earlier.conversations.isEmpty()
-                && !earlier.conversations.containsKey(first.task().agent().name())
-                && first.task().continuesConversation()) {
+        Recovery.requireEnded(record);
+    }
+
+    String id() {
+return earlier.id();
+}
+
+/** The user takes the next turn, or gives its task later. */
+void expectNewTask() {
+carriesOn = false;
+}
+
+boolean carriesOn() {
+        return carriesOn;
+    }
+
+    /** The job with the earlier brief, unless it has a new one. */
+    JobDocument withBrief(JobDocument job) {
+        return job.has(Option.BRIEF) ? job : job.over(stored.withoutTables().without(option -> option != Option.BRIEF && option != Option.SLASH_COMMAND));
+    }
+
+    /** Whether the agent knows its task without being given a brief. */
+    boolean needsNoBrief(String agent) {
+return carriesOn && earlier.conversations().byAgent().containsKey(agent);
+}
+
+    void checkAgent(PreparedAgent agent, JobDocument job) {
+        Set<String> agents = earlier.conversations().byAgent().keySet();
+        if (agent.driver().resumes() && !agents.isEmpty() && !agents.contains(agent.name()) && job.flag(Option.CONTINUE_CONVERSATION)) {
             throw new OutpostException(
                     ErrorCode.UNSUPPORTED,
-                    "Run " + id + " has no conversation with "
-                            + first.task().agent().name() + ".",
-                    "Use its own agent: --agent "
-                            + earlier.conversations.keySet().iterator().next());
+                    "Run " + earlier.id() + " has no conversation with " + agent.name() + ".",
+                    "Use its own agent: ‹--agent " + agents.iterator().next() + "›. Or start a new one: ‹--no-continue-conversation›");
         }
-        if (first != null
-                && first.task().verify().isEmpty()
-                && earlier.hasCheck()
-                && Objects.requireNonNullElse(earlier.check, "").isEmpty()) {
-            throw new OutpostException(
-                    ErrorCode.INVALID_INPUT,
-                    "Run " + id + " has a check, which its record does not hold.",
-                    "Give it again: --verify SH");
-        }
-        return new Resumption(earlier);
     }
 
-    /** The options with the earlier run's repository and, unless one was chosen, the branch mode that follows from it. */
-    SandboxOptions applyTo(SandboxOptions options) {
-        Plan plan = earlier.plan;
-        SandboxOptions.Builder resumed =
-                options.toBuilder().repository(Path.of(plan.root().location().root()));
-        if (!options.hasBranchMode() && plan.mode() == BranchMode.Kind.NAMED) {
-            resumed.branchMode(BranchMode.named(requireNonNull(plan.target())));
-        } else if (!options.hasBranchMode() && plan.mode() == BranchMode.Kind.INTEGRATE) {
-            resumed.branchMode(BranchMode.integrate());
+    /** The plan, starting from the earlier run's work wherever the new run's branch lacks that. */
+    Plan applyTo(Plan fresh, Repository repository) {
+        Plan old = earlier.plan();
+        if (earlier.work().parts().isEmpty() || repository.resolve(earlier.tip()).isEmpty()) {
+            return fresh;
         }
-        return resumed.build();
-    }
-
-    /** The plan, starting from the earlier run's work wherever that is on no branch of the user's. */
-    Plan applyTo(Plan plan, SandboxOptions options) {
-        boolean onOwnBranch =
-                earlier.plan.target() == null && earlier.integratedInto == null && !earlier.commits.isEmpty();
-        if ((earlier.recoveryRef == null && !onOwnBranch)
-                || earlier.collected.isEmpty()
-                || (plan.mode() == BranchMode.Kind.CURRENT && (earlier.plan.inPlace() || isAllDelivered()))) {
-            return plan;
+        String start = fresh.root().start();
+        boolean current = fresh.mode() == BranchMode.Kind.CURRENT;
+        boolean hasCommits = repository.isAncestor(earlier.tip(), start);
+        boolean sameTarget = old.target() != null && old.target().equals(fresh.target());
+        // Work that landed stays out if the user has since taken it off that branch, or has switched to another.
+        boolean landed = earlier.tip().equals(earlier.base()) && (sameTarget || !isOnOwnBranch());
+        boolean hasFiles = old.inPlace() ? !current && earlier.work().uncommitted() != null && !landed : earlier.leftover().keptUncommitted();
+        if ((hasCommits || landed) && !hasFiles) {
+            return fresh;
         }
-        if (plan.copiesCheckout() && earlier.plan.copiesCheckout()) {
-            if (!Objects.equals(plan.target(), earlier.plan.target())) {
-                throw new OutpostException(
-                        ErrorCode.UNSUPPORTED,
-                        "Run " + earlier.id() + " worked on " + earlier.plan.target()
-                                + ", which is not checked out now.",
-                        "Switch back to it, or use --branch-mode integrate");
-            }
-        } else if (plan.mode() == BranchMode.Kind.CURRENT || options.includeUncommitted()) {
+        if (current && (old.mode() != BranchMode.Kind.CURRENT || (fresh.inPlace() && !old.inPlace()))) {
             throw new OutpostException(
                     ErrorCode.UNSUPPORTED,
                     "Run " + earlier.id() + " has work that is not in your checkout.",
-                    "Land it first (outpost land " + earlier.id() + "), or use --branch-mode integrate");
+                    "Land it first: ‹outpost land " + earlier.id() + "›. Or use ‹--branch-mode integrate›");
         }
-        return plan.continuing(
-                earlier.plan, earlier.collected, earlier.plan.target() == null ? earlier.plan.base() : earlier.base());
+        if (current && !sameTarget) {
+            throw new OutpostException(
+                    ErrorCode.UNSUPPORTED,
+                    "Run " + earlier.id() + " worked on " + old.target() + ", which is not checked out now.",
+                    "Switch back to it, or use ‹--branch-mode integrate›");
+        }
+        takesWork = true;
+        String base = sameTarget && !hasCommits ? earlier.base() : repository.mergeBase(start, earlier.tip()).orElse(old.base());
+        return withMerge(fresh.continuing(old, earlier.work().parts(), base), start, repository);
     }
 
-    private boolean isAllDelivered() {
-        return earlier.plan.copiesCheckout() && earlier.tip().equals(earlier.landed) && !earlier.keptUncommitted;
+    /** Whether the work was delivered to a branch made for it, and to none of the user's. */
+    private boolean isOnOwnBranch() {
+        return earlier.plan().mode() != BranchMode.Kind.CURRENT && earlier.landing().integratedInto() == null;
     }
 
-    void enter(RunRecord record, boolean takesOver) {
-        if (earlier.hasCheck()) {
-            record.check = Objects.requireNonNullElse(earlier.check, "");
+    /** If the work stopped at its merge with the user's branch, the agent starts with that merge. */
+    private Plan withMerge(Plan plan, String target, Repository repository) {
+        boolean unfinished = earlier.landing().mergedIn() != null;
+        if ((earlier.landing().refusedMerge() == null && !unfinished)
+                || plan.mode() == BranchMode.Kind.NAMED
+                || plan.target() == null
+                || (plan.mode() == BranchMode.Kind.CURRENT && (earlier.plan().inPlace() || plan.root().delivered() != null))
+                || repository.isAncestor(target, earlier.tip())
+                || !repository.isAncestor(plan.base(), target)) {
+            return plan;
         }
-        if (earlier.recoveryRef != null) {
-            inheritSecrets(record);
-        }
-        if (takesOver) {
-            record.turnDone = earlier.turnDone;
-            record.retriesUsed = earlier.retriesUsed;
-            record.passed = earlier.passed;
-            record.passedFiles = earlier.passedFiles;
-            record.passedAt = earlier.passedAt;
-            record.passedOn = earlier.passedOn;
-            record.score = earlier.score;
-            record.text = earlier.text;
-            record.answer = earlier.answer;
-        }
-        record.resumes = earlier.id();
-        record.conversations = earlier.conversations;
+        toMerge = target;
+        return new TargetMerge(host, plan).prepared(target, unfinished);
     }
 
-    /** The work may hold the secrets that were found in it, and any that it was never searched for. */
-    private void inheritSecrets(RunRecord record) {
-        Snapshot work = earlier.collected.get("");
-        Map<String, Boolean> names = new TreeMap<>(earlier.secretNames);
-        if (work == null || work.work().equals(earlier.searched)) {
-            names.keySet()
-                    .retainAll(
-                            earlier.leaks.stream().map(RunRecord.Leak::secret).toList());
+    /** Gives the new run, which is still a draft, all that it inherits. */
+    void enter(OwnedRun run, JobDocument job) {
+        run.remember(record -> record.resumed(earlier, takesWork).landingStopped(toMerge));
+        if (carriesOn) {
+            // An agent that succeeded and forgot to commit has something left to do.
+            boolean forgot = !byGroup && earlier.status() == Status.SUCCEEDED && earlier.leftover().keptUncommitted() && !job.flag(Option.AUTO_COMMIT);
+            TaskState task = byGroup ? earlier.task() : earlier.task().retried(0);
+            run.remember(record -> record.with(forgot ? task.reopened() : task).with(earlier.check().isRequired() ? earlier.check() : record.check()));
         }
-        record.secretNames = names;
-        record.leaks = earlier.leaks;
-        record.copies = earlier.copies;
+        Transcripts.inherit(run.store(), earlier.id(), run.id());
+        if (byGroup) {
+            return;
+        }
+        if (carriesOn && !takesWork && earlier.status() == Status.SUCCEEDED) {
+            throw new OutpostException(
+                    ErrorCode.INVALID_INPUT,
+                    "Run " + earlier.id() + " has nothing left to do.",
+                    "Say what the agent should do next: ‹outpost run --resume " + earlier.id() + " BRIEF›");
+        }
+        if (storedJob.isKnown()) {
+            noteOverrides(run, job);
+        } else {
+            run.note(storedJob.unknownRules() + " This run has those of your settings and options.");
+            if (earlier.check().demand() == Check.Demand.UNKNOWN) {
+                run.remember(record -> record.with(record.check().required(null)));
+            }
+        }
+    }
+
+    private void noteOverrides(OwnedRun run, JobDocument job) {
+        List<String> keys = new ArrayList<>();
+        for (Option option : Option.values()) {
+            boolean unstored = requireNonNull(earlier.identity().unstored()).contains(option.key());
+            if (option.isRule() && !unstored && !effective(job, option).equals(effective(stored, option))) {
+                keys.add(option.key());
+            }
+        }
+        JsonNode was = JobJson.write(stored).path(stored.providerName());
+        JsonNode is = JobJson.write(job.without(Option::isOfTask)).path(job.providerName());
+        Stream.concat(was.propertyNames().stream(), is.propertyNames().stream())
+                .distinct()
+                .filter(key -> !was.path(key).equals(is.path(key)))
+                .forEach(keys::add);
+        if (!keys.isEmpty()) {
+            run.note("You overrode these rules of run " + earlier.id() + ": " + String.join(", ", keys) + ".");
+        }
+    }
+
+    private static List<String> effective(JobDocument job, Option option) {
+        return option.isList() ? job.texts(option) : job.text(option).stream().toList();
+    }
+
+    /** The new run holds the work from its start, so that it can be landed or resumed even if its agent never begins. */
+    void takeWork(OwnedRun run) {
+        if (takesWork) {
+            Map<String, Snapshot> parts = new HashMap<>();
+            run.plan().parts().forEach(part -> parts.put(part.path(), part.asStarted()));
+            CollectedWork.record(run, parts, false);
+        }
+    }
+
+    /** Tells the earlier run that it no longer has to offer its work. If that fails, it only goes on offering it. */
+    void handOver(String id) {
+        if (takesWork) {
+            try {
+                OwnedRun.takeOver(host, earlier.id(), event -> {}).ifPresent(old -> {
+                    try (old) {
+                        old.update(record -> record.continuedBy(id));
+                    }
+                });
+            } catch (UncheckedIOException e) {
+                // The new run fails with its own reason if the disk stays unwritable.
+            }
+        }
     }
 }

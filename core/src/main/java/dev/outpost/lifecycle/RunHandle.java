@@ -1,19 +1,22 @@
-package dev.outpost.lifecycle;
-
-import dev.outpost.result.Result;
-import dev.outpost.run.Delivery;
-import dev.outpost.run.Run;
-
 /** The caller's handle on a whole run, or on one turn in an open sandbox. */
-record RunHandle(Session session, Steering steering, Background<Result> work) implements Run {
+record RunHandle(OwnedRun run, Interaction interaction, Background<Result> work) implements Run {
+    /** Waits for the work, and then for the listener. */
+    static <T> T await(OwnedRun run, Background<T> work) {
+        try {
+            return work.await();
+        } finally {
+            run.events().drain();
+        }
+    }
+
     @Override
     public String id() {
-        return session.id();
+        return run.id();
     }
 
     @Override
     public Delivery steer(String text) {
-        return steering.send(text);
+        return interaction.steer(text);
     }
 
     @Override
@@ -23,6 +26,10 @@ record RunHandle(Session session, Steering steering, Background<Result> work) im
 
     @Override
     public Result await() {
-        return work.await();
+        try {
+            return await(run, work);
+        } catch (OutpostException e) {
+            throw interaction.explain(e);
+        }
     }
 }

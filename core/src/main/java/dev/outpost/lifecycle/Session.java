@@ -1,305 +1,199 @@
-package dev.outpost.lifecycle;
-
-import dev.outpost.cache.RunCache;
-import dev.outpost.event.Event;
-import dev.outpost.event.Phase;
-import dev.outpost.git.Branch;
-import dev.outpost.git.NestedRepositories;
-import dev.outpost.git.Repository;
-import dev.outpost.io.FileTrees;
-import dev.outpost.io.Lock;
-import dev.outpost.io.Tail;
-import dev.outpost.io.Threads;
-import dev.outpost.job.BranchMode;
-import dev.outpost.job.SandboxOptions;
-import dev.outpost.provider.Command;
-import dev.outpost.provider.Host;
-import dev.outpost.provider.Placement;
-import dev.outpost.provider.SandboxProvider;
-import dev.outpost.result.ErrorCode;
-import dev.outpost.result.OutpostException;
-import dev.outpost.result.Result;
-import dev.outpost.run.Execution;
-import dev.outpost.store.EventLog;
-import dev.outpost.store.ExposedCheckouts;
-import dev.outpost.store.RunRecord;
-import dev.outpost.store.RunStore;
-import dev.outpost.workspace.Collector;
-import dev.outpost.workspace.Copies;
-import dev.outpost.workspace.Guest;
-import dev.outpost.workspace.Pins;
-import dev.outpost.workspace.Plan;
-import dev.outpost.workspace.Planner;
-import java.nio.file.Path;
-import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Objects;
-import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
-import java.util.function.BiConsumer;
-import java.util.function.Consumer;
-import java.util.function.UnaryOperator;
-import org.jspecify.annotations.Nullable;
-
 /** The steps of a run, from which every entry point is built. One thread calls them at a time. */
 final class Session {
-    private final Ledger ledger;
+    private final Features features;
+    private final OwnedRun run;
     private final SandboxOptions options;
     private final Copies copies;
     private final Allocation allocation;
-    private final Control control;
-    private final Network network;
-    private final List<RunCache> caches;
-    private boolean opened;
-    private boolean oneTask;
-    private Optional<Check> check = Optional.empty();
+    private final @Nullable String score;
+    private @Nullable MailboxServer mailbox;
 
-    private Session(Ledger ledger, SandboxOptions options, Copies copies, Network network, List<RunCache> caches) {
-        this.caches = caches;
-        this.network = network;
-        this.ledger = ledger;
+    /** The sandbox's options with the present task, and with the rules of earlier tasks that it does not replace. */
+    private JobDocument job;
+
+    private Session(Features features, OwnedRun run, SandboxOptions options, Copies copies, List<Resource> resources, @Nullable String score) {
+        this.features = features;
+        this.run = run;
         this.options = options;
         this.copies = copies;
-        allocation = new Allocation(ledger, options.sandboxProvider());
-        allocation.route(network::around);
-        control = new Control(ledger);
+        this.score = score;
+        job = options.document();
+        allocation = new Allocation(run, options.sandboxProvider(), resources, run::plan);
     }
 
-    /** Refuses what cannot work, claims the branch, and writes the record. Nothing is allocated yet. */
-    static Session begin(Host host, SandboxOptions given, @Nullable Assignment first, Terms terms) {
-        Optional<Resumption> resumption = given.resume().map(run -> Resumption.of(host, run, first));
-        SandboxOptions options =
-                resumption.map(earlier -> earlier.applyTo(given)).orElse(given);
+    /** Refuses what cannot work, claims the branch, and writes the job and the record. Nothing is allocated yet. */
+    static Session begin(Host host, Features features, Request request, @Nullable PreparedAgent agent) {
+        SandboxOptions options = request.job().options();
+        JobDocument job = request.job().document();
+        MemberOptions member = request.member();
+        Optional<Resumption> resumption = Optional.ofNullable(request.resumption());
         String id = RunStore.newId();
-        Repository repository = Objects.requireNonNullElseGet(
-                terms.repository(), () -> ExposedCheckouts.open(host, options.repository()));
+        Repository repository = Objects.requireNonNullElseGet(member.repository(), () -> ExposedCheckouts.open(host, options.repository()));
         List<String> notes = new ArrayList<>();
-        Plan fresh = Planner.plan(id, repository, options, terms.origin(), notes::add);
-        Plan plan = resumption.map(earlier -> earlier.applyTo(fresh, options)).orElse(fresh);
-        Copies copies = Copies.checked(repository, plan, options.copies());
-        SuppliedFiles.check(host, options);
-        List<RunCache> caches = RunCache.of(host, options, plan);
-        Network network = new Network(host, options, first);
+        Plan fresh = Planner.plan(id, repository, options, member.origin(), notes::add);
+        Plan plan = resumption.map(earlier -> earlier.applyTo(fresh, repository)).orElse(fresh);
+        Copies copies = Copies.checked(repository, plan, job.texts(Option.COPY));
+        List<Resource> resources = features.resources(host, options, plan, agent == null ? new Features.Use.Open() : new Features.Use.Task(agent));
         SandboxProvider provider = options.sandboxProvider();
-        RunRecord record = new RunRecord(plan, provider.name(), provider.locate(host, "outpost-" + id));
-        resumption.ifPresent(earlier -> earlier.enter(record, terms.takesOver()));
-        record.keepsOnly = !terms.lands();
-        record.notes = List.copyOf(notes);
-        network.enter(record);
-        RunStore store = new RunStore(host);
-        Ledger ledger = new Ledger(host, record, store.own(id).orElseThrow(), options.listener());
+        Identity identity = new Identity(Instant.now().toString(), "", member.role(), request.resumedId(), List.of());
+        OwnedRun run = OwnedRun.draft(
+                host, RunRecord.begun(identity, plan, SandboxState.planned(provider.name(), provider.locate(host, "outpost-" + id))), options.listener());
+        Session session = new Session(features, run, options, copies, resources, member.score());
         try {
-            if (plan.mode() == BranchMode.Kind.CURRENT) {
-                ledger.hold(store.claim(repository, "the checkout " + repository.root(), id));
-            }
-            if (plan.mode() != BranchMode.Kind.INTEGRATE && !Branch.DETACHED.equals(plan.target())) {
-                ledger.hold(store.claim(repository, "the branch " + plan.target(), id));
-            }
-            new SecretGuard(ledger).watch(options, copies.named());
-            if (first != null) {
-                first.enter(ledger);
-                first.task().verify().ifPresent(script -> record.check = storable(ledger, script));
-            }
-            if (record.resumes != null) {
-                Transcripts.inherit(store, record.resumes, id);
-            }
-            ledger.save();
+            claim(run, repository);
+            notes.forEach(run::note);
+            resumption.ifPresent(earlier -> earlier.enter(run, job));
+            new RunSecrets(run).give(job, copies.named());
+            resumption.ifPresent(earlier -> earlier.takeWork(run));
+            session.assign(request.job().task(), agent);
+            run.publish();
         } catch (RuntimeException e) {
-            ledger.close();
-            FileTrees.delete(store.directory(id));
+            run.close();
+            FileTrees.delete(run.store().directory(id));
             throw e;
         }
-        return new Session(ledger, options, copies, network, caches);
+        resumption.ifPresent(earlier -> earlier.handOver(id));
+        return session;
     }
 
-    String id() {
-        return ledger.plan().id();
-    }
-
-    Ledger ledger() {
-        return ledger;
-    }
-
-    /**
-     * Sets the check that work must pass from now on before it lands. Without a script, that of an earlier task or of the
-     * resumed run stays in force.
-     *
-     * @param afresh whether work that has passed before must pass this script again
-     */
-    void useCheck(Optional<String> script, @Nullable String score, boolean afresh) {
-        RunRecord record = ledger.record();
-        if (script.isPresent()) {
-            record.check = storable(ledger, script.get());
-            if (afresh) {
-                record.passed = null;
-                record.passedFiles = null;
-            }
+    private static void claim(OwnedRun run, Repository repository) {
+        Plan plan = run.plan();
+        if (plan.mode() == BranchMode.Kind.CURRENT) {
+            run.hold(run.store().claim(repository, "the checkout " + repository.root(), run.id()));
         }
-        if (script.isPresent() || check.isEmpty()) {
-            check = script.or(() -> Optional.ofNullable(record.check).filter(stored -> !stored.isEmpty()))
-                    .map(present -> new Check(ledger, allocation::guest, options.environment(), present, score));
+        if (plan.mode() != BranchMode.Kind.INTEGRATE && !Branch.DETACHED.equals(plan.target())) {
+            run.hold(run.store().claim(repository, "the branch " + plan.target(), run.id()));
         }
     }
 
-    private static String storable(Ledger ledger, String script) {
-        return ledger.secrets().maskSensitive(script).equals(script) ? script : "";
+    OwnedRun run() {
+        return run;
     }
 
-    Optional<Check> check() {
-        return check;
+    /** Makes this the present task, and stores the job with it. */
+    void assign(Task task, @Nullable PreparedAgent agent) {
+        if (agent != null) {
+            agent.maskCredential(run);
+            String title = run.record().identity().title().isEmpty() ? title(task.brief()) : run.record().identity().title();
+            run.remember(record -> record.with(record.identity().titled(title)).with(record.task().givenTo(agent.name())));
+        }
+        job = task.document().over(job.without(option -> option.isOfTask() && !option.isRule()));
+        gates(job).describe();
+        StoredJob.save(run, job);
     }
 
-    boolean landsEachTurn() {
-        return ledger.plan().mode() != BranchMode.Kind.INTEGRATE;
+    private String title(Brief brief) {
+        String text = brief.content().strip();
+        String line = run.secrets().mask(text.substring(0, Math.min(text.length(), 8000))).lines().findFirst().orElse("");
+        return line.substring(0, line.offsetByCodePoints(0, Math.min(100, line.codePointCount(0, line.length()))));
     }
 
-    Steering steering(Assignment assignment) {
-        return new Steering(ledger, assignment, options.sandboxProvider().capabilities());
+    /** The gates of the job as it now is. */
+    Gates gates() {
+        return gates(job);
+    }
+
+    Gates gates(JobDocument rules) {
+        return new Gates(run, features.gates(run, rules, score, new WorkspaceSite(run, allocation, options.environment())));
     }
 
     /** Lets other processes cancel and steer this work: a whole run, or one step in an open sandbox. */
-    void direct(Stop stop, @Nullable Recipient recipient, boolean wholeRun) {
-        control.direct(stop, recipient, wholeRun);
-    }
-
-    /** Says that no further task follows, so that the sandbox can go as soon as this one does not need it. */
-    void limitToOneTask() {
-        oneTask = true;
+    void direct(Cancellation cancellation, @Nullable Interaction interaction, boolean wholeRun) {
+        if (mailbox == null) {
+            mailbox = new MailboxServer(run);
+        }
+        mailbox.direct(cancellation, interaction, wholeRun);
     }
 
     /** Makes the workspace and the sandbox, and runs the setup steps. */
-    void open(Stop stop, Duration lifetime) {
-        EventLog events = ledger.events();
-        events.emit(new Event.RunStarted(id()));
-        if (ledger.plan().placement() == Placement.HOST) {
-            events.notice("The " + options.sandboxProvider().name()
-                    + " provider isolates nothing: the agent runs as you, with your environment, home and tools.");
+    void open(Cancellation cancellation, Duration lifetime) {
+        run.events().emit(new Event.RunStarted(run.id()));
+        if (run.record().identity().resumes() != null) {
+            run.record().outcome().notes().forEach(note -> run.events().notice(note.text()));
         }
-        events.phase(Phase.STARTING);
-        stop.check();
-        RunRecord record = ledger.record();
-        CompletableFuture<Pins.Pinned> pinned = pin();
-        try {
-            record.allocated = true;
-            ledger.save();
-            allocation.createWorkspace(
-                    record.plan.copiesCheckout()
-                            ? withInstructions(Threads.join(pinned).ignored())
-                            : copies,
-                    options.depth());
-            stop.run(() -> allocation.acquire(lifetime, spec -> {
-                SuppliedFiles.mounts(options).forEach(spec::mount);
-                caches.forEach(cache -> cache.request(spec));
-                network.restrict(spec);
-            }));
-            record.acquired = true;
-        } finally {
-            Threads.join(pinned);
-        }
-        stop.run(() -> {
-            network.connect(ledger, allocation.guest().lease());
-            allocation.fillWorkspace();
-            caches.forEach(cache -> cache.restore(allocation.guest()).ifPresent(events::notice));
-            opened = true;
-            SuppliedFiles.supply(ledger, options, allocation.guest());
-            if (record.resumes != null) {
-                new Transcripts(ledger, allocation.guest().lease()).restore();
-            }
-        });
-        if (!options.setup().isEmpty()) {
-            events.phase(Phase.SETUP);
-            options.setup().forEach(script -> setUp(script, stop));
-        }
+        new Provisioning(run, options, allocation).open(copies, lifetime, cancellation);
     }
 
-    /**
-     * Saves the user's pending edits first, if the agent will see them. With none to save, the starting commit gets its ref in
-     * parallel with start-up.
-     */
-    private CompletableFuture<Pins.Pinned> pin() {
-        Plan plan = ledger.plan();
-        if (plan.mode() != BranchMode.Kind.CURRENT && !options.includeUncommitted()) {
-            return Threads.call("pin", () -> Pins.pin(ledger.host(), plan, false, List.of()));
-        }
-        List<Path> nested = List.of();
-        if (plan.inPlace()) {
-            Path root = ledger.repository().root();
-            nested = NestedRepositories.in(root);
-            new ExposedCheckouts(ledger.host()).begin(id(), root, nested, plan.placement() != Placement.HOST);
-        }
-        Pins.Pinned pinned = Pins.pin(ledger.host(), plan, true, nested);
-        ledger.record().plan = pinned.plan();
-        return CompletableFuture.completedFuture(pinned);
-    }
-
-    private Copies withInstructions(List<String> ignored) {
-        Copies all = copies.withInstructions(ignored);
-        all.leftOut(ignored).ifPresent(ledger.events()::notice);
-        return all;
-    }
-
-    private void setUp(String script, Stop stop) {
-        Step step = new Step(ledger.events(), "The setup step", script);
-        int status = step.run(allocation.guest(), options.environment(), stop);
-        if (status != 0) {
-            throw new OutpostException(
-                    ErrorCode.SETUP_FAILED, step.describe(status), "The agent did not start. Mend the step.");
-        }
-    }
-
-    /** Gives the agent its brief, and returns when it has succeeded and all that it started is gone. */
-    void turn(Assignment assignment, Steering steering, Stop stop, Consumer<Exchange> talk) {
-        turn(
-                assignment,
-                stop,
-                (guest, inSandbox) -> talk.accept(new Exchange(ledger, guest, assignment, steering, inSandbox, stop)));
-    }
-
-    /** A turn with the user at the terminal. Its work is collected, and landed if that is asked for. */
-    void attach(AttachedTurn attached, Stop stop, boolean lands) {
-        useCheck(attached.assignment().task().verify(), null, true);
-        turn(attached.assignment(), stop, (guest, inSandbox) -> stop.run(() -> attached.run(ledger, guest, inSandbox)));
-        collect();
-        if (lands) {
-            land(stop);
-        }
-    }
-
-    private void turn(Assignment assignment, Stop stop, BiConsumer<Guest, UnaryOperator<Command>> work) {
+    /** Returns when the agent has succeeded and all that it started is gone. */
+    void turn(Interaction interaction, Interaction.Opening opening, String news, Cancellation cancellation) {
+        PreparedAgent agent = interaction.agent();
         Guest guest = allocation.guest();
-        assignment.enter(ledger);
-        stop.run(() -> network.admit(ledger, assignment, guest.lease()));
-        UnaryOperator<Command> withCli =
-                stop.unlessStopped(() -> AgentInstall.ensure(guest, assignment.driver(), options, ledger.events()));
-        network.credential(assignment).ifPresent(ledger.events()::notice);
-        expectWork();
-        ledger.events().phase(Phase.AGENT);
-        work.accept(
-                guest,
-                command -> withCli.apply(command.in(guest.directory())
-                        .with(options.environment())
-                        .with(assignment.driver().environment())));
-        if (assignment.task().autoCommit()) {
+        List<String> notices = cancellation.unlessStopped(() -> allocation.resources().stream()
+                .flatMap(resource -> resource.admit(run, agent, guest).stream())
+                .toList());
+        UnaryOperator<Command> withCli = cancellation.unlessStopped(() -> AgentInstall.ensure(guest, agent.driver(), options, run.events()));
+        notices.forEach(run.events()::notice);
+        expectWork(RunRecord::turnStarted);
+        run.events().phase(Phase.AGENT);
+        UnaryOperator<Command> inSandbox =
+                command -> withCli.apply(command.in(guest.directory()).with(options.environment()).with(agent.driver().environment()));
+        interaction.work(new Interaction.Site(run, guest, inSandbox, cancellation), opening, news);
+        autoCommit(cancellation);
+        run.update(RunRecord::turnEnded);
+    }
 
-            stop.run(() -> new Collector(ledger.host(), ledger.plan()).commitRest(guest, ledger.commitMessage()));
+    void autoCommit(Cancellation cancellation) {
+        if (job.flag(Option.AUTO_COMMIT)) {
+            cancellation.run(() -> new Collector(run.host(), run.plan()).commitRest(allocation.guest(), run.commitMessage()));
         }
+    }
+
+    /** Merges this commit of the user's branch in the workspace. Returns whether that left conflicts. */
+    boolean mergeTarget(String commit, Cancellation cancellation) {
+        expectWork(record -> record.workExpected().targetMergedIn(commit));
+        return cancellation.unlessStopped(() -> {
+            allocation.stage().send(commit, run.record().tip());
+            return allocation.stage().merge(commit);
+        });
     }
 
     /** From now until the next collecting, the workspace may hold work. */
     void expectWork() {
-        allocation.expectWork(options.checkpointInterval());
+        expectWork(RunRecord::workExpected);
+    }
+
+    private void expectWork(UnaryOperator<RunRecord> transition) {
+        run.update(transition);
+        allocation.checkpointEvery(job.time(Option.CHECKPOINT_INTERVAL));
     }
 
     Execution exec(String script) {
         record Ended(int status, String stdout, String stderr) implements Execution {}
         Tail stdout = new Tail(1 << 20);
         Tail stderr = new Tail(1 << 20);
-        Lock visit = ledger.visitors().enter();
+        Lock visit = run.visitors().enter();
         try (visit) {
             int status = allocation.guest().run(Command.shell(script).with(options.environment()), stdout, stderr);
             return new Ended(status, stdout.text(), stderr.text());
         }
+    }
+
+    /** Brings the work into the run's refs. If no command follows, the sandbox can go meanwhile. */
+    void collect(boolean last) {
+        if (last) {
+            allocation.collectLast();
+        } else {
+            allocation.collect();
+        }
+    }
+
+    /** Has the gates judge the collected work, and again whatever a visitor changes in the workspace meanwhile. */
+    void admit(Gates gates, Runnable judge) {
+        Map<String, Snapshot> judged;
+        do {
+            judged = run.record().work().parts();
+            judge.run();
+            if (gates.needSandbox() && run.visitors().seen()) {
+                expectWork();
+                collect(false);
+            }
+        } while (!judged.equals(run.record().work().parts()));
+    }
+
+    /** Moves the user's branch to what was collected. */
+    void land(Gates gates, Cancellation cancellation) {
+        admit(gates, () -> Landing.afterTurn(run, gates, cancellation).admit());
+        Landing.afterTurn(run, gates, cancellation).land();
     }
 
     /**
@@ -309,39 +203,12 @@ final class Session {
      */
     Result pause(@Nullable OutpostException failure) {
         if (failure != null) {
-            caches.forEach(RunCache::discardChanges);
+            allocation.resources().forEach(Resource::turnFailed);
         }
         try {
-            return Ending.ofStep(ledger, allocation, failure);
+            return new Ending(run, allocation, features, failure).ofStep();
         } finally {
             expectWork();
-        }
-    }
-
-    /** Brings the work into the run's refs. */
-    void collect() {
-        if (oneTask && check.isEmpty() && caches.isEmpty()) {
-            network.close();
-            allocation.collectLast();
-        } else {
-            allocation.collect();
-        }
-    }
-
-    /** Moves the user's branch to what was collected. */
-    void land(Stop stop) {
-        verify(stop);
-        check.ifPresentOrElse(present -> present.land(stop), () -> new Landing(ledger).afterTurn(stop));
-    }
-
-    /** Returns once the work has passed the check, if there is one. What a visitor changes meanwhile is collected and checked too. */
-    void verify(Stop stop) {
-        while (check.isPresent() && !ledger.record().hasPassed()) {
-            check.get().verify(stop);
-            if (ledger.visitors().seen()) {
-                expectWork();
-                collect();
-            }
         }
     }
 
@@ -351,10 +218,10 @@ final class Session {
      * @throws OutpostException the given failure, or one from saving, with the result
      */
     Result close(@Nullable OutpostException failure) {
-        try (ledger;
-                control) {
-            network.close();
-            return Ending.of(ledger, allocation, failure, opened ? caches : List.of());
+        MailboxServer served = mailbox;
+        try (run;
+                served) {
+            return new Ending(run, allocation, features, failure).ofRun();
         }
     }
 }

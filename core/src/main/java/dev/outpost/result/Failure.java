@@ -7,6 +7,11 @@ public interface Failure {
     /** Names the thing at fault: the missing variable, the failed command and its output. */
     String message();
 
-    /** What to do or type next. */
-    String remedy();
+    /** What to do next, with the Java calls that do it. */
+default String remedy() {
+    return advice().forJava();
+}
+
+/** The same for any front end. */
+Remedy advice();
 }

@@ -19,7 +19,7 @@ public final class OutpostException extends RuntimeException implements Failure 
     private final transient @Nullable Result result;
     private final transient @Nullable GroupResult group;
 
-    /** Both texts are whole sentences, and neither may hold a secret. */
+    /** Both texts are whole sentences, and neither may hold a secret. The remedy is read as {@link Remedy} says. */
     public OutpostException(ErrorCode code, String message, String remedy) {
         this(code, message, remedy, null);
     }
@@ -28,8 +28,12 @@ public final class OutpostException extends RuntimeException implements Failure 
         this(code, message, remedy, cause, null, null, 0, null);
     }
 
-    private OutpostException(
-            ErrorCode code,
+    /** The failure that a record or another process reported. */
+public OutpostException(Failure failure) {
+    this(failure.code(), failure.message(), failure.advice().text());
+}
+
+private OutpostException(ErrorCode code,
             String message,
             String remedy,
             @Nullable Throwable cause,
@@ -37,7 +41,7 @@ public final class OutpostException extends RuntimeException implements Failure 
             @Nullable GroupResult group,
             int attachedStatus,
             @Nullable Instant reset) {
-        super(message + (message.contains("\n") ? "\n" : " ") + remedy, cause);
+        super(message + (message.contains("\n") ? "\n" : " ") + new Remedy(remedy).forJava(), cause);
         this.code = code;
         this.message = message;
         this.remedy = remedy;
@@ -47,7 +51,17 @@ public final class OutpostException extends RuntimeException implements Failure 
         this.reset = reset;
     }
 
-    /** The same failure, carrying what the run had produced. */
+    /** The same failure with another message. */
+public OutpostException withMessage(String message) {
+    return new OutpostException(code, message, remedy, getCause(), result, group, attachedStatus, reset);
+}
+
+/** The same failure, with these sentences after its remedy. */
+public OutpostException withFurtherRemedy(String more) {
+    return new OutpostException(code, message, remedy + " " + more, getCause(), result, group, attachedStatus, reset);
+}
+
+/** The same failure, carrying what the run had produced. */
     public OutpostException withResult(Result result) {
         return new OutpostException(code, message, remedy, getCause(), result, group, attachedStatus, reset);
     }
@@ -78,9 +92,9 @@ public final class OutpostException extends RuntimeException implements Failure 
     }
 
     @Override
-    public String remedy() {
-        return remedy;
-    }
+    public Remedy advice() {
+return new Remedy(remedy);
+}
 
     /** The result so far. Empty when the request was refused before it became a run. */
     public Optional<Result> result() {

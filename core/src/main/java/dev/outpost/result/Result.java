@@ -68,6 +68,15 @@ public interface Result {
     /** The id of the run that this one continues. */
     Optional<String> resumes();
 
-    /** Whether the run is over, and still has a sandbox, work or a landing that recovery must see to. */
+    /** The id of the later run that took this one's work over. */
+Optional<String> continuedBy();
+
+/** The branch that holds the commits, once they are on one. The user may have merged them by hand. */
+Optional<String> deliveredTo();
+
+/** The document that {@code outpost show --json} prints. */
+String toJson();
+
+/** Whether the run is over, and still has a sandbox, work or a landing that recovery must see to. */
     boolean needsRecovery();
 }

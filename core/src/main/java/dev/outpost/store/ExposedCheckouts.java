@@ -94,8 +94,7 @@ public final class ExposedCheckouts {
         write(run, new Exposure(exposure.root(), exposure.settings(), exposure.known(), appeared));
         List<String> notes = new ArrayList<>();
         if (exposure.settingsChanged()) {
-            notes.add("outpost.toml or .outpost changed in your checkout, so no command obeys them. "
-                    + acceptOrUndo(run));
+            notes.add("outpost.toml or .outpost changed in your checkout, so no command obeys them. " + new Remedy(acceptOrUndo(run)).forCommandLine());
         }
         if (!appeared.isEmpty()) {
             List<String> names = appeared.stream()

@@ -26,7 +26,7 @@ public final class GroupStore {
     /** A group as {@code group.json} holds it. The names of the fields are the format. */
     @SuppressWarnings("NullAway.Init") // Jackson, or the group, sets them.
     public static final class Entry {
-        public int format = RunRecord.FORMAT;
+        public int format = 1;
         public String name;
 
         /** A checksum of the briefs, the agents and the check. */

@@ -37,7 +37,7 @@ public final class Mailbox {
     /** What another process asks for. */
     public record Request(String kind, String text) {}
 
-    private record Reply(@Nullable String value, RunRecord.@Nullable Fault fault) {}
+    private record Reply(@Nullable String value, @Nullable Fault fault) {}
 
     /** Returns the owner's answer or throws its failure. Empty if the run has no owner, or loses it before it answers. */
     public Optional<String> ask(Request request) {
@@ -58,10 +58,7 @@ public final class Mailbox {
             }
             Reply reply = Json.MAPPER.readValue(FileTrees.readIfPresent(answer), Reply.class);
             if (reply.fault() != null) {
-                throw new OutpostException(
-                        reply.fault().code(),
-                        reply.fault().message(),
-                        reply.fault().remedy());
+                throw new OutpostException(reply.fault());
             }
             return Optional.ofNullable(reply.value());
         } finally {
@@ -100,8 +97,7 @@ public final class Mailbox {
         try {
             reply = new Reply(handler.apply(Json.MAPPER.readValue(request, Request.class)), null);
         } catch (RuntimeException e) {
-            OutpostException failure = HostFailures.from(e);
-            reply = new Reply(null, new RunRecord.Fault(failure.code(), failure.message(), failure.remedy()));
+            reply = new Reply(null, Fault.of(HostFailures.from(e)));
         }
         FileTrees.replace(
                 Path.of(question.toString().replaceFirst("request$", "reply")), Json.MAPPER.writeValueAsBytes(reply));

@@ -63,19 +63,28 @@ public final class RunStore {
         return Lock.tryAcquire(ownerFile(id));
     }
 
-    public void save(RunRecord record, Secrets secrets) {
+    /** Only {@link OwnedRun} writes a record. */
+void save(RunRecord record) {
         // An empty file marks the few runs that are worth reading in the search for abandoned ones.
         Path mark = unfinishedMark(record.id());
-        if (record.unfinished() && !Files.exists(mark)) {
+        if (record.nextStep() != Step.NOTHING && !Files.exists(mark)) {
             FileTrees.write(mark, "");
         }
-        FileTrees.replace(recordFile(record.id()), Format.WRITER.writeValueAsBytes(record.masked(secrets)));
-        if (!record.unfinished()) {
+        FileTrees.replace(recordFile(record.id()), Format.WRITER.writeValueAsBytes(record));
+        if (record.nextStep() == Step.NOTHING) {
             FileTrees.delete(mark);
         }
     }
 
-    /** The record goes first, so that a run that is half deleted is no run. */
+    public void saveJob(String id, JsonNode job) {
+    FileTrees.replace(directory(id).resolve("job.json"), Json.MAPPER.writeValueAsBytes(job));
+}
+
+public String readJob(String id) {
+    return FileTrees.readIfPresent(directory(id).resolve("job.json"));
+}
+
+/** The record is deleted first, so that a run that is half deleted is no run. */
     public void delete(String id) {
         FileTrees.delete(recordFile(id));
         FileTrees.delete(directory(id));
@@ -113,31 +122,7 @@ public final class RunStore {
                         ErrorCode.INVALID_INPUT, "There is no run '" + start + "'.", "List them with: outpost runs"));
     }
 
-    /** Passes on the logged events and, when following, those that come until the run has no owner. */
-    public void replay(String id, boolean follow, Consumer<Event> listener) {
-        Lines lines = new Lines(1 << 20, line -> EventFormat.read(line).ifPresent(listener));
-        long position = 0;
-        while (true) {
-            // Asked before reading, so that the last events are not missed.
-            boolean more = follow && isOwned(id);
-            if (Files.exists(logFile(id))) {
-                try (InputStream in = new FileInputStream(logFile(id).toFile())) {
-                    in.skipNBytes(position);
-                    position += in.transferTo(lines);
-                } catch (IOException e) {
-                    throw new UncheckedIOException(e);
-                }
-            }
-            if (!more) {
-                return;
-            }
-            Threads.sleep(Duration.ofMillis(100));
-        }
-    }
-
-    public EventLog log(String id, Secrets secrets, Consumer<Event> listener) {
-        return new EventLog(logFile(id), secrets, listener);
-    }
+    
 
     /** The record as it is stored, for its owner. */
     public Optional<RunRecord> read(String id) {
@@ -147,14 +132,15 @@ public final class RunStore {
         }
         try {
             JsonNode json = Json.MAPPER.readTree(FileTrees.readIfPresent(file));
-            if (json.path("format").asInt(0) > RunRecord.FORMAT) {
+            int format = json.path("format").asInt(0);
+if (format > RunRecord.FORMAT) {
                 throw new OutpostException(
                         ErrorCode.UNSUPPORTED, "Run " + id + " was recorded by a later Outpost.", "Upgrade this one.");
             }
-            if (!json.path("plan").isObject()) {
+            if (!json.path("plan").isObject() || (format == RunRecord.FORMAT && !json.path("outcome").isObject())) {
                 throw damaged(file, null);
             }
-            return Optional.of(Json.MAPPER.treeToValue(json, RunRecord.class));
+            return Optional.of(format == RunRecord.FORMAT ? Json.MAPPER.treeToValue(json, RunRecord.class) : Json.MAPPER.treeToValue(json, Format1.class).migrated());
         } catch (JacksonException e) {
             throw damaged(file, e);
         }
@@ -163,14 +149,12 @@ public final class RunStore {
     /** The record as others see it: a run that says it is running and has no owner is abandoned. */
     public Optional<RunRecord> observe(String id) {
         Optional<RunRecord> record = read(id);
-        if (record.isEmpty() || record.get().status != Status.RUNNING || isOwned(id)) {
+        if (record.isEmpty() || record.get().status() != Status.RUNNING || isOwned(id)) {
             return record;
         }
         // Its owner may have finished between the two looks.
-        record = read(id);
-        record.filter(last -> last.status == Status.RUNNING).ifPresent(last -> last.status = Status.ABANDONED);
-        return record;
-    }
+        return read(id).map(last -> last.status() == Status.RUNNING ? last.abandoned() : last);
+}
 
     /** The lock under which a repository's branches move. */
     public Lock awaitLanding(Repository repository) {
@@ -185,14 +169,14 @@ public final class RunStore {
     public Lock claim(Repository repository, String what, String id) {
         Path file = locks(repository).resolve(Sha256.of(what).substring(0, 16));
         Path ownerFile = file.resolveSibling(file.getFileName() + ".owner");
-        // Under one more lock, so that nobody sees a claim without its owner's name.
+        // A second lock makes the claim and its owner's name appear together.
         Lock turn = Lock.acquire(locks(repository).resolve("claims"));
         try (turn) {
             String owner = FileTrees.readIfPresent(ownerFile);
             if (!Lock.isHeld(file)
                     && !owner.isEmpty()
                     && observe(owner)
-                            .filter(last -> last.needsRecovery() && (last.uncollected || last.landing))
+                            .filter(last -> last.needsRecovery() && last.nextStep().compareTo(Step.RELEASE) < 0)
                             .isPresent()) {
                 throw new OutpostException(
                         ErrorCode.BUSY,
@@ -219,7 +203,7 @@ public final class RunStore {
         return directory(id).resolve("unfinished");
     }
 
-    private Path logFile(String id) {
+    Path logFile(String id) {
         return directory(id).resolve("events.jsonl");
     }
 

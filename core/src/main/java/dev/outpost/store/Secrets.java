@@ -18,39 +18,73 @@ import java.util.stream.Stream;
 /** The values that a run masks in what it shows and stores. Thread-safe. */
 public final class Secrets {
     private static final String MASK = "***";
-    private static final int LARGEST_FILE = 1 << 20;
-    private static final Pattern JSON_STRING = Pattern.compile("\"(?:[^\"\\\\]++|\\\\.)*+\"");
+    private static final String WITHHELD = "(not stored)";
+private static final int LARGEST_FILE = 1 << 20;
+    
     private static final Pattern SECRET_NAME = Pattern.compile("(?i)KEY|TOKEN|SECRET|PASS|CREDENTIAL|AUTH");
 
     private final Map<String, String> telltales = new LinkedHashMap<>();
-    private volatile List<String> sensitive = List.of();
+    private final Set<SecretState.Secret> known = new LinkedHashSet<>();
+private volatile boolean incomplete;
+private volatile List<String> sensitive = List.of();
     private volatile List<String> all = List.of();
 
     /** Adds a value that the user passed. A short one would mask ordinary words, unless its name marks it as a secret. */
-    public synchronized void addVariable(String name, String value) {
-        all = with(all, value, SECRET_NAME.matcher(name).find() ? 5 : 8);
-        addIfSensitive(name, value, name);
-    }
+    public synchronized SecretState.Secret addVariable(String name, String value, SecretState.Origin origin) {
+all = with(all, value, SECRET_NAME.matcher(name).find() ? 5 : 8);
+boolean searched = addIfSensitive(name, value, name);
+SecretState.Care lesser = SecretValues.mayBeSecret(name, value) ? SecretState.Care.MASKED : SecretState.Care.NONE;
+return remember(name, value, origin, searched ? SecretState.Care.SEARCHED_FOR : lesser);
+}
 
     /** Adds the secrets that a file of the user's holds, as far as they can be told from its other text. */
-    public synchronized void addFile(Path file, String shownAs) {
-        if (Files.isRegularFile(file) && file.toFile().length() <= LARGEST_FILE) {
-            SecretValues.inFile(
-                    String.valueOf(file.getFileName()),
-                    FileTrees.readIfPresent(file),
-                    (name, value) -> addIfSensitive(
-                            name, value, name.isEmpty() ? "the content of " + shownAs : name + " from " + shownAs));
+    public synchronized List<SecretState.Secret> addFile(Path file, String shownAs) {
+List<SecretState.Secret> found = new ArrayList<>();
+if (Files.isRegularFile(file) && file.toFile().length() <= LARGEST_FILE) {
+    SecretValues.inFile(String.valueOf(file.getFileName()), FileTrees.readIfPresent(file), (name, value) -> {
+        String label = name.isEmpty() ? "the content of " + shownAs : name + " from " + shownAs;
+        if (addIfSensitive(name, value, label)) {
+            found.add(remember(label, value, SecretState.Origin.OTHER, SecretState.Care.SEARCHED_FOR));
         }
-    }
+    });
+}
+return found;
+}
 
-    private void addIfSensitive(String name, String value, String shownAs) {
+private SecretState.Secret remember(String name, String value, SecretState.Origin origin, SecretState.Care care) {
+SecretState.Secret secret = new SecretState.Secret(name, SecretState.fingerprint(value), origin, care);
+known.add(secret);
+return secret;
+}
+
+/** Whether this process has the value that the run was given. */
+public synchronized boolean knows(SecretState.Secret secret) {
+return known.stream().anyMatch(secret::isSameAs);
+}
+
+/** Says that the sandbox may hold a secret which this process does not know. */
+public void markIncomplete() {
+incomplete = true;
+}
+
+public boolean canMaskAll() {
+return !incomplete;
+}
+
+/** A text from the sandbox as it may be kept: masked, or left out if that is impossible. */
+public String quote(String text) {
+return incomplete ? WITHHELD : maskSensitive(text);
+}
+
+    private boolean addIfSensitive(String name, String value, String shownAs) {
         List<String> texts = SecretValues.telltales(name, value);
         texts.forEach(text -> telltales.putIfAbsent(text, shownAs));
         for (String text : texts) {
             String masked = text.equals(name + "=" + value) && value.length() >= 8 ? value : text;
             sensitive = with(sensitive, masked, 5);
             all = with(all, masked, 5);
-        }
+}
+return !texts.isEmpty();
     }
 
     /** The name of the secret that each text gives away. */
@@ -62,13 +96,13 @@ public final class Secrets {
     public void addLikely(Map<String, String> environment) {
         environment.forEach((name, value) -> {
             if (SecretValues.isSecretName(name) && value.length() >= 16) {
-                addVariable(name, value);
-            }
+                addVariable(name, value, SecretState.Origin.OTHER);
+}
         });
     }
 
     /** Adds an agent's credential, under the name of the variable that holds it, if one does. */
-    public synchronized void addCredential(String value, Map<String, String> environment) {
+    public synchronized SecretState.Secret addCredential(String value, Map<String, String> environment) {
         sensitive = with(sensitive, value, 5);
         all = with(all, value, 5);
         String name = environment.entrySet().stream()
@@ -76,20 +110,15 @@ public final class Secrets {
                 .map(Map.Entry::getKey)
                 .findFirst()
                 .orElse("the agent's credential");
-        addIfSensitive(SecretValues.isSecretName(name) ? name : "KEY", value, name);
+        boolean searched = addIfSensitive(SecretValues.isSecretName(name) ? name : "KEY", value, name);
+return remember(name, value, SecretState.Origin.OTHER, searched ? SecretState.Care.SEARCHED_FOR : SecretState.Care.MASKED);
     }
 
     public String mask(String text) {
         return mask(text, all);
     }
 
-    /** The same JSON with its strings masked. A secret that is a number would otherwise leave no valid document. */
-    public String maskJson(String json) {
-        return JSON_STRING
-                .matcher(json)
-                .replaceAll(string -> Matcher.quoteReplacement(
-                        Json.MAPPER.writeValueAsString(mask(Json.MAPPER.readValue(string.group(), String.class)))));
-    }
+    
 
     /** A stream that masks what passes through it. Closing it closes the given one. */
     public OutputStream masking(OutputStream out) {
@@ -108,7 +137,7 @@ public final class Secrets {
                 .map(String::valueOf)
                 .allMatch(text -> mask(text).equals(text));
         OutpostException masked =
-                new OutpostException(failure.code(), mask(failure.message()), failure.remedy(), safe ? cause : null);
+                new OutpostException(failure.code(), mask(failure.message()), failure.advice().text(), safe ? cause : null);
         return failure.limitResetsAt().map(masked::withLimitReset).orElse(masked);
     }
 

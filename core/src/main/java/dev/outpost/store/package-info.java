@@ -1,6 +1,6 @@
 /**
- * What Outpost keeps on disk about runs: records, event logs and locks.
- * Depends on {@code workspace} and {@code git} for the values that it stores.
+ * What Outpost keeps on disk about runs: records, jobs, event logs and locks. Not exported.
+ * Depends on {@code record}.
  */
 @NullMarked
 package dev.outpost.store;

@@ -48,15 +48,20 @@ public record Part(
         return new Part(path, location, inode, branch, start, before, inherited, files);
     }
 
-    /** The agent goes on with the copy of the checkout that an earlier run made, so its changes are measured against that. */
-    Part withCheckoutOf(Part earlier) {
-        return new Part(path, location, inode, branch, start, earlier.before, inherited, earlier.delivered);
-    }
+    /** The agent goes on with the pending edits that an earlier run was given, so its changes are measured against those. */
+Part withCheckoutOf(Part earlier, boolean isCopy) {
+    return new Part(path, location, inode, branch, start, earlier.before, inherited, isCopy ? earlier.delivered : null);
+}
 
-    Part continuing(Snapshot work) {
-        boolean uncommitted = work.head().equals(work.tip()) && !work.work().equals(work.tip());
-        return new Part(path, location, inode, branch, work.tip(), before, uncommitted ? work.work() : null, delivered);
-    }
+/** Starting at this commit, with the files of the other as uncommitted changes. */
+Part startingAt(String commit, @Nullable String files) {
+    return new Part(path, location, inode, branch, commit, before, files, delivered);
+}
+
+/** What the part holds before any agent has worked. */
+public Snapshot asStarted() {
+    return new Snapshot(start, start, Objects.requireNonNullElse(inherited, start), null, false, List.of(), List.of());
+}
 
     /** The commit whose files the workspace starts with, unless that is the start. */
     Optional<String> startingFiles() {

@@ -33,7 +33,8 @@ public final class Planner {
     public static Plan plan(
             String id, Repository repository, SandboxOptions options, @Nullable Origin origin, Consumer<String> notes) {
         BranchMode mode = options.branchMode();
-        Placement placement = options.sandboxProvider().capabilities().placement();
+        Placement placement = options.placement();
+boolean withPendingEdits = options.document().flag(Option.INCLUDE_UNCOMMITTED);
         boolean current = mode.kind() == BranchMode.Kind.CURRENT;
         if (current && placement == Placement.REMOTE) {
             throw new OutpostException(
@@ -51,7 +52,7 @@ public final class Planner {
                         ? namedStart(repository, mode)
                         : branches.tip().orElseGet(() -> head(repository));
         String branch = mode.kind() == BranchMode.Kind.INTEGRATE ? Plan.jobBranch(id) : requireNonNull(target);
-        if (options.includeUncommitted() && !start.equals(head(repository))) {
+        if (withPendingEdits && !options.document().has(Option.RESUME) && !start.equals(head(repository))) {
             throw invalid(
                     "Your uncommitted changes belong to HEAD, and the run starts from another commit.",
                     "Leave out --include-uncommitted.");
@@ -60,7 +61,7 @@ public final class Planner {
             refuseNameClash(branches, branch);
         }
         List<Part> parts = new ArrayList<>(List.of(Part.of("", repository, branch, start)));
-        addSubmodules(parts.get(0), repository, current || options.includeUncommitted(), parts, notes);
+        addSubmodules(parts.get(0), repository, current || withPendingEdits, parts, notes);
         Plan plan =
                 new Plan(id, placement, mode.kind(), current && !mode.isInPlace(), target, start, List.copyOf(parts));
         if (current) {

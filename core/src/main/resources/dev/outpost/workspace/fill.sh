@@ -50,10 +50,10 @@ while [ $# -gt 0 ]; do
       if [ -f .git/index ]; then bring_up_to_date "$2"; fi
       check_out "$2"
       if [ "$2" != HEAD ]; then git reset -q; fi
-      if [ "$3" != HEAD ]; then
-        git read-tree --reset "$3"
-        git update-index -q --refresh >/dev/null || :
-      fi
+    fi
+    if [ "$3" != HEAD ]; then
+      git read-tree --reset "$3"
+      git update-index -q --refresh >/dev/null || :
     fi
   )
   shift 3

@@ -12,22 +12,25 @@ import java.util.List;
 import java.util.function.BiFunction;
 
 /** A coding CLI that speaks the Agent Client Protocol. Immutable. */
-public final class AcpAgent implements Agent {
+@SuppressWarnings("exports")
+public final class AcpAgent implements DrivenAgent {
     private final String name;
-    private final String identity;
+    
+/** Empty for an agent that Outpost ships. */
+private final List<String> command;
+
     private final BiFunction<AgentSettings, AgentContext, AgentDriver> drivers;
     private final AgentSettings settings;
 
     private AcpAgent(String name, BiFunction<AgentSettings, AgentContext, AgentDriver> drivers) {
-        this(name, name, drivers, AgentSettings.defaults());
+        this(name, List.of(), drivers, AgentSettings.defaults());
     }
 
     private AcpAgent(
             String name,
-            String identity,
-            BiFunction<AgentSettings, AgentContext, AgentDriver> drivers,
+            List<String> command, BiFunction<AgentSettings, AgentContext, AgentDriver> drivers,
             AgentSettings settings) {
-        this.identity = identity;
+        this.command = command;
         this.name = name;
         this.drivers = drivers;
         this.settings = settings;
@@ -76,14 +79,14 @@ public final class AcpAgent implements Agent {
         }
         return new AcpAgent(
                 name,
-                name + " " + String.join(" ", command),
+                command,
                 (settings, context) -> CommandDriver.of(name, command, settings),
                 AgentSettings.defaults());
     }
 
-    /** Replaces the model, the base URL and the kind of credential at once. */
-    public AcpAgent withSettings(AgentSettings settings) {
-        return new AcpAgent(name, identity, drivers, settings);
+    /** @hidden */
+public AcpAgent withSettings(AgentSettings settings) {
+        return new AcpAgent(name, command, drivers, settings);
     }
 
     public AcpAgent withModel(String model) {
@@ -106,11 +109,27 @@ public final class AcpAgent implements Agent {
 
     @Override
     public String identity() {
-        return identity + settings.model().map(model -> ":" + model).orElse("");
+        return name + (command.isEmpty() ? "" : " " + String.join(" ", command)) + settings.model().map(model -> ":" + model).orElse("");
     }
 
-    @Override
-    public AgentDriver prepare(AgentContext context) {
+    /** @hidden */
+@Override
+public Map<String, String> options() {
+    Map<String, String> options = settings.asOptions(name);
+    if (!command.isEmpty()) {
+        boolean isLine = command.size() == 3 && command.subList(0, 2).equals(List.of("sh", "-c"));
+        options.remove("agent");
+        options.put("acp", isLine ? command.get(2) : command.stream().map(Scripts::quote).collect(Collectors.joining(" ")));
+        if (!name.equals("acp")) {
+            options.put("acp-name", name);
+        }
+    }
+    return options;
+}
+
+/** @hidden */
+@Override
+public AgentDriver prepare(AgentContext context) {
         return drivers.apply(settings, context);
     }
 }

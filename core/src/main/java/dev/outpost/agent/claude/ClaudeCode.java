@@ -11,7 +11,8 @@ import java.net.URI;
 import java.util.Optional;
 
 /** Anthropic's Claude Code. Immutable. */
-public final class ClaudeCode implements Agent {
+@SuppressWarnings("exports")
+public final class ClaudeCode implements DrivenAgent {
     static final String NAME = "claude";
 
     private final AgentSettings settings;
@@ -25,8 +26,8 @@ public final class ClaudeCode implements Agent {
         return new ClaudeCode(AgentSettings.defaults());
     }
 
-    /** Replaces the model, the base URL and the kind of credential at once. */
-    public ClaudeCode withSettings(AgentSettings settings) {
+    /** @hidden */
+public ClaudeCode withSettings(AgentSettings settings) {
         return new ClaudeCode(settings);
     }
 
@@ -53,8 +54,15 @@ public final class ClaudeCode implements Agent {
         return NAME + settings.model().map(model -> ":" + model).orElse("");
     }
 
-    @Override
-    public AgentDriver prepare(AgentContext context) {
+    /** @hidden */
+@Override
+public Map<String, String> options() {
+return settings.asOptions(NAME);
+}
+
+/** @hidden */
+@Override
+public AgentDriver prepare(AgentContext context) {
         Optional<URI> baseUrl = BaseUrl.of(settings, context, "ANTHROPIC_BASE_URL");
         Credential credential = ClaudeCredentials.choose(context, settings.auth(), baseUrl.isPresent());
         return new ClaudeDriver(settings, context, credential, baseUrl);

@@ -15,7 +15,8 @@ import java.util.List;
 import java.util.Optional;
 
 /** OpenAI's Codex. Immutable. */
-public final class Codex implements Agent {
+@SuppressWarnings("exports")
+public final class Codex implements DrivenAgent {
     static final String NAME = "codex";
     static final List<String> KEYS = List.of("CODEX_API_KEY", "OPENAI_API_KEY");
 
@@ -30,8 +31,8 @@ public final class Codex implements Agent {
         return new Codex(AgentSettings.defaults());
     }
 
-    /** Replaces the model, the base URL and the kind of credential at once. */
-    public Codex withSettings(AgentSettings settings) {
+    /** @hidden */
+public Codex withSettings(AgentSettings settings) {
         return new Codex(settings);
     }
 
@@ -58,8 +59,15 @@ public final class Codex implements Agent {
         return NAME + settings.model().map(model -> ":" + model).orElse("");
     }
 
-    @Override
-    public AgentDriver prepare(AgentContext context) {
+    /** @hidden */
+@Override
+public Map<String, String> options() {
+return settings.asOptions(NAME);
+}
+
+/** @hidden */
+@Override
+public AgentDriver prepare(AgentContext context) {
         Optional<URI> baseUrl = BaseUrl.of(settings, context, "OPENAI_BASE_URL");
         Optional<String> address = baseUrl.map(BaseUrl::text);
         if (address.isPresent() && !address.get().endsWith("/v1")) {

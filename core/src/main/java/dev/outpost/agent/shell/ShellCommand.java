@@ -11,7 +11,8 @@ import java.util.List;
 import java.util.Optional;
 
 /** A shell command as the agent. The brief is its standard input, its standard output the text, and exit 0 success. */
-public final class ShellCommand implements Agent {
+@SuppressWarnings("exports")
+public final class ShellCommand implements DrivenAgent {
     private final String script;
 
     private ShellCommand(String script) {
@@ -39,8 +40,15 @@ public final class ShellCommand implements Agent {
         return script;
     }
 
-    @Override
-    public AgentDriver prepare(AgentContext context) {
+    /** @hidden */
+@Override
+public Map<String, String> options() {
+return Map.of("command", script);
+}
+
+/** @hidden */
+@Override
+public AgentDriver prepare(AgentContext context) {
         return new AgentDriver() {
             @Override
             public Optional<String> executable() {

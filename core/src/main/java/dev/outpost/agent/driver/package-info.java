@@ -1,0 +1,8 @@
+/**
+ * How Outpost drives an agent: its credential, its process and its output. Not exported.
+ * Depends on {@code agent}, {@code event} and {@code result}.
+ */
+@NullMarked
+package dev.outpost.agent.driver;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,83 @@
+/** Describes every option and every installed provider's keys: as a JSON Schema, and as the rows of a table. */
+public final class OptionReference {
+    public static final List<String> HEADING = List.of("Key", "Meaning", "Sources merge", "In settings", "In a checkout");
+
+    private OptionReference() {}
+
+    public static ObjectNode schema() {
+        ObjectNode schema = Json.object()
+                .put("$schema", "https://json-schema.org/draft/2020-12/schema")
+                .put("title", "Outpost job document")
+                .put("type", "object")
+                .put("additionalProperties", false);
+        ObjectNode properties = schema.putObject("properties");
+        properties.putObject("$schema").put("type", "string");
+        properties.putObject("format").put("const", JobJson.FORMAT);
+        for (Option option : Option.values()) {
+            Declaration declared = option.declaration;
+            ObjectNode property = property(properties, option.key(), option.help(), option.example());
+            type(property, option.isList() ? "array" : declared.type.inJsonSchema);
+            if (declared.type == ValueType.SCHEMA) {
+                property.putArray("type").add("string").add("object").add("boolean");
+            } else if (declared.type == ValueType.COUNT) {
+                property.put("minimum", declared.least).put("maximum", declared.most);
+            } else if (!declared.choices.isEmpty()) {
+                declared.choices.forEach(property.putArray("enum")::add);
+            }
+        }
+        Providers.installed().forEach((name, factory) -> {
+            ObjectNode table = properties.putObject(name).put("type", "object");
+            // A provider that declares no keys may still read some.
+            table.put("additionalProperties", factory.keys().isEmpty() && !name.equals("local"));
+            for (ProviderKey key : factory.keys()) {
+                type(
+                        property(table.withObjectProperty("properties"), key.name(), key.help(), key.example()),
+                        switch (key.type()) {
+                            case TEXT -> "string";
+                            case FLAG -> "boolean";
+                            case NUMBER -> "number";
+                            case INTEGER -> "integer";
+                            case LIST -> "array";
+                        });
+            }
+        });
+        return schema;
+    }
+
+    private static ObjectNode property(ObjectNode properties, String key, String help, Object example) {
+        ObjectNode property = properties.putObject(key).put("description", help);
+        property.putArray("examples").add(Json.MAPPER.<JsonNode>valueToTree(example));
+        return property;
+    }
+
+    /** One string alone is a list of one. */
+    private static void type(ObjectNode property, String type) {
+        if (type.equals("array")) {
+            property.putArray("type").add("array").add("string");
+            property.putObject("items").put("type", "string");
+        } else {
+            property.put("type", type);
+        }
+    }
+
+    public static List<List<String>> rows() {
+        List<List<String>> rows = new ArrayList<>();
+        for (Option option : Option.values()) {
+            Declaration declared = option.declaration;
+            String merge = declared.group.isEmpty() ? "strongest" : "as one " + declared.group + " choice";
+            rows.add(List.of(option.key(), option.help(), declared.addsUp ? "add up" : merge, declared.inSettings ? "yes" : "no", declared.checkoutRule));
+        }
+        Providers.installed().forEach((name, factory) -> factory.keys().forEach(key -> rows.add(List.of(
+                name + "." + key.name(),
+                key.help(),
+                "strongest",
+                "yes",
+                switch (key.inRepository()) {
+                    case NEVER -> "no";
+                    case ANY_VALUE -> "yes";
+                    case ONLY_LOWER -> "only to lower yours";
+                    case ONLY_TRUE -> "only true";
+                }))));
+        return rows;
+    }
+}

@@ -1,0 +1,34 @@
+/** The rules of single options that are too long for their table. */
+final class OptionRules {
+    private OptionRules() {}
+
+    static void placeholderValue(String text) {
+        if (!text.matches("(?s)[A-Za-z_][A-Za-z0-9_]*+=.*+")) {
+            throw Limits.invalid("This is not NAME=TEXT.", "Use letters, digits and underscores in the name.");
+        }
+    }
+
+    static void marker(String text) {
+        if (text.isBlank()) {
+            throw Limits.invalid("The completion marker is empty.", "Give a text like ALL-DONE.");
+        }
+    }
+
+    static boolean isOwnCheckout(Value directory) {
+        return checkout(Path.of(directory.text())).equals(checkout(directory.source().directory()));
+    }
+
+    private static Optional<Path> checkout(Path directory) {
+        return Links.checkoutAround(Links.resolve(directory).target());
+    }
+
+    static boolean isOnHost(String provider) {
+        return Providers.installed().containsKey(provider)
+                && Providers.recorded(provider).capabilities().placement() == Placement.HOST;
+    }
+
+    static boolean isCurrentMode(JobDocument job) {
+        return !job.has(Option.BRANCH)
+                && job.text(Option.BRANCH_MODE).map("current"::equals).orElseGet(() -> job.placement() != Placement.REMOTE);
+    }
+}

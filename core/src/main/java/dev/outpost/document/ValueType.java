@@ -1,0 +1,42 @@
+/** What an option's value is in JSON and TOML. */
+public enum ValueType {
+    TEXT("string", "a string in quotes"),
+    FLAG("boolean", "true or false, without quotes"),
+    COUNT("integer", "a whole number, without quotes"),
+    TIME("string", "a string like \"30m\""),
+    SCHEMA("string", "a JSON Schema, or the path of a file that holds one");
+
+    final String inJsonSchema;
+    final String expected;
+
+    ValueType(String inJsonSchema, String expected) {
+        this.inJsonSchema = inJsonSchema;
+        this.expected = expected;
+    }
+
+    /** A JSON Schema itself, as opposed to the path of one. The agent gets exactly this text. */
+    public record Schema(String text) {
+        @Override
+        public String toString() {
+            return text;
+        }
+    }
+
+    /** The value as a document keeps it. Empty if it has another type. */
+    Optional<Object> accept(Object given) {
+        Object content = switch (this) {
+            case TEXT -> given instanceof String ? given : null;
+            case FLAG -> given instanceof Boolean ? given : null;
+            case COUNT -> given instanceof Integer ? given : null;
+            case TIME -> {
+                Object time = given instanceof String text ? Durations.parse(text) : given;
+                yield time instanceof Duration limit ? Durations.format(Limits.checked(limit)) : null;
+            }
+            case SCHEMA ->
+                given instanceof Map || given instanceof Boolean
+                        ? new Schema(Json.MAPPER.writeValueAsString(given))
+                        : given instanceof String || given instanceof Schema ? given : null;
+        };
+        return Optional.ofNullable(content);
+    }
+}

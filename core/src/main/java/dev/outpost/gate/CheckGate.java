@@ -1,0 +1,150 @@
+/** Lets only work land on which the job's check has passed, and words a failure for the agent. */
+public final class CheckGate implements Gate {
+    private static final Pattern NUMBER = Pattern.compile("[-+]?([0-9]+\\.?[0-9]*|\\.[0-9]+)([eE][-+]?[0-9]{1,2})?");
+
+    private final OwnedRun run;
+    private final @Nullable String script;
+    private final @Nullable String scoring;
+    private final @Nullable Site site;
+    private String output = "";
+
+    /** Without a script or a site it runs nothing, and goes by what the record says has passed. */
+    public CheckGate(OwnedRun run, @Nullable String script, @Nullable String scoring, @Nullable Site site) {
+        this.run = run;
+        this.script = script;
+        this.scoring = scoring;
+        this.site = script == null ? null : site;
+    }
+
+    @Override
+    public RunRecord describe(RunRecord record) {
+        return script == null ? record : record.with(record.check().required(run.secrets().maskSensitive(script).equals(script) ? script : null));
+    }
+
+    @Override
+    public boolean needsSandbox() {
+        return site != null;
+    }
+
+    @Override
+    public Optional<String> overriddenBy(LandingState.Intent landing) {
+        return landing.noVerify() ? Optional.of("It was landed with --no-verify, without passing its check.") : Optional.empty();
+    }
+
+    /** Checks the commits, and then the uncommitted files that go to the checkout. With only such files, the start need not pass. */
+    @Override
+    public Optional<Objection> judgeWork(Cancellation cancellation) {
+        RunRecord record = run.record();
+        if (!record.check().isRequired() || record.hasPassed() || (site != null && !site.hasAgent())) {
+            return Optional.empty();
+        }
+        if (site == null) {
+            return unchecked("The work of run " + run.id() + " has not passed its check.");
+        }
+        return attempt(() -> {
+            run.events().phase(Phase.CHECKING);
+            String files = record.work().uncommitted();
+            Check.Pass earlier = record.check().onWork();
+            Optional<Double> score = Optional.empty();
+            if ((earlier == null || !earlier.tip().equals(record.tip())) && (files == null || !record.tip().equals(record.base()))) {
+                score = requireNonNull(site).at(record.tip(), cancellation, staged -> {
+                    check("The check", staged, cancellation);
+                    return Optional.ofNullable(scoring).map(command -> score(command, staged, cancellation));
+                });
+            }
+            if (files != null) {
+                checkAt(files, "With the uncommitted files, the check", cancellation);
+            }
+            Double rating = score.orElse(null);
+            run.update(now -> now.checkPassed(rating, Instant.now()));
+        });
+    }
+
+    @Override
+    public Optional<Objection> judgeMove(Move move, Cancellation cancellation) {
+        RunRecord record = run.record();
+        String files = record.work().uncommitted();
+        boolean withFiles = files != null && !files.equals(run.plan().root().delivered());
+        boolean moves = !move.to().equals(move.from());
+        if (!move.part().path().isEmpty()
+                || !record.check().isRequired()
+                || !(moves || withFiles)
+                || (move.asTheAgentLeftIt() ? record.hasPassed() : record.hasPassedMergedWith(move.from()))) {
+            return Optional.empty();
+        }
+        if (site == null) {
+            return unchecked("The branch " + move.branch() + " has moved, and its merge with the work has not been checked.");
+        }
+        return attempt(() -> {
+            String subject = move.asTheAgentLeftIt() ? "The check" : "On the merge with " + move.branch() + ", the check";
+            if (!move.asTheAgentLeftIt()) {
+                run.events().notice(move.branch() + " has moved, so the merged result is checked.");
+            }
+            if (moves) {
+                checkAt(move.to(), subject, cancellation);
+            }
+            if (files != null && withFiles) {
+                checkAt(Landing.withUncommitted(run, move.to(), files), subject, cancellation);
+            }
+            run.update(now -> move.asTheAgentLeftIt() ? now.checkPassed(null, Instant.now()) : now.mergePassed(move.from(), Instant.now()));
+            run.events().phase(Phase.LANDING);
+        });
+    }
+
+    private Optional<Objection> unchecked(String message) {
+        return Optional.of(Objection.rejection(new OutpostException(
+                ErrorCode.UNCHECKED,
+                message,
+                "Land it with " + (script == null ? "a check: ‹outpost land --verify SH " : "its check: ‹outpost land ") + run.id()
+                        + "›. Or land it unchecked: ‹outpost land --no-verify " + run.id() + "›")));
+    }
+
+    private Optional<Objection> attempt(Runnable checks) {
+        output = "";
+        try {
+            checks.run();
+            return Optional.empty();
+        } catch (OutpostException failure) {
+            if (failure.code() != ErrorCode.CHECK_FAILED) {
+                throw failure;
+            }
+            String subject = run.record().work().uncommitted() == null ? "what you committed" : "your commits, or on the files that you left uncommitted";
+            return Optional.of(new Objection(
+                    failure,
+                    "The check `" + script + "` fails on " + subject + ". Mend the cause, and commit. Its output ends:\n\n"
+                            + run.secrets().mask(output.isEmpty() ? failure.message() : output)));
+        }
+    }
+
+    private void checkAt(String commit, String subject, Cancellation cancellation) {
+        requireNonNull(site).at(commit, cancellation, staged -> check(subject, staged, cancellation));
+    }
+
+    private boolean check(String subject, Guest staged, Cancellation cancellation) {
+        run.events().phase(Phase.CHECKING);
+        UserScript step = new UserScript(run.events(), subject, requireNonNull(script));
+        int status = step.run(staged, requireNonNull(site).environment(), cancellation);
+        if (status != 0) {
+            output = step.longOutput();
+            throw new OutpostException(
+                    ErrorCode.CHECK_FAILED,
+                    step.describe(status),
+                    "Let the agent mend it: ‹outpost run --resume " + run.id() + "›"
+                            + (site.hasAgent() ? "" : ". Or land it unchecked: ‹outpost land --no-verify " + run.id() + "›"));
+        }
+        return true;
+    }
+
+    private double score(String command, Guest staged, Cancellation cancellation) {
+        Program.Exit exit = cancellation.unlessStopped(() -> staged.script(Command.shell(command).with(requireNonNull(site).environment())));
+        String last = exit.text().substring(exit.text().lastIndexOf('\n') + 1).strip();
+        if (!exit.ok() || last.length() > 100 || !NUMBER.matcher(last).matches()) {
+            throw new OutpostException(
+                    ErrorCode.CHECK_FAILED,
+                    "The score `" + command + "` "
+                            + (exit.ok() ? "did not end with a number" + Exits.lastOutput(exit.text()) : Exits.describe(exit.status(), exit.error())),
+                    "Make its last line a number, such as 12.5");
+        }
+        return Double.parseDouble(last);
+    }
+}

@@ -1,0 +1,62 @@
+/** Turns an agent into the options that choose it, and back. */
+final class AgentChoice {
+    private AgentChoice() {}
+
+    static JobDocument write(Agent agent, JobDocument document) {
+        JobDocument written = document.without(option -> option.goesWith(Option.AGENT) || option.isAgentSetting());
+        for (Map.Entry<String, String> entry : DrivenAgent.of(agent).options().entrySet()) {
+            Option option = Option.named(entry.getKey()).orElseThrow();
+            // The options only approximate an ACP agent's argument list, and cannot describe an agent that is not Outpost's.
+            boolean needsObject = option == Option.ACP || (option == Option.AGENT && !Agents.NAMES.contains(agent.name()));
+            written = needsObject ? written.withObject(option, entry.getValue(), agent) : written.with(option, entry.getValue());
+        }
+        return written;
+    }
+
+    static Agent read(JobDocument document) {
+        Optional<Agent> given = document.object(Option.AGENT, Agent.class).or(() -> document.object(Option.ACP, Agent.class));
+        if (given.isPresent()) {
+            return given.get();
+        }
+        if (document.has(Option.ACP)) {
+            refuseOthers(document, Option.ACP);
+            return AcpAgent.of(
+                    document.text(Option.ACP_NAME).orElseThrow(),
+                    List.of("sh", "-c", document.text(Option.ACP).orElseThrow()));
+        }
+        if (document.has(Option.COMMAND)) {
+            refuseOthers(document, Option.COMMAND);
+            return ShellCommand.of(document.text(Option.COMMAND).orElseThrow());
+        }
+        AgentSettings settings = settings(document);
+        return document.readOne(Option.AGENT, name -> Agents.named(name, settings))
+                .orElseGet(() -> Agents.named(Agents.DEFAULT, settings));
+    }
+
+    private static void refuseOthers(JobDocument document, Option chosen) {
+        for (Option other : document.options()) {
+            if (other != chosen && other != Option.ACP_NAME && (other.goesWith(chosen) || other.isAgentSetting())) {
+                throw new OutpostException(
+                        ErrorCode.INVALID_INPUT,
+                        "'" + chosen.key() + "' is the agent itself, so '" + other.key() + "' does not go with it.",
+                        "Remove ‹--" + chosen.key() + "› or ‹--" + other.key() + "›.");
+            }
+        }
+    }
+
+    private static AgentSettings settings(JobDocument document) {
+        AgentSettings none = AgentSettings.defaults();
+        AgentSettings withModel = document.readOne(Option.MODEL, none::withModel).orElse(none);
+        AgentSettings withUrl = document.readOne(Option.BASE_URL, url -> withModel.withBaseUrl(address(url))).orElse(withModel);
+        return document.readOne(Option.AUTH, kind -> withUrl.withAuth(Auth.valueOf(kind.toUpperCase(Locale.ROOT)))).orElse(withUrl);
+    }
+
+    private static URI address(String text) {
+        try {
+            return URI.create(text);
+        } catch (IllegalArgumentException e) {
+            throw new OutpostException(
+                    ErrorCode.INVALID_INPUT, "The base URL is not an address.", "Write it like https://models.example.com");
+        }
+    }
+}

@@ -1,0 +1,107 @@
+/** The methods that set a sandbox's options, on the builders of sandbox options and of a job. Outpost implements it. */
+@SuppressWarnings("exports")
+public interface SandboxSetters<B> {
+    /** @hidden */
+    B change(UnaryOperator<JobDocument> change);
+
+    /**
+     * Adds a listener. It gets one event at a time, in order, on a thread of its own, so it does not hold the run up. The
+     * call that waits for the run returns once the listener has had the last event.
+     */
+    B listener(Consumer<Event> listener);
+
+    /** Any directory of the user's checkout. Default: the working directory. */
+    default B repository(Path repository) {
+        return change(document -> document.with(Option.REPO, repository.toAbsolutePath().toString()));
+    }
+
+    /** Default: Docker. */
+    default B sandboxProvider(SandboxProvider provider) {
+        return change(document -> document.withoutTables()
+                .withObject(Option.SANDBOX, provider.name(), provider)
+                .withTable(provider.name(), provider.settings().orElse(Map.of()), Source.JAVA));
+    }
+
+    /** Default: {@code integrate} on remote placement, and {@code current} elsewhere. */
+    default B branchMode(BranchMode branchMode) {
+        return change(branchMode::writeTo);
+    }
+
+    /** Adds a shell command that runs in the workspace before the agent. One that fails ends the run. */
+    default B setup(String script) {
+        return change(document -> document.plus(Option.SETUP, script));
+    }
+
+    /** Copies an ignored file or directory, named from the checkout's root, into the workspace. */
+    default B copy(String path) {
+        return change(document -> document.plus(Option.COPY, path));
+    }
+
+    /** Supplies a host file. The path in the sandbox is absolute, or starts with {@code ~/}. */
+    default B file(Path hostFile, String sandboxPath) {
+        return change(document -> document.plus(Option.FILE, hostFile.toAbsolutePath() + ":" + sandboxPath));
+    }
+
+    /** Sets a variable for the setup steps and the agent. A value that may be a secret is masked, and never stored. */
+    default B env(String name, String value) {
+        Variables.check(name, value);
+        return change(document -> document.plus(Option.ENV, name + "=" + value));
+    }
+
+    /** Passes on the variable of this name from the environment of the {@code Outpost} that runs the job. */
+    default B env(String name) {
+        Variables.check(name, "");
+        return change(document -> document.plus(Option.ENV, name));
+    }
+
+    /** Reads a {@code .env} file now and sets its variables. A value may refer only to earlier lines of that file. */
+    default B envFile(Path file) {
+        return change(document -> document.plus(Option.ENV_FILE, file.toAbsolutePath().toString()));
+    }
+
+    /** Sends a remote sandbox only this many of the newest commits. Default: 0, which is all. */
+    default B depth(int depth) {
+        return change(document -> document.with(Option.DEPTH, depth));
+    }
+
+    /** Gives the workspace the user's uncommitted changes too, as {@code current} mode always does. */
+    default B includeUncommitted(boolean includeUncommitted) {
+        return change(document -> document.with(Option.INCLUDE_UNCOMMITTED, includeUncommitted));
+    }
+
+    /** Whether a remote sandbox that lacks the agent's CLI gets it installed. Default: true. */
+    default B bootstrap(boolean bootstrap) {
+        return change(document -> document.with(Option.BOOTSTRAP, bootstrap));
+    }
+
+    /** How often a remote sandbox's work is fetched while an agent runs. Default: 45 seconds. */
+    default B checkpointInterval(Duration interval) {
+        return change(document -> document.with(Option.CHECKPOINT_INTERVAL, interval));
+    }
+
+    /**
+     * Continues an earlier run: its job, its work and its conversation. What this builder sets overrides that job. With no
+     * brief, the agent carries on where it stopped.
+     */
+    default B resume(String run) {
+        return change(document -> document.with(Option.RESUME, run));
+    }
+
+    /**
+     * Whether the agent gets a placeholder, and Outpost adds the real key to its model requests. True is refused where
+     * that is impossible. Default: wherever it is possible.
+     */
+    default B brokerKey(boolean brokerKey) {
+        return change(document -> document.with(Option.BROKER_KEY, brokerKey));
+    }
+
+    /** What the sandbox may reach. Default: everything. */
+    default B egress(Egress egress) {
+        return change(egress::writeTo);
+    }
+
+    /** Adds a cache, or replaces the one of that name. */
+    default B cache(Cache cache) {
+        return change(document -> document.plus(Option.CACHE, cache.toString()));
+    }
+}

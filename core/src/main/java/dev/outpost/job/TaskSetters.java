@@ -1,0 +1,59 @@
+/** The methods that set a task's options, on the builders of a task and of a job. Outpost implements it. */
+@SuppressWarnings("exports")
+public interface TaskSetters<B> {
+    /** @hidden */
+    B change(UnaryOperator<JobDocument> change);
+
+    default B agent(Agent agent) {
+        return change(document -> AgentChoice.write(agent, document));
+    }
+
+    default B brief(Brief brief) {
+        return change(brief::writeTo);
+    }
+
+    /** Bounds the task; in a job, the whole run with its setup. Saving the work is never cut short. Default 30m. */
+    default B timeout(Duration timeout) {
+        return change(document -> document.with(Option.TIMEOUT, timeout));
+    }
+
+    /** How long the agent may be silent outside a tool call, also while it waits for background work. Default 10m. */
+    default B idleTimeout(Duration idleTimeout) {
+        return change(document -> document.with(Option.IDLE_TIMEOUT, idleTimeout));
+    }
+
+    /** Commits what a successful agent left uncommitted, so that it lands too. */
+    default B autoCommit(boolean autoCommit) {
+        return change(document -> document.with(Option.AUTO_COMMIT, autoCommit));
+    }
+
+    /** Whether the agent goes on with the conversation that it has in this sandbox or the resumed run. Default: true. */
+    default B continueConversation(boolean continues) {
+        return change(document -> document.with(Option.CONTINUE_CONVERSATION, continues));
+    }
+
+    /** Asks for the last reply in this form. A reply that is still wrong after its repairs fails the task. */
+    default B answer(Answer<?> answer) {
+        return change(answer::writeTo);
+    }
+
+    /** Gives the brief this many times, each in a new conversation on the same files. Default: 1. */
+    default B passes(int passes) {
+        return change(document -> document.with(Option.PASSES, passes));
+    }
+
+    /** Ends the passes at the first reply that holds this text. If none does, the task fails and its work is kept. */
+    default B until(String marker) {
+        return change(document -> document.with(Option.UNTIL, marker));
+    }
+
+    /** A shell command that must succeed on what was committed, and again on its merge with a branch that has moved. */
+    default B verify(String script) {
+        return change(document -> document.with(Option.VERIFY, script));
+    }
+
+    /** How many further turns the agent gets to mend a failed check or a conflict. Default: 0. */
+    default B retries(int retries) {
+        return change(document -> document.with(Option.RETRIES, retries));
+    }
+}

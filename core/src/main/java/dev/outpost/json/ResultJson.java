@@ -1,0 +1,210 @@
+/** A result, held as the JSON that scripts read. Absent values are left out. */
+public final class ResultJson implements Result {
+    private final JsonNode run;
+
+    /** Nothing else may change the tree. Its remedy is still a {@link Remedy#text}. */
+    public ResultJson(JsonNode run) {
+        this.run = run;
+    }
+
+    /** The tree with its remedy not yet worded, as the log keeps it. */
+    public static ObjectNode stored(Result result) {
+        return (ObjectNode) ((ResultJson) result).run.deepCopy();
+    }
+
+    public static ObjectNode of(Result result) {
+        ObjectNode run = stored(result);
+        result.error().ifPresent(failure -> run.set("error", error(failure)));
+        return run;
+    }
+
+    public static ArrayNode of(List<Result> runs) {
+        return JsonNodeFactory.instance.arrayNode().addAll(runs.stream().map(ResultJson::of).toList());
+    }
+
+    /** The run so far, or only the status and the error when the request never became a run. */
+    public static ObjectNode of(OutpostException failure) {
+        return failure.result()
+                .map(ResultJson::of)
+                .orElseGet(() -> Json.object().put("status", name(Status.after(failure))))
+                .set("error", error(failure));
+    }
+
+    public static ObjectNode error(Failure failure) {
+        return Json.object()
+                .put("code", name(failure.code()))
+                .put("message", failure.message())
+                .put("remedy", failure.advice().forCommandLine());
+    }
+
+    public static ObjectNode usage(Usage usage) {
+        ObjectNode tokens = Json.object().put("input", usage.input()).put("cached", usage.cached()).put("output", usage.output());
+        usage.costUsd().ifPresent(cost -> tokens.put("costUsd", cost));
+        return tokens;
+    }
+
+    public static Usage usage(JsonNode tokens) {
+        Usage usage = Usage.of(tokens.path("input").asLong(0), tokens.path("cached").asLong(0), tokens.path("output").asLong(0));
+        return tokens.hasNonNull("costUsd") ? usage.withCostUsd(tokens.path("costUsd").asDouble(0)) : usage;
+    }
+
+    /** How JSON and the command line write a constant. */
+    public static String name(Enum<?> constant) {
+        return constant.name().toLowerCase(Locale.ROOT);
+    }
+
+    public static <E extends Enum<E>> E constant(Class<E> type, JsonNode name) {
+        return Enum.valueOf(type, name.asString("").toUpperCase(Locale.ROOT));
+    }
+
+    private Optional<String> optional(String key) {
+        return run.optional(key).map(JsonNode::asString);
+    }
+
+    @Override
+    public String id() {
+        return run.path("id").asString();
+    }
+
+    @Override
+    public Status status() {
+        return constant(Status.class, run.path("status"));
+    }
+
+    @Override
+    public Path repository() {
+        return Path.of(run.path("repository").asString());
+    }
+
+    @Override
+    public String provider() {
+        return run.path("provider").asString();
+    }
+
+    @Override
+    public Optional<String> agent() {
+        return optional("agent");
+    }
+
+    @Override
+    public String title() {
+        return optional("title").orElse("");
+    }
+
+    @Override
+    public Instant startedAt() {
+        return Instant.parse(run.path("startedAt").asString());
+    }
+
+    @Override
+    public Optional<Instant> finishedAt() {
+        return optional("finishedAt").map(Instant::parse);
+    }
+
+    @Override
+    public String startCommit() {
+        return run.path("startCommit").asString();
+    }
+
+    @Override
+    public String branch() {
+        return optional("branch").orElse("HEAD");
+    }
+
+    @Override
+    public Optional<String> integratedInto() {
+        return optional("integratedInto");
+    }
+
+    @Override
+    public Optional<String> deliveredTo() {
+        return optional("deliveredTo");
+    }
+
+    @Override
+    public List<Commit> commits() {
+        record Entry(String oid, String subject) implements Commit {}
+        return run.path("commits").valueStream()
+                .<Commit>map(commit -> new Entry(commit.path("oid").asString(), commit.path("subject").asString()))
+                .toList();
+    }
+
+    @Override
+    public DiffSummary diff() {
+        record Size(int files, long insertions, long deletions) implements DiffSummary {}
+        JsonNode diff = run.path("diff");
+        return new Size(diff.path("files").asInt(), diff.path("insertions").asLong(), diff.path("deletions").asLong());
+    }
+
+    @Override
+    public String text() {
+        return run.path("text").asString();
+    }
+
+    @Override
+    public Optional<String> answer() {
+        return run.optional("answer").map(JsonNode::toString);
+    }
+
+    @Override
+    public Usage usage() {
+        return usage(run.path("usage"));
+    }
+
+    @Override
+    public Optional<String> verify() {
+        return optional("verify");
+    }
+
+    @Override
+    public CheckState check() {
+        return run.optional("check").map(state -> constant(CheckState.class, state)).orElse(CheckState.NONE);
+    }
+
+    @Override
+    public Optional<String> recoveryRef() {
+        return run.path("recovery").optional("ref").map(JsonNode::asString);
+    }
+
+    @Override
+    public boolean keptUncommitted() {
+        return run.has("keptUncommitted");
+    }
+
+    @Override
+    public List<String> notes() {
+        return run.path("notes").valueStream().map(JsonNode::asString).toList();
+    }
+
+    @Override
+    public Optional<Failure> error() {
+        return run.optional("error")
+                .map(error -> new Fault(
+                        constant(ErrorCode.class, error.path("code")), error.path("message").asString(), error.path("remedy").asString()));
+    }
+
+    @Override
+    public boolean needsRecovery() {
+        return run.has("needsRecovery");
+    }
+
+    @Override
+    public Optional<String> resumes() {
+        return optional("resumes");
+    }
+
+    @Override
+    public Optional<String> continuedBy() {
+        return optional("continuedBy");
+    }
+
+    @Override
+    public String toJson() {
+        return of(this).toString();
+    }
+
+    @Override
+    public String toString() {
+        return "Run " + id() + ": " + status();
+    }
+}

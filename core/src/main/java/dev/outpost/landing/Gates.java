@@ -1,0 +1,66 @@
+/** Takes work through a run's gates. Only the user overrides one, and the record then says so. */
+public final class Gates {
+    private final OwnedRun run;
+    private final List<Gate> gates;
+    private final Set<String> overrides = new LinkedHashSet<>();
+    private Gate.@Nullable Objection last;
+
+    public Gates(OwnedRun run, List<Gate> gates) {
+        this.run = run;
+        this.gates = gates;
+    }
+
+    /** Adds their demands to the record. */
+    public void describe() {
+        gates.forEach(gate -> run.remember(gate::describe));
+    }
+
+    public boolean needSandbox() {
+        return gates.stream().anyMatch(Gate::needsSandbox);
+    }
+
+    /** Those that judge each turn in an open sandbox, even if it does not land. */
+    public Gates ofEachTurn() {
+        return new Gates(run, gates.stream().filter(Gate::needsSandbox).toList());
+    }
+
+    /** Fails unless the collected work passes. */
+    public void admitWork(Cancellation cancellation) {
+        admitWork(new LandingState.Intent(null, false, false, false), cancellation);
+    }
+
+    void admitWork(LandingState.Intent landing, Cancellation cancellation) {
+        admit(landing, gate -> gate.judgeWork(cancellation));
+    }
+
+    void admitMove(Gate.Move move, LandingState.Intent landing, Cancellation cancellation) {
+        admit(landing, gate -> gate.judgeMove(move, cancellation));
+    }
+
+    private void admit(LandingState.Intent landing, Function<Gate, Optional<Gate.Objection>> judge) {
+        for (Gate gate : gates) {
+            judge.apply(gate).ifPresent(objection -> overrides.add(gate.overriddenBy(landing).orElseThrow(() -> {
+                last = objection;
+                return objection.failure();
+            })));
+        }
+    }
+
+    boolean objected(OutpostException failure) {
+        return last != null && last.failure().equals(failure);
+    }
+
+    /** What to tell the agent, if this failure is a gate's that another turn could mend. */
+    public Optional<String> feedbackOn(OutpostException failure) {
+        return Optional.ofNullable(last).filter(objection -> objected(failure)).map(Gate.Objection::feedback);
+    }
+
+    boolean forbidBranch() {
+        return gates.stream().anyMatch(Gate::forbidsBranch);
+    }
+
+    /** Call this once the work has landed. */
+    void noteOverrides() {
+        overrides.forEach(run::note);
+    }
+}

@@ -1,0 +1,53 @@
+/** The branches {@code outpost/job-ID}, on which the user finds commits that did not land. */
+public final class JobBranches {
+    private final OwnedRun run;
+    private final Repository repository;
+
+    public JobBranches(OwnedRun run) {
+        this.run = run;
+        repository = run.repository();
+    }
+
+    /** For a run that is ending. */
+    public void keepUnlanded(Gates gates, boolean landingStopped) {
+        boolean forbidden = gates.forbidBranch();
+        RunRecord record = run.record();
+        Plan plan = run.plan();
+        if (record.work().commits().isEmpty() || record.tip().equals(record.base())) {
+            return;
+        }
+        if (plan.inRepository()) {
+            run.note("The agent used your repository itself, so " + plan.target() + " holds what it committed. It was at " + plan.ref("start") + ".");
+        } else if (!forbidden && (plan.mode() == BranchMode.Kind.INTEGRATE || landingStopped)) {
+            keepCommits();
+        }
+    }
+
+    void keepCommits() {
+        Branch branch = of(run.id());
+        String tip = run.record().tip();
+        Optional<String> now = branch.tip();
+        if (now.isEmpty() && !run.record().work().commits().isEmpty()) {
+            branch.create(tip);
+        } else if (now.isPresent() && !now.get().equals(tip) && repository.isAncestor(now.get(), tip)) {
+            branch.fastForward(now.get(), tip, false);
+        }
+    }
+
+    /** After a landing: those of the runs whose work this one took over, and its own if it has ended. */
+    void deleteMerged() {
+        RunRecord record = run.record();
+        if (record.outcome().finishedAt() != null) {
+            of(run.id()).deleteIfAncestorOf(record.tip());
+        }
+        for (String earlier = record.identity().resumes();
+                earlier != null;
+                earlier = run.store().read(earlier).map(before -> before.identity().resumes()).orElse(null)) {
+            of(earlier).deleteIfAncestorOf(record.tip());
+        }
+    }
+
+    private Branch of(String id) {
+        return new Branch(repository, Plan.jobBranch(id), Landing.reason(run.plan()));
+    }
+}

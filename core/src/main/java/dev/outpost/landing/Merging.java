@@ -1,0 +1,77 @@
+/** Works out the commit that a branch must move to, and has the gates judge it. It moves nothing. */
+final class Merging {
+    private final OwnedRun run;
+    private final Gates gates;
+    private final LandingState.Intent landing;
+    private final Cancellation cancellation;
+    private @Nullable String refused;
+
+    /** A branch's commit now, and the one that holds the work too. */
+    record Move(Branch branch, String from, String to) {}
+
+    Merging(OwnedRun run, Gates gates, LandingState.Intent landing, Cancellation cancellation) {
+        this.run = run;
+        this.gates = gates;
+        this.landing = landing;
+        this.cancellation = cancellation;
+    }
+
+    /** The commit of the user's branch whose merge with the work had a conflict, or did not pass. */
+    @Nullable
+    String refused() {
+        return refused;
+    }
+
+    /** The move that brings the agent's tip to the part's branch, which is expected to hold the base. */
+    Move of(Part part, String name, String base, String tip) {
+        Repository checkout = run.open(part);
+        Branch branch = new Branch(checkout, name, Landing.reason(run.plan()));
+        boolean root = part.path().isEmpty();
+        String from = branch.tip().orElseThrow(() -> stopped("The branch " + name + " was deleted during the run."));
+        String common = from.equals(base) ? from : tip.equals(base) ? tip : checkout.mergeBase(from, tip).orElse("");
+        if (!from.equals(base) && !common.equals(tip) && !landing.onRequest()) {
+            if (!common.equals(base) && !checkout.isAncestor(base, from)) {
+                throw stopped("The branch " + name + " was rewritten during the run; a merge would bring back what it dropped.");
+            }
+            if (run.plan().mode() == BranchMode.Kind.NAMED) {
+                throw stopped("The branch " + name + " got other commits during the run.");
+            }
+        }
+        refused = root && !common.equals(from) ? from : null;
+        String to;
+        if (common.equals(tip)) {
+            to = from;
+        } else if (common.equals(from) && (!root || continuesFirstParents(checkout, name, from, tip))) {
+            to = tip;
+        } else {
+            String message = "Merge branch '" + (name.equals(part.branch()) ? Plan.jobBranch(run.id()) : part.branch()) + "'";
+            to = pinned(run, checkout, List.of(from, tip), writer -> branch.merged(writer, from, tip, message));
+        }
+        gates.admitMove(new Gate.Move(part, name, from, to, common.equals(from)), landing, cancellation);
+        refused = null;
+        // The user may have committed while a gate was at work.
+        return gates.needSandbox() && !branch.tip().equals(Optional.of(from)) ? of(part, name, base, tip) : new Move(branch, from, to);
+    }
+
+    /** An agent that merged the user's branch has it as a second parent. A fast-forward would push it out of the main line. */
+    private boolean continuesFirstParents(Repository checkout, String name, String from, String tip) {
+        boolean ownBranch = run.plan().mode() == BranchMode.Kind.NAMED && name.equals(run.plan().target());
+        if (ownBranch || run.record().work().commits().size() < 2) {
+            return true;
+        }
+        return checkout.git().text("rev-list", "--first-parent", "--parents", tip, "^" + from, "--").lines()
+                .map(line -> List.of(line.split(" ")))
+                .anyMatch(commit -> commit.indexOf(from) == 1);
+    }
+
+    /** Makes a commit, and gives it a ref, since a check can take long enough for any gc. */
+    static String pinned(OwnedRun run, Repository checkout, List<String> known, Function<Repository, String> maker) {
+        String commit = Quarantine.make(checkout, run.id(), known, maker);
+        checkout.updateRefs(List.of("update " + run.plan().ref("merge") + " " + commit));
+        return commit;
+    }
+
+    private static OutpostException stopped(String message) {
+        return new OutpostException(ErrorCode.CONFLICT, message, "Look at it.");
+    }
+}

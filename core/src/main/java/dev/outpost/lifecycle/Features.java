@@ -1,0 +1,30 @@
+/** What plugs into the lifecycle. A new gate or resource is added to the one implementation, and nowhere in this package. */
+public interface Features {
+    /** Who will use a sandbox. */
+    sealed interface Use {
+        /** One task, whose agent is known. */
+        record Task(PreparedAgent agent) implements Use {}
+
+        /** Any agents, in a sandbox that stays open. */
+        record Open() implements Use {}
+
+        /** Only the gates. */
+        record Gates() implements Use {}
+    }
+
+    /** Refuses what cannot work, and allocates nothing. */
+    List<Resource> resources(Host host, SandboxOptions options, Plan plan, Use use);
+
+    /**
+     * In the order in which work must pass them.
+     *
+     * @param score the script that rates a speculation's candidate
+     * @param site absent in a process that may run nothing
+     */
+    List<Gate> gates(OwnedRun run, JobDocument job, @Nullable String score, Gate.@Nullable Site site);
+
+    /** The gates of a process without a sandbox, which go by the record. */
+    default Gates recordedGates(OwnedRun run) {
+        return new Gates(run, gates(run, JobDocument.EMPTY, null, null));
+    }
+}

@@ -1,0 +1,78 @@
+package dev.outpost.lifecycle;
+
+import dev.outpost.io.Threads;
+import dev.outpost.result.ErrorCode;
+import dev.outpost.result.OutpostException;
+import dev.outpost.run.Delivery;
+import dev.outpost.store.Mailbox;
+import dev.outpost.store.RunStore;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/** Lets other processes steer and cancel what a session is doing. Both ends of that exchange are here. */
+public final class MailboxServer implements AutoCloseable {
+    private static final String STEER = "steer";
+    private static final String CANCEL = "cancel";
+    private static final String WHOLE_RUN = "run";
+
+    private final String id;
+    private final Runnable stopServing;
+    private volatile @Nullable Cancellation cancellation;
+    private volatile @Nullable Interaction interaction;
+    private volatile boolean wholeRun = true;
+
+    MailboxServer(OwnedRun run) {
+        id = run.plan().id();
+        stopServing = new Mailbox(run.store(), id).serve(this::handle);
+    }
+
+    /** Directs requests to this work from now on: a whole run, or one step in an open sandbox. */
+    void direct(Cancellation cancellation, @Nullable Interaction interaction, boolean wholeRun) {
+        this.cancellation = cancellation;
+        this.interaction = interaction;
+        this.wholeRun = wholeRun;
+    }
+
+    private String handle(Mailbox.Request request) {
+        Cancellation work = cancellation;
+        Interaction agent = interaction;
+        if (work != null && !work.isOver()) {
+            if (request.kind().equals(CANCEL)) {
+                work.cancel();
+                return wholeRun ? WHOLE_RUN : "turn";
+            }
+            if (request.kind().equals(STEER) && agent != null) {
+                return agent.steer(request.text()).name();
+            }
+        }
+        throw request.kind().equals(STEER) ? Steering.tooLate(id) : idle(id);
+    }
+
+    public static Delivery steer(RunStore store, String id, String text) {
+        return new Mailbox(store, id)
+                .ask(new Mailbox.Request(STEER, text))
+                .map(Delivery::valueOf)
+                .orElseThrow(() -> Steering.tooLate(id));
+    }
+
+    /** Returns when a whole run has saved its work, and at once for a turn in an open sandbox. */
+    public static void cancel(RunStore store, String id) {
+        String cancelled =
+                new Mailbox(store, id).ask(new Mailbox.Request(CANCEL, "")).orElseThrow(() -> idle(id));
+        while (cancelled.equals(WHOLE_RUN) && store.isOwned(id)) {
+            Threads.sleep(Duration.ofMillis(50));
+        }
+    }
+
+    private static OutpostException idle(String id) {
+        return new OutpostException(
+                ErrorCode.INVALID_INPUT,
+                "Nothing is at work in run " + id + ".",
+                "See how it stands: outpost show " + id);
+    }
+
+    @Override
+    public void close() {
+        stopServing.run();
+    }
+}

@@ -1,0 +1,67 @@
+/**
+ * A job as it is about to run: complete, with the values of its variables.
+ *
+ * @param resumption present if it continues an earlier run
+ */
+record Request(Job job, MemberOptions member, @Nullable Resumption resumption) {
+    private static final MemberOptions ALONE = new MemberOptions(null, null, Identity.Role.LANDS, null);
+
+    static Request of(Host host, Job given, @Nullable MemberOptions member) {
+        JobDocument document = given.document();
+        Optional<String> earlier = document.text(Option.RESUME);
+        if (member == null) {
+            earlier.map(new RunStore(host)::find).ifPresent(Resumption::requireEnded);
+            document = new JobResolver(host).toRun(document);
+        } else {
+            document = new JobResolver(host).toRun(document.with(Option.RESUME, null)).with(Option.RESUME, earlier.orElse(null));
+        }
+        Resumption resumption = earlier.isEmpty() ? null : new Resumption(host, document, member != null);
+        JobDocument whole = resumption == null ? document : resumption.withBrief(document);
+        requireCheckForRetries(whole);
+        return new Request(given.toBuilder().change(old -> whole).build(), Objects.requireNonNullElse(member, ALONE), resumption);
+    }
+
+    static void requireCheckForRetries(JobDocument job) {
+        Declaration.Condition condition = Option.RETRIES.condition().orElseThrow();
+        if (!job.values(Option.RETRIES).stream().allMatch(value -> condition.holds().test(value, job))) {
+            throw new OutpostException(ErrorCode.INVALID_INPUT, condition.message(), condition.remedy());
+        }
+    }
+
+    /** For a terminal or an open sandbox, where no agent carries on by itself. */
+Request byUser() {
+Optional.ofNullable(resumption).ifPresent(Resumption::expectNewTask);
+return this;
+}
+
+@Nullable
+String resumedId() {
+        return resumption == null ? null : resumption.id();
+    }
+
+    boolean carriesOn() {
+        return resumption != null && resumption.carriesOn();
+    }
+
+    /** The job's agent for unattended work. Fails if it could not start, as without its credential or a brief. */
+    PreparedAgent agent(Host host) {
+        Task task = job.task();
+        boolean hasBrief = task.document().has(Option.COMMAND)
+                || !task.brief().content().isEmpty()
+                || task.document().values(Option.AGENT).stream().anyMatch(agent -> agent.object() != null);
+        if (!hasBrief && (resumption == null || !resumption.needsNoBrief(task.agent().name()))) {
+            throw new OutpostException(
+                    ErrorCode.INVALID_INPUT, "There is no brief.", "Say what the agent should do: ‹outpost run " + (resumption == null ? "" : "--resume " + resumption.id() + " ") + "BRIEF›");
+        }
+        PreparedAgent agent = PreparedAgent.of(host, job.options(), task.agent());
+        TurnLoop.check(agent, task);
+        return checked(agent);
+    }
+
+    PreparedAgent checked(PreparedAgent agent) {
+        if (resumption != null) {
+            resumption.checkAgent(agent, job.task().document());
+        }
+        return agent;
+    }
+}

@@ -1,0 +1,89 @@
+/** One task from its brief until its result has passed the gates and landed, with the further turns that they call for. */
+record TaskLoop(Session session, Task task, Interaction interaction, Goal goal, boolean carriesOn) {
+    /** What becomes of work that passes. */
+    enum Goal {
+        /** It lands, and no task follows. */
+        LAND_AND_END,
+        LAND,
+        /** A speculation's candidate passes every gate and stays on its own branch. */
+        PASS,
+        /** A turn in an open sandbox is judged only by its own task's gates, and lands when the caller asks. */
+        KEEP
+    }
+
+    private static final String CONFLICTS =
+            "That merge has conflicts. Resolve them, keeping what both sides intend, and commit the merge.";
+
+    void run(Cancellation cancellation) {
+        OwnedRun run = session.run();
+        if (!carriesOn) {
+            run.remember(record -> record.with(record.task().reopened().retried(0)));
+        }
+        // Work that was finished and then refused goes back once more than the retries allow, since the user asked for that.
+        boolean extraTurn = !firstTurn(cancellation) && task.document().count(Option.RETRIES) == 0 && goal != Goal.PASS;
+        int retries = !interaction.isUnattended() ? 0 : extraTurn ? 1 : task.document().count(Option.RETRIES);
+        while (true) {
+            Gates gates = goal == Goal.KEEP ? session.gates(task.document()).ofEachTurn() : session.gates();
+            boolean oneTask = goal == Goal.LAND_AND_END || goal == Goal.PASS;
+            session.collect(oneTask && !gates.needSandbox() && retries == 0);
+            try {
+                if (goal == Goal.PASS || goal == Goal.KEEP) {
+                    session.admit(gates, () -> gates.admitWork(cancellation));
+                } else {
+                    session.land(gates, cancellation);
+                }
+                return;
+            } catch (OutpostException failure) {
+                int used = run.record().task().retriesUsed();
+                Optional<String> feedback = gates.feedbackOn(failure);
+                boolean conflict = failure.code() == ErrorCode.CONFLICT && refusedMerge().isPresent();
+                if (used >= retries || (feedback.isEmpty() && !conflict)) {
+                    throw failure;
+                }
+                run.remember(record -> record.with(record.task().retried(used + 1)));
+                run.events().notice((conflict ? "The merge has a conflict" : "The work did not pass")
+                        + ", so the agent gets another turn (" + (used + 1) + " of " + retries + ").");
+                String news = refusedMerge().map(commit -> merge(commit, cancellation)).orElse("");
+                session.turn(interaction, Interaction.Opening.FOLLOW_UP, (news + " " + feedback.orElse("")).strip(), cancellation);
+            }
+        }
+    }
+
+    /** Returns false if an earlier run's agent has finished the task, and none is needed yet. */
+    private boolean firstTurn(Cancellation cancellation) {
+        RunRecord record = session.run().record();
+        // Only a resumed run begins with a refused merge, which its plan has made room for.
+        String news = Optional.ofNullable(record.landing().refusedMerge())
+                .filter(commit -> record.plan().mode() != BranchMode.Kind.CURRENT || goal == Goal.LAND_AND_END)
+                .filter(commit -> record.plan().mode() != BranchMode.Kind.NAMED)
+                .map(commit -> merge(commit, cancellation))
+                .orElse("");
+        if (!record.task().done()) {
+            session.turn(interaction, carriesOn ? Interaction.Opening.CARRY_ON : Interaction.Opening.BRIEF, news, cancellation);
+        } else if (news.endsWith(CONFLICTS)) {
+            session.turn(interaction, Interaction.Opening.FOLLOW_UP, news, cancellation);
+        } else {
+            interaction.close();
+            session.expectWork();
+            session.autoCommit(cancellation);
+            return false;
+        }
+        return true;
+    }
+
+    /** The commit of the user's branch to merge before another turn. No merge starts among the user's staged and pending edits. */
+    private Optional<String> refusedMerge() {
+        RunRecord record = session.run().record();
+        return Optional.ofNullable(record.landing().refusedMerge()).filter(commit -> record.plan().mode() != BranchMode.Kind.CURRENT);
+    }
+
+    /** Merges it in the workspace, and returns what to tell the agent. */
+    private String merge(String commit, Cancellation cancellation) {
+        boolean conflicts = session.mergeTarget(commit, cancellation);
+        String target = session.run().plan().target();
+        if (conflicts) {
+            session.run().events().notice("The new commits on " + target + " were merged in the workspace, with conflicts.");
+        }
+        return "The branch " + target + " has new commits, and they were merged into yours." + (conflicts ? " " + CONFLICTS : "");
+    }
+}

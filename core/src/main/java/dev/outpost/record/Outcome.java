@@ -1,0 +1,29 @@
+/**
+ * How a run stands.
+ *
+ * @param savedAt when its first owner last wrote the record
+ */
+public record Outcome(Status status, @Nullable Fault error, List<Note> notes, @Nullable String savedAt, @Nullable String finishedAt) {
+    static final Outcome RUNNING = new Outcome(Status.RUNNING, null, List.of(), null, null);
+
+    /** A sentence for the user. */
+    public record Note(Kind kind, String text) {
+        public enum Kind {
+            GENERAL,
+            /** It lists uncommitted files, and is replaced whenever they are listed again. */
+            UNCOMMITTED
+        }
+
+        public static Note of(String text) {
+            return new Note(Kind.GENERAL, text);
+        }
+    }
+
+    Outcome with(Status status, @Nullable Fault error) {
+        return new Outcome(status, error, notes, savedAt, finishedAt);
+    }
+
+    Outcome withNotes(Stream<Note> notes) {
+        return new Outcome(status, error, notes.distinct().toList(), savedAt, finishedAt);
+    }
+}

@@ -1,0 +1,49 @@
+/**
+ * A run's sandbox and workspace.
+ *
+ * @param name with the details, the provider's locator
+ * @param hostFiles files that were supplied on the host itself, and are deleted with the sandbox
+ */
+public record SandboxState(
+        String provider, String name, Map<String, String> details, Stage stage, Network network, List<String> hostFiles) {
+    public enum Stage {
+        NONE,
+        /** Recorded before anything is allocated, so the sandbox may or may not exist. */
+        REQUESTED,
+        ACQUIRED,
+        REMOVED
+    }
+
+    /** What a sandbox that is made again, or a shell in this one, must be given. */
+    public enum Network {
+        /** Whatever the provider gives it. */
+        OWN,
+        CUT_OFF,
+        /** It is cut off, and its traffic goes through the owner's gateway. */
+        GATEWAY
+    }
+
+    public static SandboxState planned(String provider, Locator locator) {
+        return new SandboxState(provider, locator.name(), locator.details(), Stage.NONE, Network.OWN, List.of());
+    }
+
+    public Locator locator() {
+        return Locator.of(name, details);
+    }
+
+    public boolean mayExist() {
+        return stage == Stage.REQUESTED || stage == Stage.ACQUIRED;
+    }
+
+    public SandboxState restricted(Network network) {
+        return new SandboxState(provider, name, details, stage, network, hostFiles);
+    }
+
+    public SandboxState hostFileSupplied(String path) {
+        return new SandboxState(provider, name, details, stage, network, Stream.concat(hostFiles.stream(), Stream.of(path)).toList());
+    }
+
+    SandboxState at(Stage stage) {
+        return new SandboxState(provider, name, details, stage, network, stage == Stage.REMOVED ? List.of() : hostFiles);
+    }
+}

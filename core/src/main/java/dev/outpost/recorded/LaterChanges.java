@@ -1,0 +1,53 @@
+/** Brings records up to date with what happened after their runs: a merge by hand, or the pruning of a later run. It writes nothing. */
+final class LaterChanges {
+    private record Target(Repository.Location repository, String branch) {}
+
+    private final Host host;
+    private final RunStore store;
+
+    LaterChanges(Host host) {
+        this.host = host;
+        store = new RunStore(host);
+    }
+
+    List<RunRecord> applyTo(List<RunRecord> records) {
+        Map<Target, Set<String>> tips = new HashMap<>();
+        records.forEach(record -> target(record).ifPresent(target -> tips.computeIfAbsent(target, key -> new HashSet<>()).add(record.tip())));
+        tips.replaceAll(this::merged);
+        return records.stream()
+                .map(this::withLiveSuccessor)
+                .map(record -> target(record)
+                        .filter(target -> requireNonNull(tips.get(target)).contains(record.tip()))
+                        .map(target -> record.foundOn(target.branch()))
+                        .orElse(record))
+                .toList();
+    }
+
+    private RunRecord withLiveSuccessor(RunRecord record) {
+        String later = record.leftover().continuedBy();
+        return later == null || Files.isDirectory(store.directory(later)) ? record : record.continuedBy(null);
+    }
+
+    /** The branch on which the run's commits are still missing, as far as its record knows. */
+    private static Optional<Target> target(RunRecord record) {
+        boolean waiting = record.nextStep() == Step.NOTHING && !record.work().commits().isEmpty() && !record.tip().equals(record.landing().landed());
+        return Optional.ofNullable(waiting ? record.plan().target() : null).map(branch -> new Target(record.plan().root().location(), branch));
+    }
+
+    /** Those of the commits that the branch holds, with one call of Git for all. */
+    private Set<String> merged(Target target, Set<String> tips) {
+        try {
+            Repository repository = new Repository(host.environment(), target.repository());
+            String branch = target.branch().equals(Branch.DETACHED) ? Branch.DETACHED : "refs/heads/" + target.branch();
+            String revisions = String.join("\n", tips) + "\n^" + branch + "\n";
+            Set<String> merged = new HashSet<>(tips);
+            repository.git().feed(revisions.getBytes(UTF_8), "rev-list", "--stdin").text().lines().forEach(merged::remove);
+            return merged;
+        } catch (OutpostException | UncheckedIOException e) {
+            // The repository or the branch is gone, or one of the commits is, which must not hide the others.
+            return tips.size() == 1 || !Files.isDirectory(Path.of(target.repository().gitDirectory()))
+                    ? Set.of()
+                    : tips.stream().flatMap(tip -> merged(target, Set.of(tip)).stream()).collect(Collectors.toSet());
+        }
+    }
+}

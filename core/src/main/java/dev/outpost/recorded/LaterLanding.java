@@ -1,0 +1,136 @@
+/** Lands the work of a run that has ended, through the gates of its stored job. */
+final class LaterLanding {
+    private final OwnedRun run;
+    private final Dispatch dispatch;
+    private final LandOptions options;
+    private final Plan plan;
+
+    LaterLanding(OwnedRun run, Dispatch dispatch, LandOptions options) {
+        this.run = run;
+        this.dispatch = dispatch;
+        this.options = options;
+        plan = run.plan();
+    }
+
+    Result land(Cancellation cancellation) {
+        Recovery.requireEnded(run.record());
+        refuseIfTakenOver();
+        Recovery.recallSecrets(run);
+        ExposedCheckouts exposed = new ExposedCheckouts(run.host());
+        boolean accepts = options.force() && exposed.awaitsUser(plan.id());
+        RunRecord before = run.record();
+        try {
+            if (options.autoCommit()) {
+                commitUncommitted();
+            }
+            Work work = run.record().work();
+            if (!work.commits().isEmpty() || (plan.copiesCheckout() && work.uncommitted() != null)) {
+                landWork(cancellation);
+            } else if (!accepts) {
+                throw new OutpostException(
+                        ErrorCode.INVALID_INPUT,
+                        "Run " + plan.id() + " has no commits to land.",
+                        before.leftover().recoveryRef() == null || plan.inPlace()
+                                ? "See what it did: ‹outpost show " + plan.id() + "›"
+                                : "To land its uncommitted files: ‹outpost land --auto-commit " + plan.id() + "›");
+            }
+            if (accepts) {
+                exposed.accept(plan.id());
+                run.note("What it left in your checkout was accepted with --force.");
+            }
+        } finally {
+            new Leftovers(run).settle();
+            run.update(UnaryOperator.identity());
+            if (run.events().hasLogged()) {
+                run.announceEnd();
+            }
+        }
+        return run.record().result();
+    }
+
+    /** The user may still prefer this run's work to that of a later one that went wrong. */
+    private void refuseIfTakenOver() {
+        RunRecord last = run.record();
+        for (Optional<RunRecord> next = successor(last); next.isPresent(); next = successor(last)) {
+            last = next.get();
+            if (last.status() == Status.RUNNING || last.landing().landed() != null) {
+                throw new OutpostException(
+                        ErrorCode.INVALID_INPUT,
+                        "Run " + last.id() + " took over the work of run " + plan.id() + (last.status() == Status.RUNNING ? "." : ", and delivered it."),
+                        "See how it stands: ‹outpost show " + last.id() + "›");
+            }
+        }
+    }
+
+    private Optional<RunRecord> successor(RunRecord record) {
+        return Optional.ofNullable(record.leftover().continuedBy()).flatMap(run.store()::observe);
+    }
+
+    private void landWork(Cancellation cancellation) {
+        RunRecord record = run.record();
+        String target = target();
+        boolean isThere = record.tip().equals(record.landing().landed()) && target.equals(plan.target());
+        if (!isThere || (plan.copiesCheckout() && (plan.root().delivered() == null || record.leftover().keptUncommitted()))) {
+            try (CheckSandbox sandbox = new CheckSandbox(run, dispatch.features(), this::job)) {
+                JobDocument rules = options.noVerify() ? JobDocument.EMPTY : rules();
+                Gates gates = new Gates(run, dispatch.features().gates(run, rules, null, sandbox));
+                Check check = record.check();
+                gates.describe();
+                cancellation.limitTo(rules.time(Option.TIMEOUT));
+                try {
+                    Landing landing = new Landing(run, gates, new LandingState.Intent(target, true, options.noVerify(), options.force()), cancellation);
+                    landing.admit();
+                    landing.land();
+                } catch (OutpostException e) {
+                    // Another check replaces the job's own only if the work lands with it.
+                    run.remember(now -> Objects.equals(now.check().script(), check.script()) ? now : now.with(check));
+                    throw run.secrets().mask(e);
+                }
+                if (check.script() != null && !check.script().equals(run.record().check().script())) {
+                    run.note("It was landed with --verify, in place of its own check `" + check.script() + "`.");
+                }
+            }
+        }
+        run.remember(RunRecord::landedOnRequest);
+    }
+
+    /** The run's own branch. Work that is on a named branch already, or began on a detached checkout, goes to the user's. */
+    private String target() {
+        RunRecord record = run.record();
+        boolean onOwnBranch = plan.mode() == BranchMode.Kind.NAMED && record.tip().equals(record.landing().landed());
+        return Optional.ofNullable(onOwnBranch ? null : plan.target())
+                .or(() -> Optional.ofNullable(record.landing().integratedInto()))
+                .or(run.repository()::branch)
+                .orElseThrow(() -> new OutpostException(
+                        ErrorCode.INVALID_INPUT, "HEAD is detached.", "Switch to the branch that should get the work."));
+    }
+
+    /** What the gates need to know before any sandbox starts. */
+    private JobDocument rules() {
+        JobDocument stored = run.record().check().isRequired() ? new StoredJob(run.host(), run.record()).read() : JobDocument.EMPTY;
+        return options.overrides().over(stored.without(option -> !option.isOfTask()));
+    }
+
+    /** The stored job without its agent, which the gates do not need. */
+    private Job job() {
+        JobDocument job = new JobResolver(run.host()).forGates(run.record(), options.overrides());
+        return Job.builder().change(empty -> job).build();
+    }
+
+    private void commitUncommitted() {
+        if (plan.inPlace()) {
+            throw new OutpostException(
+                    ErrorCode.INVALID_INPUT, "Run " + plan.id() + " left its uncommitted files in your checkout.", "Commit them there.");
+        }
+        Map<String, Snapshot> parts = run.record().work().parts();
+        if (run.record().work().root().filter(work -> !plan.root().uncommitted(run.repository(), work).isEmpty()).isEmpty()) {
+            return;
+        }
+        boolean searched = new SecretGuard(run).search().isEmpty();
+        CollectedWork.record(run, new Collector(run.host(), plan).commitRest(parts, run.commitMessage()), false);
+        if (searched) {
+            // The new commit holds no file that the search has not seen.
+            run.remember(record -> record.with(record.secrets().found(record.secrets().leaks(), record.work().root().orElseThrow().work())));
+        }
+    }
+}

@@ -1,0 +1,109 @@
+package dev.outpost.lifecycle;
+
+import dev.outpost.git.Branch;
+import dev.outpost.git.Repository;
+import dev.outpost.provider.Host;
+import dev.outpost.provider.SandboxProvider;
+import dev.outpost.result.OutpostException;
+import dev.outpost.result.Status;
+import dev.outpost.run.Retention;
+import dev.outpost.store.ExposedCheckouts;
+import dev.outpost.store.RunRecord;
+import dev.outpost.workspace.Part;
+import dev.outpost.workspace.Plan;
+import dev.outpost.workspace.Snapshot;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/** Decides whether a run may be given up, and deletes what it left. */
+final class Pruning {
+    private final Host host;
+    private final RunRecord record;
+    private final Plan plan;
+    private final Retention retention;
+
+    Pruning(Host host, RunRecord record, Retention retention) {
+        this.host = host;
+        this.record = record;
+        this.retention = retention;
+        plan = record.plan();
+    }
+
+    boolean isDue() {
+        Instant ended = Instant.parse(record.outcome().finishedAt() == null ? record.identity().startedAt() : record.outcome().finishedAt());
+        if (record.status() == Status.RUNNING
+                || (!record.needsRecovery() && new ExposedCheckouts(host).awaitsUser(plan.id()))
+                || Duration.between(ended, Instant.now()).compareTo(retention.age()) < 0) {
+            return false;
+        }
+        return retention.includesUnlanded()
+                || !(record.needsRecovery() || record.leftover().changedPendingEdits() || holdsUnlandedWork());
+    }
+
+    /** Work that the user merged by hand has landed too. A repository that is out of reach may hold anything. */
+    private boolean holdsUnlandedWork() {
+        Snapshot work = record.work().parts().get("");
+        return record.leftover().recoveryRef() != null
+                && work != null
+                && open(plan.root())
+                        .filter(repository -> isOnAUsersBranch(repository, work.work()))
+                        .isEmpty();
+    }
+
+    /** The provider is asked for only if a sandbox was kept. */
+    void prune(OwnedRun run, Supplier<SandboxProvider> provider) {
+        if (record.sandbox().mayExist()) {
+Allocation.leftBehind(run, provider.get()).remove();
+        }
+        new ExposedCheckouts(host).end(plan.id());
+        for (Part part : plan.parts()) {
+            open(part).ifPresent(repository -> deleteRefs(part, repository));
+        }
+        if (!new ExposedCheckouts(host).awaitsUser(plan.id())) {
+            run.store().delete(plan.id());
+        }
+    }
+
+    private void deleteRefs(Part part, Repository repository) {
+        Snapshot work = record.work().parts().get(part.path());
+        // A commit that landed in the parent may name a submodule's commit that only this ref keeps.
+        boolean needed = !part.path().isEmpty()
+                && work != null
+                && record.landing().landed() != null
+                && !work.tip().equals(part.start())
+                && !isOnAUsersBranch(repository, work.tip());
+        repository.updateRefs(Plan.REFS.stream()
+                .filter(name -> !(needed && name.equals("work")))
+                .map(name -> "delete " + plan.ref(name))
+                .toList());
+        // The job branch of a run that succeeded from a detached HEAD is its result, and the user's to delete.
+        if (part.path().isEmpty()
+                && (record.status() != Status.SUCCEEDED || isOnAUsersBranch(repository, record.tip()))) {
+            new Branch(repository, Plan.jobBranch(plan.id()), "").deleteIfAncestorOf(record.tip());
+        }
+    }
+
+    private static boolean isOnAUsersBranch(Repository repository, String commit) {
+        return repository.resolve(commit).isPresent()
+                && repository
+                        .git()
+                        .text(
+                                "for-each-ref",
+                                "--contains=" + commit,
+                                "--format=%(refname)",
+                                "refs/heads",
+                                "refs/remotes")
+                        .lines()
+                        .anyMatch(ref -> !ref.startsWith("refs/heads/" + Plan.jobBranch("")));
+    }
+
+    private Optional<Repository> open(Part part) {
+        try {
+            return Optional.of(part.open(host.environment()));
+        } catch (OutpostException gone) {
+            return Optional.empty();
+        }
+    }
+}

@@ -1,0 +1,188 @@
+/** {@link Runs} over the state directory. Whatever changes a run first becomes its owner. */
+public final class RecordedRuns implements Runs {
+    private final Dispatch dispatch;
+    private final Host host;
+    private final RunStore store;
+
+    public RecordedRuns(Dispatch dispatch) {
+        this.dispatch = dispatch;
+        host = dispatch.host();
+        store = new RunStore(host);
+    }
+
+    @Override
+    public List<Result> list() {
+        return HostFailures.guard(() -> results(readable(store.ids())));
+    }
+
+    @Override
+    public List<Result> needingRecovery() {
+        return HostFailures.guard(() -> results(readable(store.unfinishedWithoutOwner()).filter(RunRecord::needsRecovery)));
+    }
+
+    @Override
+    public Result get(String run) {
+        return HostFailures.guard(() -> results(Stream.of(store.find(run))).get(0));
+    }
+
+    private List<Result> results(Stream<RunRecord> records) {
+        return new LaterChanges(host).applyTo(records.toList()).stream().map(RunRecord::result).toList();
+    }
+
+    @Override
+    public void log(String run, long cursor, Consumer<Event> listener) {
+        HostFailures.run(() -> new LogReader(store, store.find(run).id(), cursor, listener).read(false));
+    }
+
+    @Override
+    public void follow(String run, long cursor, Consumer<Event> listener) {
+        HostFailures.run(() -> new LogReader(store, store.find(run).id(), cursor, listener).read(true));
+    }
+
+    @Override
+    public void diff(String run, OutputStream patch) {
+        HostFailures.run(() -> {
+            RunRecord record = store.find(run);
+            new KeptWork(host, record).diff(() -> provider(record), patch);
+        });
+    }
+
+    @Override
+    public Delivery steer(String run, String text) {
+        return HostFailures.guard(() -> MailboxServer.steer(store, store.find(run).id(), text));
+    }
+
+    @Override
+    public Result cancel(String run) {
+        HostFailures.run(() -> MailboxServer.cancel(store, store.find(run).id()));
+        return get(run);
+    }
+
+    @Override
+    public int attach(String run) {
+        return HostFailures.guard(() -> LiveShell.open(host, store.find(run)));
+    }
+
+    /** Lands a run that passed its check, unless the branch has moved so that the merge needs one, or has a conflict. */
+    public boolean landIfChecked(String id) {
+        return owning(id, event -> {}, (run, cancellation) -> {
+            try {
+                if (run.record().landing().landed() == null) {
+                    Recovery.recallSecrets(run);
+                    Landing landing = Landing.afterTurn(run, dispatch.features().recordedGates(run), cancellation);
+                    landing.admit();
+                    landing.land();
+                    new Leftovers(run).settle();
+                    run.update(UnaryOperator.identity());
+                    run.announceEnd();
+                }
+                return true;
+            } catch (OutpostException e) {
+                run.update(record -> record.landingStopped(null));
+                if (e.code() == ErrorCode.UNCHECKED || e.code() == ErrorCode.CONFLICT) {
+                    return false;
+                }
+                throw e;
+            }
+        });
+    }
+
+    @Override
+    public Result land(String id, LandOptions options) {
+        return owning(id, options.listener(), (run, cancellation) -> new LaterLanding(run, dispatch, options).land(cancellation));
+    }
+
+    @Override
+    public List<Path> export(String run, Path bundle) {
+        return export(run, bundle, false);
+    }
+
+    @Override
+    public List<Path> exportWithSecrets(String run, Path bundle) {
+        return export(run, bundle, true);
+    }
+
+    private List<Path> export(String id, Path bundle, boolean withSecrets) {
+        return owning(id, event -> {}, (run, cancellation) -> {
+            Recovery.requireEnded(run.record());
+            if (!withSecrets) {
+                new SecretGuard(run).refuseExport();
+            }
+            return new KeptWork(host, run.record()).export(bundle);
+        });
+    }
+
+    @Override
+    public Result recover(String run) {
+        return recover(run, RecordedRuns::provider);
+    }
+
+    @Override
+    public Result recover(String run, SandboxProvider provider) {
+        return recover(run, record -> provider);
+    }
+
+    private Result recover(String id, Function<RunRecord, SandboxProvider> provider) {
+        return owning(id, event -> {}, (run, cancellation) -> run.record().nextStep() == Step.NOTHING
+                ? run.record().result()
+                : Recovery.recover(run, dispatch.features(), provider.apply(run.record())));
+    }
+
+    @Override
+    public List<Result> prunable(Retention retention) {
+        return HostFailures.guard(() -> results(readable(store.ids()).filter(record -> new Pruning(host, record, retention).isDue())));
+    }
+
+    @Override
+    public List<Result> prune(Retention retention) {
+        List<Result> pruned = new ArrayList<>();
+        for (Result old : prunable(retention)) {
+            // A run that another process has taken over meanwhile is skipped.
+            HostFailures.run(() -> OwnedRun.takeOver(host, old.id(), event -> {}).ifPresent(run -> {
+                try (run) {
+                    new Pruning(host, run.record(), retention).prune(run, () -> provider(run.record()));
+                    pruned.add(old);
+                }
+            }));
+        }
+        HostFailures.run(new GroupStore(host)::prune);
+        HostFailures.run(new SpareTrees(host)::clear);
+        return List.copyOf(pruned);
+    }
+
+    /** One damaged record must not hide the others. Asking for it by its id says what is wrong. */
+    private Stream<RunRecord> readable(List<String> ids) {
+        return ids.stream()
+                .flatMap(id -> {
+                    try {
+                        return store.observe(id).stream();
+                    } catch (OutpostException e) {
+                        return Stream.empty();
+                    }
+                })
+                .sorted(Comparator.comparing((RunRecord record) -> Instant.parse(record.identity().startedAt())).reversed());
+    }
+
+    /** Acts on a thread of its own, so that an interrupt cannot cut a recovery or a landing short. */
+    private <T> T owning(String name, Consumer<Event> listener, BiFunction<OwnedRun, Cancellation, T> action) {
+        Cancellation cancellation = new Cancellation(Duration.ofDays(30));
+        return new Background<>(cancellation, () -> {
+                    String id = store.find(name).id();
+                    OwnedRun run = OwnedRun.takeOver(host, id, listener)
+                            .orElseThrow(() -> new OutpostException(
+                                    ErrorCode.BUSY, "Run " + id + " is still running.", "Wait for it: ‹outpost logs -f " + id + "›"));
+                    try (run) {
+                        return action.apply(run, cancellation);
+                    } catch (RuntimeException e) {
+                        throw HostFailures.from(e).withResult(run.record().result());
+                    } finally {
+                        run.events().drain();
+                    }
+                })
+                .await();
+    }
+
+    static SandboxProvider provider(RunRecord record) {
+        return Providers.recorded(record.sandbox().provider());
+    }
+}

@@ -1,0 +1,20 @@
+/** Checks a job's credential and its way to the model, with the rules that a run applies. It contacts no model. */
+public final class AgentDiagnosis {
+    private AgentDiagnosis() {}
+
+    /** Throws what a run of the job would throw. */
+    public static Diagnosis of(Host host, Job job) {
+        SandboxOptions options = job.options();
+        PreparedAgent agent = PreparedAgent.of(host, options, job.task().agent());
+        EgressPolicy policy = new EgressPolicy(host, options, agent, false);
+        boolean underARule = Brokering.usesGateway(options) && policy.isProxied();
+        if ((underARule || agent.brokering().isPresent()) && options.sandboxProvider().lacksCommand(host, Relay.RUNTIME)) {
+            throw Brokering.noRelay(Relay.NO_RUNTIME, underARule);
+        }
+        return Diagnosis.ok(policy.credential(agent).orElse("Needs no credential.")
+                + agent.brokering()
+                        .flatMap(brokering -> brokering.proxy(host))
+                        .map(proxy -> " Outpost reaches the model through the proxy " + proxy + ".")
+                        .orElse(""));
+    }
+}

@@ -1,0 +1,172 @@
+package dev.outpost.lifecycle;
+
+import dev.outpost.agent.AgentDriver;
+import dev.outpost.job.Egress;
+import dev.outpost.job.SandboxOptions;
+import dev.outpost.provider.Capabilities;
+import dev.outpost.provider.Destination;
+import dev.outpost.provider.Host;
+import dev.outpost.provider.Lease;
+import dev.outpost.provider.Placement;
+import dev.outpost.provider.SandboxSpec;
+import dev.outpost.result.ErrorCode;
+import dev.outpost.result.OutpostException;
+import dev.outpost.store.RunRecord;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns a run's egress rule and its present agent into the destinations that the sandbox may reach. Either the provider
+ * enforces that list, or it cuts the network off and a gateway in this process does.
+ */
+public final class EgressPolicy implements Resource {
+    private final SandboxOptions options;
+    private final Egress egress;
+    private final boolean knewItsAgent;
+    private final @Nullable GatewayLink link;
+    private final Set<String> givenToAgents = new HashSet<>();
+    private List<Destination> allowed;
+
+    /**
+ * Refuses a rule that the provider cannot enforce, or under which the agent cannot work.
+ *
+ * @param anyAgent whether agents that are not known yet may come, as in an open sandbox
+ */
+public EgressPolicy(Host host, SandboxOptions options, @Nullable PreparedAgent first, boolean anyAgent) {
+        this.options = options;
+        egress = options.egress();
+        knewItsAgent = first != null;
+        if (egress.kind() != Egress.Kind.OPEN
+                && !Brokering.usesGateway(options)
+                && !options.sandboxProvider().capabilities().has(Capabilities.Feature.EGRESS_RULES)) {
+            throw new OutpostException(
+                    ErrorCode.UNSUPPORTED,
+                    "The " + options.sandboxProvider().name() + " provider cannot enforce an egress rule.",
+                    "Leave the rule out, or choose a provider that can: outpost providers");
+        }
+        Brokering.check(options);
+        allowed = first == null ? egress.listed() : allowedFor(first);
+        
+        boolean mayBroker =
+                first == null ? anyAgent && Brokering.isWanted(options) : first.brokering().isPresent();
+        link = mayBroker || (Brokering.usesGateway(options) && isProxied()) ? new GatewayLink(host, isProxied()) : null;
+        if (link != null) {
+            link.allow(egress.listed(), first);
+        }
+    }
+
+    
+
+    @Override
+public SandboxState describe(SandboxState sandbox) {
+if (!Brokering.usesGateway(options) || egress.kind() == Egress.Kind.OPEN) {
+return sandbox;
+}
+return sandbox.restricted(isProxied() ? SandboxState.Network.GATEWAY : SandboxState.Network.CUT_OFF);
+}
+
+    /** {@link Allocation} cuts off a sandbox that is recorded so. */
+@Override
+public void request(SandboxSpec.Builder spec) {
+        if (egress.kind() != Egress.Kind.OPEN && !Brokering.usesGateway(options)) {
+            spec.allowOnly(allowed);
+        }
+    }
+
+    @Override
+public Lease wrap(Lease lease) {
+        return link == null ? lease : link.around(lease);
+    }
+
+    /** Opens the way to the gateway, if the rule or the first agent needs it. */
+    @Override
+public void start(OwnedRun run, Guest guest) {
+if (link != null) {
+link.connect(run, guest.lease());
+        }
+    }
+
+    /** Lets the sandbox reach this agent's model, and no longer an earlier agent's. */
+    @Override
+public Optional<String> admit(OwnedRun run, PreparedAgent agent, Guest guest) {
+Lease lease = guest.lease();
+        List<Destination> wanted = allowedFor(agent);
+        if (agent.brokering().isEmpty()) {
+            givenToAgents.addAll(agent.driver().secrets());
+        }
+        if (link != null) {
+            link.allow(egress.listed(), agent);
+            link.connect(run, lease);
+        } else if (!wanted.equals(allowed)) {
+            lease.allowOnly(wanted);
+            allowed = wanted;
+}
+return credential(agent);
+    }
+
+    /** Says which credential pays, and where it is. */
+    Optional<String> credential(PreparedAgent agent) {
+        AgentDriver driver = agent.driver();
+        if (driver.secrets().isEmpty()
+                || options.placement() == Placement.HOST) {
+            return driver.credential();
+        }
+        return driver.credential().map(sentence -> sentence + " The credential " + whereabouts(agent));
+    }
+
+    private String whereabouts(PreparedAgent agent) {
+        if (agent.brokering().isEmpty()) {
+            return "is inside the sandbox.";
+        }
+        if (givenToAgents.contains(agent.brokering().get().key())) {
+            return "is brokered, but an earlier agent in this sandbox was given it.";
+        }
+        boolean amongVariables = options.environment().values().stream()
+                .anyMatch(value -> agent.driver().secrets().stream().anyMatch(value::contains));
+        return amongVariables && !knewItsAgent
+                ? "is brokered, but it is also among the sandbox's variables, which earlier commands were given."
+                : "stays outside the sandbox.";
+    }
+
+    @Override
+    public void stop() {
+        if (link != null) {
+            link.close();
+        }
+    }
+
+    boolean isProxied() {
+        return egress.kind() == Egress.Kind.MODEL_ONLY || egress.kind() == Egress.Kind.ALLOW_LIST;
+    }
+
+    private List<Destination> allowedFor(PreparedAgent agent) {
+        AgentDriver driver = agent.driver();
+        
+        if (egress.kind() == Egress.Kind.OPEN) {
+            return List.of();
+        }
+        if (egress.kind() == Egress.Kind.DENY_ALL && !driver.modelEndpoints().isEmpty()) {
+            throw new OutpostException(
+                    ErrorCode.UNSUPPORTED,
+                    "Under deny-all, " + agent.name() + " could not reach its model.",
+                    "Use --egress model-only");
+        }
+        if (egress.kind() == Egress.Kind.MODEL_ONLY
+                && driver.resumes()
+                && driver.modelEndpoints().isEmpty()) {
+            throw new OutpostException(
+                    ErrorCode.UNSUPPORTED,
+                    "Outpost does not know where the model of " + agent.name() + " is.",
+                    "Name it: --allow HOST");
+        }
+        return Stream.concat(
+                        driver.modelEndpoints().stream().map(endpoint -> Destination.parse(endpoint.getHost())),
+                        egress.listed().stream())
+                .distinct()
+                .toList();
+    }
+}

@@ -1,0 +1,68 @@
+/** Words an option or a command as the Java call that does the same. */
+final class JavaCalls {
+    /** The options that have no builder method of their own name. */
+    private static final Map<String, String> IRREGULAR = Map.ofEntries(
+            Map.entry("--allow", "Egress.allow(...)"),
+            Map.entry("--auth", "withAuth(...)"),
+            Map.entry("--auth account", "withAuth(Auth.ACCOUNT)"),
+            Map.entry("--auth key", "withAuth(Auth.KEY)"),
+            Map.entry("--base-url", "withBaseUrl(...)"),
+            Map.entry("--branch", "BranchMode.named(...)"),
+            Map.entry("--branch-mode integrate", "BranchMode.integrate()"),
+            Map.entry("--command", "ShellCommand.of(...)"),
+            Map.entry("--egress model-only", "Egress.modelOnly()"),
+            Map.entry("--from", "BranchMode.named(branch, from)"),
+            Map.entry("--in-place", "BranchMode.inPlace()"),
+            Map.entry("--integrate", "integrating()"),
+            Map.entry("--isolated", "repositoryMode(RepositoryMode.ISOLATED)"),
+            Map.entry("--model", "withModel(...)"),
+            Map.entry("--repairs", "withRepairs(...)"),
+            Map.entry("--repo", "repository(...)"),
+            Map.entry("--sandbox", "sandboxProvider(...)"),
+            Map.entry("--slash-command", "asSlashCommand()"),
+            Map.entry("--value", "Brief.with(...)"));
+
+    private JavaCalls() {}
+
+    static String of(String action) {
+        List<String> words = List.of(action.split(" "));
+        if (!words.get(0).equals("outpost")) {
+            return IRREGULAR.getOrDefault(action, option(words.get(0)));
+        }
+        List<String> flags = words.stream().filter(word -> word.startsWith("--")).toList();
+        String run = words.stream()
+                .filter(word -> word.matches("[0-9a-f]{10}"))
+                .findFirst()
+                .map(id -> '"' + id + '"')
+                .orElse("id");
+        return switch (words.get(1)) {
+            case "run" ->
+                flags.stream()
+                        .map(flag -> flag.equals("--resume") ? "resume(" + run + ")" : option(flag))
+                        .collect(Collectors.joining(".", "Job.builder().", words.contains("BRIEF") ? ".brief(...)" : ""));
+            case "attach" -> "attach(options, Attachment.shell())" + (flags.contains("--resume") ? " with resume(" + run + ")" : "");
+            case "land" -> "runs().land(" + run + (flags.isEmpty() ? "" : ", " + landOptions(flags)) + ")";
+            case "export" -> "runs().export" + (flags.isEmpty() ? "" : "WithSecrets") + "(" + run + ", ...)";
+            case "runs" -> "runs().list()";
+            case "show" -> "runs().get(" + run + ")";
+            case "recover" -> "runs().recover(" + run + ")";
+            case "logs" -> "runs()." + (words.contains("-f") ? "follow(" : "log(") + run + ", ...)";
+            default -> "runs()." + words.get(1) + "(" + run + ", ...)";
+        };
+    }
+
+    private static String option(String flag) {
+        return IRREGULAR.getOrDefault(
+                flag, flag.startsWith("--no-") ? camelCase(flag.substring(5)) + "(false)" : camelCase(flag.substring(2)) + "(...)");
+    }
+
+    private static String landOptions(List<String> flags) {
+        return flags.stream()
+                .map(flag -> "." + camelCase("with" + flag.substring(1)) + (flag.matches("--(verify|env)") ? "(...)" : "(true)"))
+                .collect(Collectors.joining("", "LandOptions.defaults()", ""));
+    }
+
+    private static String camelCase(String name) {
+        return Pattern.compile("-([a-z])").matcher(name).replaceAll(letter -> letter.group(1).toUpperCase(Locale.ROOT));
+    }
+}

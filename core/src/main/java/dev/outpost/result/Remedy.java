@@ -1,0 +1,26 @@
+/**
+ * What to do about a failure, for any front end. In the text, each option and each of Outpost's commands is written as on
+ * the command line, between {@code ‹} and {@code ›}: {@code Allow more with ‹--timeout›.}
+ */
+public record Remedy(String text) {
+    private static final Pattern ACTION = Pattern.compile("‹((?:--|outpost )[^‹›]*+)›");
+
+    /** With flags and commands to type. */
+    public String forCommandLine() {
+        return worded(action -> action);
+    }
+
+    /** With the Java calls that do the same. */
+    public String forJava() {
+        return worded(JavaCalls::of);
+    }
+
+    /** Whether one of the actions starts with these words, such as {@code outpost land}. */
+    public boolean offers(String start) {
+        return ACTION.matcher(text).results().anyMatch(action -> (action.group(1) + " ").startsWith(start + " "));
+    }
+
+    private String worded(UnaryOperator<String> wording) {
+        return ACTION.matcher(text).replaceAll(action -> Matcher.quoteReplacement(wording.apply(action.group(1))));
+    }
+}

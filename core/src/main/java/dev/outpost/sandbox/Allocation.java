@@ -1,0 +1,289 @@
+/** A run's sandbox and workspace, with their resources. They are released only once their work is in a ref. */
+public final class Allocation {
+    /** The sandbox lives this much longer than the run's limit, so that the owner ends the run before the provider does. */
+    private static final Duration GRACE = Duration.ofSeconds(15);
+
+    private static final Duration TIME_TO_RESCUE = Duration.ofHours(1);
+    private static final int ATTEMPTS = 3;
+
+    private final OwnedRun run;
+    private final SandboxProvider provider;
+    private final List<Resource> resources;
+    private final Supplier<Plan> plan;
+    private volatile @Nullable Lease lease;
+    private boolean requestedHere;
+    private boolean started;
+    private @Nullable Checkpoints checkpoints;
+    private @Nullable Recycling recycling;
+    private @Nullable CompletableFuture<?> removal;
+
+    /** The removal of a mounted sandbox whose pack has arrived but has not been checked yet. */
+    private @Nullable CompletableFuture<?> earlyRemoval;
+
+    /** The plan says what the workspace holds. It is the run's own, unless the sandbox is for a later check. */
+    public Allocation(OwnedRun run, SandboxProvider provider, List<Resource> resources, Supplier<Plan> plan) {
+        this.run = run;
+        this.provider = provider;
+        this.resources = resources;
+        this.plan = plan;
+    }
+
+    /** For the sandbox that an earlier owner left. */
+    public static Allocation leftBehind(OwnedRun run, SandboxProvider provider) {
+        return new Allocation(run, provider, List.of(), run::plan);
+    }
+
+    private Workspace workspace() {
+        return new Workspace(run.host(), plan.get());
+    }
+
+    /** Records the sandbox, writes the workspace with the files that an earlier run left untouched, and gets the sandbox. */
+    void acquire(Copies copies, SandboxOptions options, Duration lifetime, Cancellation cancellation) {
+        SandboxState planned = run.record().sandbox().stage() == SandboxState.Stage.NONE
+                ? run.record().sandbox()
+                // A vendor may still list the earlier sandbox under its name.
+                : SandboxState.planned(provider.name(), provider.locate(run.host(), "outpost-" + run.id() + "-" + RunStore.newId().substring(0, 4)));
+        for (Resource resource : resources) {
+            planned = resource.describe(planned);
+        }
+        SandboxState described = planned;
+        run.update(record -> record.requested(described));
+        requestedHere = true;
+        workspace().create(copies, options.document().count(Option.DEPTH));
+        recycling = new Recycling(run.host(), plan.get(), copies);
+        recycling.adopt(described.locator());
+        cancellation.run(() -> acquire(lifetime, resources));
+        run.remember(RunRecord::acquired);
+    }
+
+    private void acquire(Duration lifetime, List<Resource> wanted) {
+        SandboxState sandbox = run.record().sandbox();
+        SandboxSpec.Builder spec = SandboxSpec.builder(sandbox.locator(), lifetime.plus(GRACE));
+        workspace().mounts().forEach(spec::mount);
+        if (sandbox.network() != SandboxState.Network.OWN) {
+            spec.allowOnly(List.of());
+        }
+        wanted.forEach(resource -> resource.request(spec));
+        lease = provider.acquire(run.host(), spec.build());
+    }
+
+    /** Checks the files out, and starts the resources. */
+    void start() {
+        workspace().fill(guest());
+        requireNonNull(recycling).filled();
+        resources.forEach(resource -> resource.start(run, guest()));
+        started = true;
+    }
+
+    public Guest guest() {
+        Lease wrapped = requireNonNull(lease);
+        for (Resource resource : resources) {
+            wrapped = resource.wrap(wrapped);
+        }
+        return workspace().in(wrapped);
+    }
+
+    public Stage stage() {
+        return new Stage(run.host(), plan.get(), guest());
+    }
+
+    public List<Resource> resources() {
+        return resources;
+    }
+
+    /** Fetches a remote sandbox's work at this interval, until it is collected. */
+    public void checkpointEvery(Duration interval) {
+        if (checkpoints == null && run.plan().placement() == Placement.REMOTE) {
+            checkpoints = new Checkpoints(run, guest(), interval);
+        }
+    }
+
+    /** Notes that the workspace holds work again if someone has been in it since it was collected, and it is still there. */
+    public void expectVisitorsWork() {
+        RunRecord record = run.record();
+        if (record.nextStep() == Step.RELEASE
+                && record.sandbox().stage() == SandboxState.Stage.ACQUIRED
+                && record.outcome().finishedAt() == null
+                && removal == null
+                && run.visitors().seen()) {
+            run.remember(RunRecord::workExpected);
+        }
+    }
+
+    /** Brings the work into the run's refs, trying again if the transfer fails. */
+    public void collect() {
+        collect(false);
+    }
+
+    /** The same when no command follows. Unless a resource needs the sandbox, it is released meanwhile. */
+    public void collectLast() {
+        if (resources.stream().anyMatch(Resource::savesAtTheEnd)) {
+            collect();
+        } else {
+            resources.forEach(Resource::stop);
+            // A mounted workspace outlives its sandbox, so the sandbox can go before the host has checked the pack.
+            collect(run.plan().placement() == Placement.MOUNTED);
+            beginRelease();
+        }
+    }
+
+    private void collect(boolean removeEarly) {
+        stopCheckpoints();
+        run.events().phase(Phase.COLLECTING);
+        boolean takesOver = lease == null;
+        for (int attempt = 1; run.record().nextStep() == Step.COLLECT; attempt++) {
+            try {
+                if ((attempt > 1 || takesOver) && !reconnect(takesOver)) {
+                    run.remember(RunRecord::workLost);
+                    throw vanished();
+                }
+                if (takesOver && run.visitors().seen()) {
+                    // The owner may have died during a check.
+                    stage().leave(true);
+                }
+                run.visitors().forgetDeparted();
+                Map<String, Snapshot> work = new Collector(run.host(), run.plan())
+                        .collect(guest(), run.record().work().parts(), removeEarly && attempt == 1 ? this::removeEarly : () -> {});
+                if (earlyRemoval == null) {
+                    saveTranscripts();
+                }
+                CollectedWork.record(run, work, false);
+            } catch (RuntimeException e) {
+                if (attempt == ATTEMPTS || run.record().nextStep() != Step.COLLECT) {
+                    throw HostFailures.from(e);
+                }
+                Threads.sleep(Duration.ofMillis(200L * attempt));
+            }
+        }
+    }
+
+    private void removeEarly() {
+        saveTranscripts();
+        earlyRemoval = Threads.call("remove", Executors.callable(requireNonNull(lease)::close));
+    }
+
+    /**
+     * Takes the sandbox up again, as after it stopped at its limit or its owner died. If only the workspace is left, a new
+     * sandbox reads it, since the host's Git may not open what an agent wrote.
+     *
+     * @param takesOver whether another process owned it, whose agent may still be running
+     * @return false if the work was lost with the sandbox
+     */
+    private boolean reconnect(boolean takesOver) {
+        if (earlyRemoval != null) {
+            // If that removal failed, the sandbox is found below.
+            earlyRemoval.handle((value, failure) -> true).join();
+            earlyRemoval = null;
+        }
+        Optional<Lease> found = provider.find(run.host(), run.record().sandbox().locator());
+        Lease old = lease;
+        if (old != null) {
+            old.detach();
+        }
+        lease = found.orElse(null);
+        if (found.isEmpty()) {
+            if (run.plan().placement() == Placement.REMOTE || !Files.isDirectory(workspace().tree())) {
+                return false;
+            }
+            acquire(TIME_TO_RESCUE, List.of());
+        } else if (takesOver) {
+            found.get().killAll();
+        }
+        return true;
+    }
+
+    /** A failure here is only a note, since a run can land without its transcript. */
+    private void saveTranscripts() {
+        try {
+            for (String agent : new Transcripts(run, guest().lease()).save()) {
+                run.remember(record -> record.with(record.conversations().forgotten(agent)));
+            }
+        } catch (RuntimeException e) {
+            run.note("The conversation could not be saved. " + run.secrets().quote(HostFailures.from(e).message()));
+        }
+    }
+
+    private OutpostException vanished() {
+        return new OutpostException(
+                ErrorCode.SANDBOX_LOST,
+                "The sandbox " + run.record().sandbox().name() + " is gone"
+                        + (run.record().work().parts().isEmpty() ? ", and no checkpoint had been made." : ", so the work is kept as it was at the last checkpoint."),
+                "Carry on in a new one: ‹outpost run --resume " + run.id() + "›");
+    }
+
+    /** Ends every process in the sandbox, as far as it can be reached. */
+    public void quiesce() {
+        try {
+            if (lease != null) {
+                lease.killAll();
+            }
+        } catch (OutpostException e) {
+            // A sandbox that cannot be reached still stops at the end of its lifetime.
+        }
+        stopCheckpoints();
+    }
+
+    /** Lets the resources save what later runs should get. Only for a run that has succeeded. */
+    public void saveResources(BiConsumer<Runnable, String> attempt) {
+        List<Resource> saving = resources.stream().filter(Resource::savesAtTheEnd).toList();
+        if (started && !saving.isEmpty()) {
+            quiesce();
+            saving.forEach(resource -> attempt.accept(() -> resource.save(guest()), "Later runs will not get what this one downloaded."));
+        }
+    }
+
+    /** Leaves the sandbox and the workspace for a later recovery, and says where the work is. */
+    public String keep() {
+        quiesce();
+        if (lease != null) {
+            lease.detach();
+        }
+        return run.plan().placement() == Placement.REMOTE ? "the sandbox " + run.record().sandbox().name() : workspace().tree().toString();
+    }
+
+    /** Begins the {@link #release} in the background, if that is due. */
+    public void beginRelease() {
+        if (run.record().nextStep() == Step.RELEASE && removal == null) {
+            removal = Threads.call("release", Executors.callable(this::remove));
+        }
+    }
+
+    public void release() {
+        if (removal == null) {
+            remove();
+        } else {
+            Threads.join(removal);
+        }
+        run.remember(RunRecord::released);
+    }
+
+    /** Removes the sandbox and the workspace, with whatever they hold. */
+    public void remove() {
+        CompletableFuture<?> deletion = recycling == null || recycling.wantsTree()
+                ? CompletableFuture.completedFuture(null)
+                : Threads.call("delete", Executors.callable(workspace()::deleteEarly));
+        SandboxState sandbox = run.record().sandbox();
+        try {
+            if (lease != null) {
+                lease.close();
+            } else if (!requestedHere || sandbox.stage() == SandboxState.Stage.ACQUIRED) {
+                // An earlier owner may have made it, or the vendor may still list one that lost its disk, so remove it by name.
+                provider.remove(run.host(), sandbox.locator());
+            }
+        } finally {
+            deletion.handle((value, failure) -> true).completeOnTimeout(false, 1, TimeUnit.MINUTES).join();
+        }
+        if (recycling != null) {
+            recycling.handOn();
+        }
+        workspace().delete();
+        sandbox.hostFiles().stream().map(Path::of).filter(Files::isRegularFile).forEach(FileTrees::delete);
+    }
+
+    private void stopCheckpoints() {
+        if (checkpoints != null) {
+            checkpoints.close();
+            checkpoints = null;
+        }
+    }
+}

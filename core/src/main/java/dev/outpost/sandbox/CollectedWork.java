@@ -1,0 +1,29 @@
+/** Records work that has reached a run's refs, with its commits and its size. */
+public final class CollectedWork {
+    private CollectedWork() {}
+
+    public static void record(OwnedRun run, Map<String, Snapshot> parts, boolean moreInSandbox) {
+        Snapshot root = parts.get("");
+        String tip = root == null ? run.plan().root().start() : root.tip();
+        Repository repository = run.repository();
+        String mergedIn = run.record().landing().mergedIn();
+        Plan before = run.plan();
+        boolean merged = mergedIn != null && repository.isAncestor(mergedIn, tip);
+        Plan plan = merged ? new TargetMerge(run.host(), before).committed(requireNonNull(mergedIn)) : before;
+
+        // A subject that an earlier owner stored was masked with all that it knew.
+        Map<String, String> subjects = new HashMap<>();
+        run.record().work().commits().forEach(commit -> subjects.put(commit.oid(), commit.subject()));
+        List<History.Entry> commits = History.commits(repository, plan.base(), tip).stream()
+                .map(commit -> new History.Entry(commit.oid(), subjects.getOrDefault(commit.oid(), run.secrets().quote(commit.subject()))))
+                .toList();
+        String uncommitted = root != null
+                        && plan.mode() == BranchMode.Kind.CURRENT
+                        && root.head().equals(tip)
+                        && !plan.root().uncommitted(repository, root).isEmpty()
+                ? root.work()
+                : null;
+        Work work = new Work(Map.copyOf(parts), uncommitted, commits, History.size(repository, plan.base(), tip), moreInSandbox);
+        run.update(record -> (merged ? record.mergeCommitted(plan) : record).collected(work));
+    }
+}

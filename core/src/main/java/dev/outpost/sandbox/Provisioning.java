@@ -1,0 +1,86 @@
+/** Makes a workspace and a sandbox that is ready for an agent or a check: checked out, with its resources and its setup. */
+public final class Provisioning {
+    private final OwnedRun run;
+    private final SandboxOptions options;
+    private final Allocation allocation;
+
+    public Provisioning(OwnedRun run, SandboxOptions options, Allocation allocation) {
+        this.run = run;
+        this.options = options;
+        this.allocation = allocation;
+    }
+
+    /** For the run's own work. */
+    public void open(Copies copies, Duration lifetime, Cancellation cancellation) {
+        announce(cancellation);
+        CompletableFuture<Pins.Pinned> pinned = pin();
+        try {
+            allocation.acquire(run.plan().copiesCheckout() ? withInstructions(copies, Threads.join(pinned).ignored()) : copies, options, lifetime, cancellation);
+        } finally {
+            Threads.join(pinned);
+        }
+        cancellation.run(() -> {
+            allocation.start();
+            if (run.record().identity().resumes() != null) {
+                new Transcripts(run, allocation.guest().lease()).restore();
+            }
+        });
+        setUp(cancellation);
+    }
+
+    /** For commits that the run's refs hold already. */
+    public void openForCheck(Copies copies, Duration lifetime, Cancellation cancellation) {
+        announce(cancellation);
+        allocation.acquire(copies, options, lifetime, cancellation);
+        cancellation.run(allocation::start);
+        setUp(cancellation);
+    }
+
+    private void announce(Cancellation cancellation) {
+        if (options.placement() == Placement.HOST) {
+            run.events().notice("The " + options.sandboxProvider().name()
+                    + " provider isolates nothing: the agent runs as you, with your environment, home and tools.");
+        }
+        run.events().phase(Phase.STARTING);
+        cancellation.check();
+    }
+
+    /** Saves the user's pending edits first, if the agent will see them. With none to save, the start ref is written in parallel with start-up. */
+    private CompletableFuture<Pins.Pinned> pin() {
+        Plan plan = run.plan();
+        boolean givesPendingEdits = options.document().flag(Option.INCLUDE_UNCOMMITTED) && run.record().work().parts().isEmpty()
+&& run.repository().resolve("HEAD").equals(Optional.of(plan.root().start()));
+        if (plan.mode() != BranchMode.Kind.CURRENT && !givesPendingEdits) {
+            return Threads.call("pin", () -> Pins.pin(run.host(), plan, false, List.of()));
+        }
+        List<Path> nested = List.of();
+        if (plan.inPlace()) {
+            Path root = run.repository().root();
+            nested = NestedRepositories.in(root);
+            new ExposedCheckouts(run.host()).begin(run.id(), root, nested, plan.placement() != Placement.HOST);
+        }
+        Pins.Pinned pinned = Pins.pin(run.host(), plan, true, nested);
+        run.remember(record -> record.with(pinned.plan()));
+        return CompletableFuture.completedFuture(pinned);
+    }
+
+    private Copies withInstructions(Copies copies, List<String> ignored) {
+        Copies all = copies.withInstructions(ignored);
+        all.leftOut(ignored).ifPresent(run.events()::notice);
+        return all;
+    }
+
+    private void setUp(Cancellation cancellation) {
+        List<String> steps = options.document().texts(Option.SETUP);
+        if (!steps.isEmpty()) {
+            run.events().phase(Phase.SETUP);
+        }
+        for (String script : steps) {
+            UserScript step = new UserScript(run.events(), "The setup step", script);
+            int status = step.run(allocation.guest(), options.environment(), cancellation);
+            if (status != 0) {
+                throw new OutpostException(ErrorCode.SETUP_FAILED, step.describe(status), "Nothing ran after it. Mend the step.");
+            }
+        }
+    }
+}

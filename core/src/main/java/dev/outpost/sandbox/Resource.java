@@ -1,0 +1,36 @@
+/** Something that is recorded, started and released with a sandbox. Its methods are in the order in which they are called. */
+public interface Resource {
+    /** Adds what another process must know to make this sandbox again, or to remove it. */
+    default SandboxState describe(SandboxState sandbox) {
+        return sandbox;
+    }
+
+    default void request(SandboxSpec.Builder spec) {}
+
+    /** Every command goes through the lease that this returns. */
+    default Lease wrap(Lease lease) {
+        return lease;
+    }
+
+    /** The files are checked out, and nothing untrusted has run yet. */
+    default void start(OwnedRun run, Guest guest) {}
+
+    /** This agent is about to work. Returns what the user should be told. */
+    default Optional<String> admit(OwnedRun run, PreparedAgent agent, Guest guest) {
+        return Optional.empty();
+    }
+
+    /** A turn has failed in a sandbox that stays open. */
+    default void turnFailed() {}
+
+    /** No command of the user's or the agent's follows. It may be called twice. */
+    default void stop() {}
+
+    /** Whether {@link #save} needs the sandbox, which then stays until the run's outcome is known. */
+    default boolean savesAtTheEnd() {
+        return false;
+    }
+
+    /** The run has succeeded, and nothing is running in the sandbox. */
+    default void save(Guest guest) {}
+}

@@ -1,0 +1,61 @@
+/** Works out the job that runs, from what the caller gave and the sources beneath that. */
+public final class JobResolver {
+    private final Host host;
+
+    public JobResolver(Host host) {
+        this.host = host;
+    }
+
+    /** Reads a job document. One that lies in a checkout may be an agent's, and is trusted no more than {@code outpost.toml}. */
+    public JobDocument document(Path file) {
+        Path real = Links.resolve(Links.refuseInCheckout(file)).target();
+        String json = TextFiles.read(file, "job document", JobJson.LIMIT);
+        boolean inCheckout = Files.isRegularFile(real) && Links.checkoutAround(requireNonNull(real.getParent())).isPresent();
+        return JobJson.read(
+                json,
+                Source.file(inCheckout ? Source.Kind.CHECKOUT_JOB_DOCUMENT : Source.Kind.JOB_DOCUMENT, file, Source.home(host.environment())));
+    }
+
+    /** The given layers, weakest first, over the user's and the repository's settings, or over the job that they resume. */
+    public JobDocument withSettings(List<JobDocument> given) {
+        Optional<StoredJob> resumed = resumed(given);
+        Path directory = resumed.map(StoredJob::repository)
+                .orElseGet(() -> Path.of(last(given, Option.REPO).orElse("")).toAbsolutePath());
+        Supplier<List<JobDocument>> settings = () -> SettingsFiles.read(host, Checkout.around(directory)).layers();
+        JobDocument job = resumed.map(stored -> stored.under(given, settings, this::merge)).orElseGet(() -> merge(settings.get(), given));
+        return job.has(Option.REPO) ? job : job.with(Option.REPO, directory.toString());
+    }
+
+    /** The same with the settings of this checkout, or with the user's alone. */
+    public JobDocument withSettings(SettingsFiles settings, JobDocument given) {
+        return merge(settings.layers(), List.of(given));
+    }
+
+    /** The job as it is about to run: over the job that it resumes, and with the values of the variables that it passes on. */
+    public JobDocument toRun(JobDocument job) {
+        List<JobDocument> given = List.of(job);
+        JobDocument whole = resumed(given).map(stored -> stored.under(given, List::of, this::merge)).orElseGet(() -> merge(List.of(), given));
+        return JobVariables.withHostValues(whole, host.environment());
+    }
+
+    /** The job of a run that has ended, as a sandbox for its gates needs it. */
+public JobDocument forGates(RunRecord record, JobDocument overrides) {
+    StoredJob stored = new StoredJob(host, record);
+    // No agent runs there, so one that could not be stored does not matter.
+    JobDocument given = overrides.with(Option.COMMAND, "true");
+    JobDocument job = stored.under(List.of(given), () -> SettingsFiles.read(host, Checkout.around(stored.repository())).layers(), this::merge);
+    return JobVariables.withHostValues(job, host.environment());
+}
+
+private JobDocument merge(List<JobDocument> below, List<JobDocument> given) {
+        return LayerMerge.of(Stream.concat(below.stream(), given.stream()).toList(), new CheckoutRules(SettingsFiles.userFile(host)));
+    }
+
+    private Optional<StoredJob> resumed(List<JobDocument> given) {
+        return last(given, Option.RESUME).map(run -> new StoredJob(host, new RunStore(host).find(run)));
+    }
+
+    private static Optional<String> last(List<JobDocument> layers, Option option) {
+        return layers.stream().flatMap(layer -> layer.texts(option).stream()).reduce((weaker, stronger) -> stronger);
+    }
+}

@@ -1,0 +1,155 @@
+/** The job that is kept beside a run's record, from which a later command continues that run. */
+public final class StoredJob {
+    private final Host host;
+    private final RunRecord record;
+    private final Source source;
+
+    public StoredJob(Host host, RunRecord record) {
+        this.host = host;
+        this.record = record;
+        source = new Source(Source.Kind.STORED_JOB, "The job of run " + record.id(), repository(), Source.home(host.environment()));
+    }
+
+    /** Saves all that holds no secret and can be made again. The record says what is missing. */
+    public static void save(OwnedRun run, JobDocument job) {
+        Secrets secrets = run.secrets();
+        Map<Option, String> obstacles = JobJson.obstacles(job, text -> !secrets.maskSensitive(text).equals(text));
+        // These two are meant for one run, and the default branch mode depends on the provider, which a later run may change.
+        JobDocument kept = job.without(option -> option == Option.RESUME || option == Option.CONTINUE_CONVERSATION)
+                .with(Option.REPO, run.plan().root().location().root());
+        if (run.plan().mode() == BranchMode.Kind.INTEGRATE) {
+            kept = kept.with(Option.BRANCH_MODE, "integrate");
+        }
+        if (obstacles.remove(Option.BRIEF) != null) {
+            kept = kept.with(Option.BRIEF, secrets.mask(job.text(Option.BRIEF).orElseThrow()));
+        }
+        run.store().saveJob(run.id(), JobJson.write(kept.without(option -> option != Option.SANDBOX && obstacles.containsKey(option))));
+        run.remember(record -> record.with(record.identity().jobStored(obstacles.keySet().stream().map(Option::key).toList())));
+    }
+
+    public Path repository() {
+        return Path.of(record.plan().root().location().root());
+    }
+
+    /** False for a run of format 1. */
+    public boolean isKnown() {
+        return record.identity().unstored() != null;
+    }
+
+    /** Says what a run of format 1 does not tell. */
+    public String unknownRules() {
+        boolean checkIsKnown = record.check().demand() == Check.Demand.NONE || record.check().script() != null;
+        return "Run " + record.id() + " was recorded without its job, so its " + (checkIsKnown ? "" : "check, ")
+                + "allowed hosts, setup steps, variables, files and limits are unknown.";
+    }
+
+    /** The job, without the variables and env files that can no longer be had. */
+    public JobDocument read() {
+        if (!isKnown()) {
+            return inferred();
+        }
+        String json = new RunStore(host).readJob(record.id());
+        if (json.isEmpty()) {
+            throw new OutpostException(
+                    ErrorCode.HOST_FAILED, "The job of run " + record.id() + " is missing.", "Take its work as it is: ‹outpost land --no-verify " + record.id() + "›");
+        }
+        JobDocument job = JobJson.read(json, source);
+        job = job.withItems(Option.ENV_FILE, job.values(Option.ENV_FILE).stream().filter(file -> Files.isReadable(Path.of(file.text()))).toList());
+        // The host may well have another value under the name of one that the user set, and the agent must not get that.
+        return job.withItems(Option.ENV, job.values(Option.ENV).stream()
+                .filter(item -> ((Variable) item.content()).value() != null || variables().anyMatch(secret -> secret.name().equals(item.text()) && isOnHost(secret)))
+                .toList());
+    }
+
+    private Stream<SecretState.Secret> variables() {
+        return record.secrets().given().stream().filter(secret -> secret.origin() != SecretState.Origin.OTHER);
+    }
+
+    private boolean isOnHost(SecretState.Secret variable) {
+        String value = host.environment().get(variable.name());
+        return value != null && (variable.origin() == SecretState.Origin.PASSED_ON || variable.hasValue(value));
+    }
+
+    /** What the record of a run of format 1 shows of its job. */
+    private JobDocument inferred() {
+        SandboxState sandbox = record.sandbox();
+        Plan plan = record.plan();
+        Map<String, Object> keys = new HashMap<>(Map.of("sandbox", sandbox.provider()));
+        Optional.ofNullable(record.task().agent()).filter(Agents.NAMES::contains).ifPresent(agent -> keys.put("agent", agent));
+        Optional.ofNullable(record.check().script()).ifPresent(script -> keys.put("verify", script));
+        if (plan.mode() != BranchMode.Kind.CURRENT) {
+            keys.putAll(plan.mode() == BranchMode.Kind.NAMED ? Map.of("branch", plan.root().branch()) : Map.of("branch-mode", "integrate"));
+        }
+        if (sandbox.network() != SandboxState.Network.OWN) {
+            keys.put("egress", sandbox.network() == SandboxState.Network.GATEWAY ? "model-only" : "deny-all");
+        }
+        Map<String, Object> table = new HashMap<>();
+        sandbox.details().forEach((key, value) -> {
+            if (sandbox.provider().matches("docker|podman") && key.matches("image|user|isolated|networks")) {
+                table.put(key, key.equals("isolated") ? Boolean.valueOf(value) : key.equals("networks") ? List.of(value.split(" ")) : value);
+            }
+        });
+        return DocumentReader.read(keys, source).withTable(sandbox.provider(), table, source);
+    }
+
+    /**
+     * The job that continues this one. It has a brief only if one was given. Settings count where this job says nothing: for
+     * another agent or provider, and for a run of format 1.
+     */
+    JobDocument under(
+            List<JobDocument> given, Supplier<List<JobDocument>> settings, BiFunction<List<JobDocument>, List<JobDocument>, JobDocument> merge) {
+        JobDocument stored = read().without(option -> option == Option.BRIEF || option == Option.SLASH_COMMAND);
+        boolean otherAgent = differs(given, stored, Option.AGENT);
+        List<JobDocument> below = new ArrayList<>();
+        if (!isKnown()) {
+            // A weaker check in the settings would let the work land around the one that it failed.
+            settings.get().forEach(layer -> below.add(layer.without(option -> option == Option.VERIFY && record.check().isRequired())));
+        } else if (otherAgent || differs(given, stored, Option.SANDBOX)) {
+            settings.get().forEach(layer -> below.add(layer.withTable(stored.providerName(), Map.of())
+                    .without(option -> !otherAgent || (option != Option.AGENT && !option.isAgentSetting()))));
+        }
+        below.add(stored);
+        for (String key : Objects.requireNonNullElse(record.identity().unstored(), List.<String>of())) {
+            Option option = Option.named(key).orElseThrow();
+            if (given.stream().noneMatch(layer -> layer.options().stream().anyMatch(option::goesWith))) {
+                String why = option == Option.SANDBOX || option == Option.AGENT ? "was a Java object that cannot be made again" : "holds a secret";
+                throw notStored("The '" + key + "' of run " + record.id() + " " + why + ", so it is not stored.", "‹--" + key + "›");
+            }
+        }
+        JobDocument job = merge.apply(below, given).with(Option.RESUME, record.id()).with(Option.REPO, repository().toString());
+        if (record.check().isRequired() && !job.has(Option.VERIFY)) {
+            throw notStored(isKnown() ? "The check of run " + record.id() + " is not known." : unknownRules(), "‹--verify SH›");
+        }
+        return withAllVariables(job);
+    }
+
+    private static boolean differs(List<JobDocument> given, JobDocument stored, Option option) {
+        return given.stream().anyMatch(layer -> layer.has(option) && !layer.texts(option).equals(stored.texts(option)));
+    }
+
+    /** Adds the variables that this job has lost and the host still has, and asks for the rest by name. */
+    private JobDocument withAllVariables(JobDocument job) {
+        Set<String> present = new HashSet<>(JobVariables.values(job).keySet());
+        JobVariables.named(job).forEach(variable -> present.add(variable.name()));
+        JobDocument whole = job;
+        List<String> missing = new ArrayList<>();
+        for (SecretState.Secret variable : variables().filter(secret -> present.add(secret.name())).toList()) {
+            if (isOnHost(variable)) {
+                whole = whole.plus(Option.ENV, variable.name());
+            } else {
+                missing.add(variable.name());
+            }
+        }
+        if (!missing.isEmpty()) {
+            throw new OutpostException(
+                    ErrorCode.INVALID_INPUT,
+                    "Run " + record.id() + " had " + String.join(", ", missing) + ", and the value is not stored.",
+                    "Export it, and pass it on: " + missing.stream().map(name -> "‹--env " + name + "›").collect(Collectors.joining(" ")));
+        }
+        return whole;
+    }
+
+    private static OutpostException notStored(String message, String option) {
+        return new OutpostException(ErrorCode.INVALID_INPUT, message, "Give " + (option.contains("verify SH") ? "the check" : "it") + " again: " + option);
+    }
+}

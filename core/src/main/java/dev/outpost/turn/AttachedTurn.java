@@ -1,0 +1,83 @@
+/** A turn that the user takes at the terminal, in an agent's own interface or in a shell. */
+public final class AttachedTurn implements Interaction {
+    private final PreparedAgent agent;
+    private final Brief brief;
+    private final boolean shell;
+    private volatile int status;
+
+    /** Refuses what cannot work, and allocates nothing. The task says which agent, unless the attachment is a shell. */
+    public AttachedTurn(Host host, SandboxOptions options, Task task, Attachment attachment) {
+        Terminals.require(options.sandboxProvider());
+        shell = attachment.isShell();
+        brief = attachment.brief();
+        agent = PreparedAgent.of(host, options, shell ? ShellCommand.of(Terminals.SHELL) : task.agent());
+        if (brief.isSlashCommand()) {
+            TurnLoop.check(agent, task);
+        }
+        if (argv(Optional.empty()).isEmpty()) {
+            throw new OutpostException(
+                    ErrorCode.UNSUPPORTED,
+                    "The agent '" + agent.name() + "' has no interactive interface"
+                            + (brief.content().isEmpty() ? "." : " that takes a first message."),
+                    "Choose another agent, or open a shell: ‹outpost attach --shell›");
+        }
+    }
+
+    @Override
+    public PreparedAgent agent() {
+        return agent;
+    }
+
+    @Override
+    public boolean isUnattended() {
+        return false;
+    }
+
+    @Override
+    public Delivery steer(String text) {
+        throw new OutpostException(
+                ErrorCode.UNSUPPORTED,
+                "The run is attached to a terminal, so it cannot be steered.",
+                "Type the message in that terminal.");
+    }
+
+    @Override
+    public void work(Site site, Opening opening, String news) {
+        OwnedRun run = site.run();
+        Optional<String> continued = Optional.ofNullable(run.record().conversations().byAgent().get(agent.name()))
+                .map(Conversations.Conversation::id);
+        continued.ifPresent(id -> recordConversation(run, id));
+        run.remember(record -> record.with(record.task().replied("")));
+        ConversationFinder finder = new ConversationFinder(site, agent.driver());
+        // A listener may still be drawing on the terminal.
+        site.cancellation().run(run.events()::drain);
+        try {
+            status = site.cancellation().unlessStopped(() -> site.guest().lease()
+                    .attach(site.inSandbox().apply(Command.of(argv(continued)).with(Terminals.variables(run.host(), run.plan().placement())))));
+        } finally {
+            finder.newest().ifPresent(id -> recordConversation(run, id));
+        }
+        if (status != 0) {
+            throw new OutpostException(
+                    ErrorCode.AGENT_FAILED,
+                    (shell ? "The shell " : "The agent ") + Exits.describe(status, ""),
+                    "Only status 0 lands work. See what is kept: ‹outpost show " + run.id() + "›");
+        }
+    }
+
+    /** Without its usage, since what it spends at the terminal is not seen. */
+    private void recordConversation(OwnedRun run, String id) {
+        Conversations.Conversation conversation = new Conversations.Conversation(id, agent.driver().conversationFiles(id), null);
+        run.update(record -> record.with(record.conversations().continued(agent.name(), conversation)));
+    }
+
+    @Override
+    public OutpostException explain(OutpostException failure) {
+        return status != 0 && failure.code() == ErrorCode.AGENT_FAILED ? failure.withAttachedStatus(status) : failure;
+    }
+
+    private List<String> argv(Optional<String> conversation) {
+        AgentDriver driver = agent.driver();
+        return driver.interactiveCommand(brief.isSlashCommand() ? brief.content() : driver.asText(brief.content()), conversation);
+    }
+}

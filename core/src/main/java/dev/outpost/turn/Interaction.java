@@ -1,0 +1,37 @@
+/** How an agent is given one task: unattended, or by the user at a terminal. */
+public interface Interaction {
+    /** What the agent is told first. */
+    enum Opening {
+        BRIEF,
+        /** That it was interrupted, and should finish the task. */
+        CARRY_ON,
+        /** Only the news, after the task seemed done. */
+        FOLLOW_UP
+    }
+
+    /**
+     * Where it works.
+     *
+     * @param inSandbox gives a command the agent's CLI, variables and directory
+     */
+    record Site(OwnedRun run, Guest guest, UnaryOperator<Command> inSandbox, Cancellation cancellation) {}
+
+    PreparedAgent agent();
+
+    /** Returns when the agent has succeeded, and all that it started is gone. The news may be empty. */
+    void work(Site site, Opening opening, String news);
+
+    /** Whether the agent can be sent back to mend its work. */
+    boolean isUnattended();
+
+    /** Takes a steering message. */
+    Delivery steer(String text);
+
+    /** The task is over. */
+    default void close() {}
+
+    /** The failure as the caller should get it. */
+    default OutpostException explain(OutpostException failure) {
+        return failure;
+    }
+}
