@@ -21,6 +21,7 @@ module dev.outpost {
     exports dev.outpost.event;
     exports dev.outpost.job;
     exports dev.outpost.provider;
+    exports dev.outpost.provider.container;
     exports dev.outpost.provider.docker;
     exports dev.outpost.provider.firecracker;
     exports dev.outpost.provider.local;
@@ -55,8 +56,8 @@ module dev.outpost {
             dev.outpost.agent.factory.BuiltInAgent.Kimi,
             dev.outpost.agent.factory.BuiltInAgent.OpenCode;
     provides dev.outpost.provider.SandboxProviderFactory with
-            dev.outpost.provider.factory.ContainerProviderFactory.Docker,
-            dev.outpost.provider.factory.ContainerProviderFactory.Podman,
+            dev.outpost.provider.container.ContainerProviderFactory.Docker,
+            dev.outpost.provider.container.ContainerProviderFactory.Podman,
             dev.outpost.provider.factory.FirecrackerProviderFactory,
             dev.outpost.provider.factory.LocalProviderFactory;
 }

@@ -3,6 +3,7 @@ package dev.outpost.provider;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -14,6 +15,15 @@ public interface SandboxProvider {
     String name();
 
     Capabilities capabilities();
+
+    /**
+     * The table from which the provider's factory makes an equal provider, so that a job can be stored. It has only the keys
+     * that were set, with values of the classes that {@link ProviderKey.Type} names. No path in it depends on the current
+     * directory, and it never holds a secret. Empty if no table describes this provider: its jobs run, but cannot be stored.
+     */
+    default Optional<Map<String, Object>> settings() {
+        return Optional.empty();
+    }
 
     /** Says where a sandbox of this name will be found. Allocates nothing. */
     Locator locate(Host host, String name);

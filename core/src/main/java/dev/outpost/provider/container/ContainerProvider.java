@@ -19,8 +19,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Makes each sandbox one container, which stops at the end of its lifetime and keeps its disk until it is removed. */
-public final class ContainerProvider implements SandboxProvider {
+/**
+ * What the Docker and Podman providers share. Each sandbox is one container, which stops at the end of its lifetime and keeps
+ * its disk until it is removed. Commands there run as the host's user, with no capabilities and none of the host's variables.
+ */
+public class ContainerProvider implements SandboxProvider {
     private static final String NO_IMAGE = "no such image|image not known|unable to find image";
     private static final String NO_SOURCE = "bind source path does not exist|statfs .*: no such file or directory";
     private static final String ISOLATE = "Send it a copy of the repository instead: --isolated";
@@ -30,10 +33,15 @@ public final class ContainerProvider implements SandboxProvider {
     private final ContainerOptions options;
     private final KnownFacts known = new KnownFacts();
 
-    public ContainerProvider(Engine engine, ContainerOptions options) {
+    /** For the Docker and Podman providers only. */
+    protected ContainerProvider(ContainerBuilder<?> builder) {
+        this(builder.engine, builder.options);
+    }
+
+    ContainerProvider(Engine engine, ContainerOptions options) {
         this.engine = engine;
-        this.options = options.with(Map.of());
-        refuseMountsIfIsolated(options, options.mounts);
+        this.options = options;
+        refuseMountsIfIsolated(options, options.mounts());
     }
 
     @Override
@@ -52,27 +60,33 @@ public final class ContainerProvider implements SandboxProvider {
                 Capabilities.Feature.TERMINAL);
     }
 
+    /** Empty if a mount's paths cannot be written as {@code HOST:GUEST}, as when the guest's path holds {@code :/}. */
+    @Override
+    public Optional<Map<String, Object>> settings() {
+        return options.settings();
+    }
+
     @Override
     public Locator locate(Host host, String name) {
         Map<String, String> details = options.details();
         details.putAll(engine.address(host));
         Locator locator = Locator.of(name, details);
-        // The engine answers while the run is recorded and its workspace is written.
+        // Query the engine now, in parallel with recording the run and writing its workspace.
         known.prepare(container(host, locator).client());
         return locator;
     }
 
     @Override
     public Lease acquire(Host host, SandboxSpec spec) {
-        ContainerOptions wanted = options.with(spec.locator().details());
+        ContainerOptions wanted = options.withDetails(spec.locator().details());
         refuseMountsIfIsolated(wanted, spec.mounts());
-        spec.allowed().ifPresent(wanted::cutOff);
+        wanted = spec.allowed().map(wanted::withoutNetwork).orElse(wanted);
         Container container = container(host, spec.locator());
         EngineClient client = container.client();
         EngineFacts facts = facts(client, wanted);
-        String user = wanted.user == null ? facts.user() : wanted.user;
+        String user = wanted.user().orElseGet(facts::user);
         List<String> laterNetworks =
-                engine == Engine.DOCKER ? wanted.networks.stream().skip(1).toList() : List.of();
+                engine == Engine.DOCKER ? wanted.networks().stream().skip(1).toList() : List.of();
         List<String> run = new ArrayList<>(List.of("run", "--detach"));
         run.addAll(RunArguments.of(engine, host, wanted, facts, spec, user));
 
@@ -82,7 +96,7 @@ public final class ContainerProvider implements SandboxProvider {
         try {
             Program.Exit exit = client.change(run);
             if (EngineClient.says(exit, NO_IMAGE)) {
-                pull(client, wanted.image);
+                pull(client, wanted.image());
                 exit = client.change(run);
             }
             mayExist = !EngineClient.says(exit, "name .* is already in use");
@@ -133,18 +147,18 @@ public final class ContainerProvider implements SandboxProvider {
         try {
             findings.add(Diagnosis.ok(client.require("name its version", client.ask("--version"))));
             facts(client, options);
-            Program.Exit image = client.ask("image", "inspect", "--format", "{{.Id}}", options.image);
+            Program.Exit image = client.ask("image", "inspect", "--format", "{{.Id}}", options.image());
             if (!EngineClient.says(image, NO_IMAGE)) {
-                client.require("inspect the image " + options.image, image);
+                client.require("inspect the image " + options.image(), image);
             }
             findings.add(Diagnosis.ok(engine.title + " answers."));
             if (image.ok()) {
-                findings.add(Diagnosis.ok("The image " + options.image + " is there."));
+                findings.add(Diagnosis.ok("The image " + options.image() + " is there."));
             } else {
-                refuseToPullOurOwn(options.image);
+                refuseToPullOurOwn(options.image());
                 findings.add(Diagnosis.warning(
-                        "The image " + options.image + " is not there, so the first run will pull it.",
-                        "To do that now: " + engine.program + " pull " + options.image));
+                        "The image " + options.image() + " is not there, so the first run will pull it.",
+                        "To do that now: " + engine.program + " pull " + options.image()));
             }
         } catch (OutpostException e) {
             findings.add(Diagnosis.failed(e.message(), e.remedy()));
@@ -152,17 +166,17 @@ public final class ContainerProvider implements SandboxProvider {
         return findings;
     }
 
-    /** Asks a container that ends at once and that the engine removes. A missing image or engine gives no answer. */
+    /** Looks for the command in a short-lived container. False if the image or the engine is missing. */
     @Override
     public boolean lacksCommand(Host host, String command) {
-        if (!options.mounts.isEmpty()) {
+        if (!options.mounts().isEmpty()) {
             // One of the user's mounts may bring the command.
             return false;
         }
         EngineClient client = container(host, locate(host, "doctor")).client();
         List<String> run = new ArrayList<>(List.of("run", "--rm", "--pull", "never", "--network", "none"));
         run.addAll(List.of("--cap-drop", "ALL", "--security-opt", "no-new-privileges", "--entrypoint", "/bin/sh"));
-        run.addAll(List.of(options.image, "-c", "command -v \"$1\" || echo missing", "sh", command));
+        run.addAll(List.of(options.image(), "-c", "command -v \"$1\" || echo missing", "sh", command));
         try {
             return client.change(run).text().equals("missing");
         } catch (OutpostException noEngine) {
@@ -186,7 +200,10 @@ public final class ContainerProvider implements SandboxProvider {
         return facts;
     }
 
-    /** Behind a tunnel or a shared socket, an engine elsewhere has a local address. Every source exists here. */
+    /**
+     * A remote engine looks local when it is reached through a tunnel or a shared socket. Every mount's source was checked on
+     * this machine, so an engine that misses one must be on another.
+     */
     private void refuseIfItCannotSeeOurFiles(Program.Exit run) {
         if (EngineClient.says(run, NO_SOURCE)) {
             throw new OutpostException(

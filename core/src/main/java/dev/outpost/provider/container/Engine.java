@@ -7,12 +7,13 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import tools.jackson.databind.JsonNode;
 
 /** The two container engines, and how each one's client is told where its engine is. */
-public enum Engine {
+enum Engine {
     DOCKER("docker", "Docker", "DOCKER_HOST", "DOCKER_CONTEXT"),
     PODMAN("podman", "Podman", "CONTAINER_HOST", "CONTAINER_CONNECTION");
 
@@ -26,6 +27,10 @@ public enum Engine {
         this.title = title;
         this.urlVariable = urlVariable;
         this.nameVariable = nameVariable;
+    }
+
+    static Engine named(String program) {
+        return valueOf(program.toUpperCase(Locale.ROOT));
     }
 
     /** The engine that the host's client would use now, as details of a locator. */

@@ -37,14 +37,14 @@ final class RunArguments {
         RunArguments run = new RunArguments(engine, options);
         String name = spec.locator().name();
         List<Mount> mounts = new ArrayList<>(spec.mounts());
-        mounts.addAll(options.mounts);
+        mounts.addAll(options.mounts());
 
         run.add("--name", name, "--label", SANDBOX_LABEL + "=" + name, "--label", USER_LABEL + "=" + user);
         run.add("--init", "--cap-drop", "ALL", "--security-opt", "no-new-privileges", "--user", "0:0");
         run.add("--pull", "never", "--no-healthcheck", "--stop-signal", "SIGKILL", "--workdir", "/");
         if (!options.isolated()) {
             facts.namespace().ifPresent(namespace -> run.add("--userns", namespace));
-            if (options.selinux == SelinuxMode.DISABLE) {
+            if (options.selinux() == SelinuxMode.DISABLE) {
                 run.add("--security-opt", "label=disable");
             }
         }
@@ -52,7 +52,7 @@ final class RunArguments {
         run.network(host);
         mounts.forEach(run::mount);
         spec.volumes().forEach(volume -> run.add("--volume", volume + ":" + VOLUMES + volume));
-        run.add("--entrypoint", "/bin/sh", options.image, "-c", MAIN, "outpost");
+        run.add("--entrypoint", "/bin/sh", options.image(), "-c", MAIN, "outpost");
         run.add(Long.toString(spec.lifetime().plusMillis(999).toSeconds()));
         run.add(user.split(":"));
         run.words.addAll(leadingTo(mounts));
@@ -65,20 +65,16 @@ final class RunArguments {
     }
 
     private void limits() {
-        add("--pids-limit", Integer.toString(options.pidsLimit));
-        if (options.cpus != null) {
-            add("--cpus", String.format(Locale.ROOT, "%.3f", options.cpus));
-        }
-        if (options.memory != null) {
-            add("--memory", options.memory, "--memory-swap", options.memory);
-        }
+        add("--pids-limit", Integer.toString(options.pidsLimit()));
+        options.cpus().ifPresent(cpus -> add("--cpus", String.format(Locale.ROOT, "%.3f", cpus)));
+        options.memory().ifPresent(memory -> add("--memory", memory, "--memory-swap", memory));
     }
 
     private void network(Host host) {
-        options.networks.stream()
+        options.networks().stream()
                 .limit(engine == Engine.DOCKER ? 1 : Long.MAX_VALUE)
                 .forEach(network -> add("--network", network));
-        if (options.networks.contains("none")) {
+        if (options.networks().contains("none")) {
             // Java, for one, fails where the machine's own name does not resolve.
             add("--hostname", "outpost", "--add-host", "outpost:127.0.0.1");
         }
@@ -101,7 +97,7 @@ final class RunArguments {
                     "Cannot mount " + mount.source() + ": it does not exist.",
                     "Check the path.");
         }
-        boolean relabel = options.selinux == SelinuxMode.RELABEL;
+        boolean relabel = options.selinux() == SelinuxMode.RELABEL;
         if (relabel && engine == Engine.DOCKER) {
             // Docker relabels only with this syntax, which cannot quote a colon.
             if ((mount.source() + mount.target()).contains(":")) {
@@ -123,7 +119,7 @@ final class RunArguments {
         return '"' + field.replace("\"", "\"\"") + '"';
     }
 
-    /** The mounts' parents, whose modes the container may change: never one inside a mount, which is the host's. */
+    /** The directories above the mounts, whose modes the container may change. One inside a mount is the host's, so is left out. */
     private static Set<String> leadingTo(List<Mount> mounts) {
         List<Path> targets = mounts.stream()
                 .map(mount -> Path.of(mount.target()).normalize())

@@ -7,7 +7,7 @@ import java.util.List;
 
 /** One named volume of one engine, which may or may not exist. */
 record Volume(EngineClient client, String name) {
-    /** Podman would make it by itself, but not for two containers at once. */
+    /** Podman creates a missing volume by itself, but fails when two containers ask for it at once. */
     void create() {
         Program.Exit exit = client.change(List.of("volume", "create", "--label", "dev.outpost.cache", name));
         if (!EngineClient.says(exit, "already exists")) {

@@ -1,5 +1,5 @@
 /**
- * The one implementation behind the Docker and Podman providers. Not exported.
+ * The one implementation behind the Docker and Podman providers.
  * Depends on the provider contract and on {@code provider.shell}.
  */
 @NullMarked
