@@ -58,6 +58,6 @@ module dev.outpost {
     provides dev.outpost.provider.SandboxProviderFactory with
             dev.outpost.provider.container.ContainerProviderFactory.Docker,
             dev.outpost.provider.container.ContainerProviderFactory.Podman,
-            dev.outpost.provider.factory.FirecrackerProviderFactory,
-            dev.outpost.provider.factory.LocalProviderFactory;
+            dev.outpost.provider.firecracker.FirecrackerProviderFactory,
+            dev.outpost.provider.local.LocalProviderFactory;
 }

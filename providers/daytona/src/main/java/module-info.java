@@ -1,10 +1,10 @@
 /** Runs sandboxes in Daytona. */
 module dev.outpost.daytona {
     requires transitive dev.outpost;
-    requires dev.outpost.hosted;
+    requires transitive dev.outpost.hosted;
 
     exports dev.outpost.daytona;
 
     provides dev.outpost.provider.SandboxProviderFactory with
-            dev.outpost.daytona.factory.DaytonaProviderFactory;
+            dev.outpost.daytona.DaytonaProviderFactory;
 }

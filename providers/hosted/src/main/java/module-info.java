@@ -5,6 +5,7 @@ module dev.outpost.hosted {
     requires transitive tools.jackson.databind;
     requires java.net.http;
 
+    exports dev.outpost.hosted.builder;
     exports dev.outpost.hosted to
             dev.outpost.daytona,
             dev.outpost.vercel;

@@ -6,5 +6,5 @@ module dev.outpost.kubernetes {
     exports dev.outpost.kubernetes;
 
     provides dev.outpost.provider.SandboxProviderFactory with
-            dev.outpost.kubernetes.factory.KubernetesProviderFactory;
+            dev.outpost.kubernetes.KubernetesProviderFactory;
 }

@@ -1,10 +1,10 @@
 /** Runs sandboxes in Vercel Sandbox. */
 module dev.outpost.vercel {
     requires transitive dev.outpost;
-    requires dev.outpost.hosted;
+    requires transitive dev.outpost.hosted;
 
     exports dev.outpost.vercel;
 
     provides dev.outpost.provider.SandboxProviderFactory with
-            dev.outpost.vercel.factory.VercelProviderFactory;
+            dev.outpost.vercel.VercelProviderFactory;
 }

@@ -56,7 +56,7 @@ final class Boot {
         }
     }
 
-    /** The lifetime covers the wait for a device. */
+    /** The time spent waiting for a free TAP device counts against the lifetime. */
     Lease start(Duration lifetime) {
         Instant deadline = Instant.now().plus(lifetime);
         Process supervisor = TapPool.withFreeTap(host, options.taps(), deadline, tap -> launch(tap, deadline));

@@ -6,29 +6,25 @@ import dev.outpost.provider.Host;
 import dev.outpost.provider.Lease;
 import dev.outpost.provider.Locator;
 import dev.outpost.provider.Placement;
+import dev.outpost.provider.ProviderTable;
 import dev.outpost.provider.SandboxProvider;
 import dev.outpost.provider.SandboxSpec;
-import dev.outpost.result.ErrorCode;
-import dev.outpost.result.OutpostException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /** Runs each sandbox in a Firecracker microVM with a kernel and a disk of its own. One provider runs as many as it has TAP devices. */
 public final class FirecrackerSandboxProvider implements SandboxProvider {
     /** How long a VM that recovery boots again may wait for a device and run. */
     private static final Duration TIME_TO_RECOVER = Duration.ofHours(1);
 
-    private final VmOptions options;
+    private final ProviderTable table;
 
-    private FirecrackerSandboxProvider(VmOptions options) {
-        this.options = options;
+    FirecrackerSandboxProvider(ProviderTable table) {
+        this.table = VmOptions.withAbsolutePaths(table);
     }
 
     /** A VM needs a kernel, a root file system, both keys and a TAP device. */
@@ -48,8 +44,13 @@ public final class FirecrackerSandboxProvider implements SandboxProvider {
     }
 
     @Override
+    public Optional<Map<String, Object>> settings() {
+        return Optional.of(table.values());
+    }
+
+    @Override
     public Locator locate(Host host, String name) {
-        return Locator.of(name, options.resolved(host).values());
+        return Locator.of(name, VmOptions.of(host, table).values());
     }
 
     @Override
@@ -83,12 +84,12 @@ public final class FirecrackerSandboxProvider implements SandboxProvider {
 
     @Override
     public List<Diagnosis> diagnose(Host host) {
-        return new HostChecks(host, options.resolved(host)).all();
+        return new HostChecks(host, VmOptions.of(host, table)).all();
     }
 
     /** Builds a {@link FirecrackerSandboxProvider}. Each method refuses a bad value at once. */
     public static final class Builder {
-        private final Map<String, String> values = new HashMap<>();
+        private ProviderTable table = ProviderTable.of("firecracker", FirecrackerProviderFactory.KEYS);
 
         private Builder() {}
 
@@ -123,31 +124,23 @@ public final class FirecrackerSandboxProvider implements SandboxProvider {
 
         /** Adds a device to the pool, with the two addresses of its /30. */
         public Builder tap(String device, String hostAddress, String guestAddress) {
-            values.merge(
-                    "taps",
-                    Tap.parse(device + ":" + hostAddress + ":" + guestAddress).toString(),
-                    (all, one) -> all + " " + one);
+            table = table.adding("taps", device + ":" + hostAddress + ":" + guestAddress);
             return this;
         }
 
         /** The guest's user. Default: {@code outpost}. */
         public Builder user(String user) {
-            check(user.matches("[A-Za-z_][\\w.-]*"), user, "a user's name");
             return set("user", user);
         }
 
         /** Default: 1. */
         public Builder cpus(int cpus) {
-            check(cpus >= 1 && cpus <= 32, cpus, "a number of CPUs from 1 to 32");
             return set("cpus", cpus);
         }
 
         /** Such as {@code 512m} or {@code 4g}. Default: {@code 2g}. */
         public Builder memory(String memory) {
-            Matcher size = Pattern.compile("(?i)([1-9][0-9]{0,5})([mg])b?").matcher(memory);
-            check(size.matches(), memory, "an amount of memory like 512m or 4g");
-            return set(
-                    "memory", Integer.parseInt(size.group(1)) * (size.group(2).equalsIgnoreCase("g") ? 1024 : 1));
+            return set("memory", memory);
         }
 
         /** Further arguments for the kernel. */
@@ -157,25 +150,16 @@ public final class FirecrackerSandboxProvider implements SandboxProvider {
 
         /** Starts Firecracker through its jailer, as this user and group. Outpost must then run as root. */
         public Builder jailer(Path jailer, int uid, int gid) {
-            return set("jailer", jailer).set("jailer-user", uid + ":" + gid);
+            return set("jailer-user", uid + ":" + gid).set("jailer", jailer);
         }
 
         public FirecrackerSandboxProvider build() {
-            return new FirecrackerSandboxProvider(new VmOptions(values));
+            return new FirecrackerSandboxProvider(table);
         }
 
         private Builder set(String key, Object value) {
-            values.put(key, value.toString());
+            table = table.with(key, value instanceof Path ? value.toString() : value);
             return this;
-        }
-
-        private static void check(boolean valid, Object value, String expected) {
-            if (!valid) {
-                throw new OutpostException(
-                        ErrorCode.INVALID_INPUT,
-                        "'" + value + "' is not " + expected + ".",
-                        "Correct the Firecracker setting.");
-            }
         }
     }
 }

@@ -116,7 +116,7 @@ final class Launch {
         config.putObject("machine-config")
                 .put("vcpu_count", options.number("cpus", 1))
                 .put("mem_size_mib", options.number("memory", 2048));
-        // The same address for each VM on a device, or the host would go on sending to the last one's.
+        // Every VM on a device gets the same MAC address, since the host's ARP cache still holds the previous VM's.
         String mac = Stream.of(tap.guestAddress().split("\\."))
                 .map(octet -> HexFormat.of().toHexDigits((byte) Integer.parseInt(octet)))
                 .collect(Collectors.joining(":", "06:00:", ""));

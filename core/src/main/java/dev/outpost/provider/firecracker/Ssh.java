@@ -61,7 +61,7 @@ record Ssh(Host host, Vm vm) {
                 .run();
     }
 
-    /** What the last greeting had to say. */
+    /** The last line that SSH logged during {@link #greet}. */
     String complaint() {
         String log =
                 FileTrees.readIfPresent(vm.file("ssh.log")).replace("\r", "").strip();

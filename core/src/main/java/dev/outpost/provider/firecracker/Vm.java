@@ -37,7 +37,7 @@ record Vm(Path directory) {
         return file("disk.ext4");
     }
 
-    /** Process ids are used again, so it must also carry this VM's name. */
+    /** Process ids are reused, so the process counts only if its command line has this VM's name. */
     Optional<ProcessHandle> process() {
         String pid = FileTrees.readIfPresent(file("vmm.pid")).strip();
         return pid.matches("[0-9]{1,9}") && commandLine(pid).contains("--id\0" + name() + "\0")
@@ -58,7 +58,7 @@ record Vm(Path directory) {
         return FileTrees.readIfPresent(file("tap"));
     }
 
-    /** Written when the VM has ended. */
+    /** The end of the VM's console, which the supervisor saves when the VM has ended. */
     String console() {
         return FileTrees.readIfPresent(file("console.log"))
                 .replace("\r", "")

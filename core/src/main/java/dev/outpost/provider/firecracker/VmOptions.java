@@ -2,12 +2,14 @@ package dev.outpost.provider.firecracker;
 
 import dev.outpost.io.Program;
 import dev.outpost.provider.Host;
+import dev.outpost.provider.ProviderTable;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -15,6 +17,8 @@ import java.util.stream.Stream;
 /** The settings of a VM, by their keys. They are also its locator's details, so that recovery can boot its disk again. */
 record VmOptions(Map<String, String> values) {
     static final List<String> FILES = List.of("kernel", "initrd", "rootfs", "ssh-key", "host-key");
+    private static final List<String> PATHS =
+            Stream.concat(FILES.stream(), Stream.of("binary", "jailer")).toList();
 
     VmOptions {
         values = Map.copyOf(values);
@@ -24,21 +28,39 @@ record VmOptions(Map<String, String> values) {
         return Optional.ofNullable(values.get(key));
     }
 
-    /** A path in a settings file may start with {@code ~/}. */
-    VmOptions resolved(Host host) {
-        Map<String, String> resolved = new HashMap<>(values);
-        for (String key :
-                Stream.concat(FILES.stream(), Stream.of("binary", "jailer")).toList()) {
-            resolved.computeIfPresent(key, (name, path) -> {
-                if (path.startsWith("~/")) {
-                    return host.variable("HOME").orElse("") + path.substring(1);
-                }
-                return FILES.contains(name) || path.contains("/")
-                        ? Path.of(path).toAbsolutePath().toString()
-                        : path;
-            });
+    /** Leaves what only a {@link Host} can resolve: a path that starts with {@code ~/}, and a program's bare name. */
+    static ProviderTable withAbsolutePaths(ProviderTable table) {
+        ProviderTable absolute = table;
+        for (String key : PATHS) {
+            Optional<String> path = table.text(key)
+                    .filter(text -> !text.startsWith("~/") && (FILES.contains(key) || text.contains("/")));
+            if (path.isPresent()) {
+                absolute =
+                        absolute.with(key, Path.of(path.get()).toAbsolutePath().toString());
+            }
         }
-        return new VmOptions(resolved);
+        return absolute;
+    }
+
+    /** The table as a locator keeps it: with the home filled in, the devices in one text and the memory in MiB. */
+    static VmOptions of(Host host, ProviderTable table) {
+        Map<String, String> values = new HashMap<>();
+        table.values().forEach((key, value) -> values.put(key, value.toString()));
+        String home = host.variable("HOME").orElse("");
+        for (String key : PATHS) {
+            values.computeIfPresent(key, (name, path) -> path.startsWith("~/") ? home + path.substring(1) : path);
+        }
+        values.computeIfPresent(
+                "taps",
+                (name, list) -> String.join(
+                        " ", table.texts(name).stream().map(String::strip).toList()));
+        values.computeIfPresent("memory", (name, size) -> Integer.toString(mebibytes(size)));
+        return new VmOptions(values);
+    }
+
+    private static int mebibytes(String size) {
+        return Integer.parseInt(size.replaceAll("[^0-9]", ""))
+                * (size.toLowerCase(Locale.ROOT).contains("g") ? 1024 : 1);
     }
 
     Path file(String key) {

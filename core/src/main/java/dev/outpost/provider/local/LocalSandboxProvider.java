@@ -27,7 +27,7 @@ import java.util.Optional;
 
 /** Runs commands on the host, as the user, with the user's home, variables and tools. It isolates nothing. */
 public final class LocalSandboxProvider implements SandboxProvider {
-    /** Holds the lifetime. Its modification time is when the lifetime began. */
+    /** The file that holds the sandbox's lifetime, which began at the file's modification time. */
     private static final String LIFETIME = ".lifetime";
 
     private LocalSandboxProvider() {}
@@ -44,6 +44,11 @@ public final class LocalSandboxProvider implements SandboxProvider {
     @Override
     public Capabilities capabilities() {
         return Capabilities.of(Placement.HOST, "none", Capabilities.Feature.LIVE_INPUT, Capabilities.Feature.TERMINAL);
+    }
+
+    @Override
+    public Optional<Map<String, Object>> settings() {
+        return Optional.of(Map.of());
     }
 
     @Override

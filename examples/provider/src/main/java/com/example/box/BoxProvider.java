@@ -6,6 +6,7 @@ import dev.outpost.provider.Host;
 import dev.outpost.provider.Lease;
 import dev.outpost.provider.Locator;
 import dev.outpost.provider.Placement;
+import dev.outpost.provider.ProviderTable;
 import dev.outpost.provider.SandboxProvider;
 import dev.outpost.provider.SandboxSpec;
 import dev.outpost.result.ErrorCode;
@@ -15,7 +16,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** A plain Docker container into which the repository is uploaded. It has none of the built-in provider's hardening. */
-record BoxProvider(String image) implements SandboxProvider {
+record BoxProvider(ProviderTable table) implements SandboxProvider {
     @Override
     public String name() {
         return "box";
@@ -24,6 +25,11 @@ record BoxProvider(String image) implements SandboxProvider {
     @Override
     public Capabilities capabilities() {
         return Capabilities.of(Placement.REMOTE, "container", Capabilities.Feature.LIVE_INPUT);
+    }
+
+    @Override
+    public Optional<Map<String, Object>> settings() {
+        return Optional.of(table.values());
     }
 
     @Override
@@ -41,7 +47,7 @@ record BoxProvider(String image) implements SandboxProvider {
         BoxLease lease = new BoxLease(host, name);
         try {
             // The container stops when its sleep ends, and keeps its disk.
-            Docker.run(host, "run", "--detach", "--init", "--name", name, "--entrypoint", "sleep", image, seconds);
+            Docker.run(host, "run", "--detach", "--init", "--name", name, "--entrypoint", "sleep", image(), seconds);
             Docker.run(host, "exec", name, "mkdir", "-p", lease.home(), lease.directory());
             return lease;
         } catch (RuntimeException e) {
@@ -63,10 +69,14 @@ record BoxProvider(String image) implements SandboxProvider {
     @Override
     public List<Diagnosis> diagnose(Host host) {
         try {
-            Docker.run(host, "image", "inspect", image);
-            return List.of(Diagnosis.ok("Docker has " + image + "."));
+            Docker.run(host, "image", "inspect", image());
+            return List.of(Diagnosis.ok("Docker has " + image() + "."));
         } catch (OutpostException e) {
-            return List.of(Diagnosis.failed(e.getMessage(), "Start Docker, and pull or build " + image + "."));
+            return List.of(Diagnosis.failed(e.getMessage(), "Start Docker, and pull or build " + image() + "."));
         }
+    }
+
+    private String image() {
+        return table.text("image").orElse("outpost-agent:latest");
     }
 }

@@ -8,6 +8,7 @@ import dev.outpost.hosted.Reply;
 import dev.outpost.hosted.Service;
 import dev.outpost.hosted.Waits;
 import dev.outpost.provider.Host;
+import dev.outpost.provider.ProviderTable;
 import dev.outpost.provider.SandboxSpec;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
@@ -29,7 +30,7 @@ final class DaytonaAccount implements Account {
 
     /** A stopped sandbox's disk is kept this long for recovery. */
     private static final Duration KEPT = Duration.ofDays(1);
-    /** It may have to build an image. */
+    /** Long, because Daytona may have to build an image first. */
     private static final Duration START_LIMIT = Duration.ofMinutes(20);
 
     private static final String GONE = "destroyed|destroying|missing";
@@ -39,8 +40,7 @@ final class DaytonaAccount implements Account {
     private final Duration window;
     private final ObjectNode wanted;
 
-    /** The object has the fields of a create request that the user chose. */
-    DaytonaAccount(Host host, Connection connection, ObjectNode wanted) {
+    DaytonaAccount(Host host, Connection connection, ProviderTable table) {
         // Without the version, the daemon merges the two output streams.
         Map<String, String> headers = new HashMap<>(Map.of("X-Daytona-SDK-Version", "0.227.3"));
         Service.Credentials token = Stream.of("DAYTONA_API_KEY", "DAYTONA_JWT_TOKEN")
@@ -55,10 +55,23 @@ final class DaytonaAccount implements Account {
         service = new Service(TITLE, token, headers, connection.patience());
         url = connection.apiUrl().orElseThrow();
         window = connection.window();
-        this.wanted = wanted.deepCopy();
-        host.variable("DAYTONA_TARGET")
-                .filter(target -> !wanted.has("target"))
-                .ifPresent(target -> this.wanted.put("target", target));
+        wanted = requestFields(host, table);
+    }
+
+    /** The fields of a create request that the user chose. */
+    private static ObjectNode requestFields(Host host, ProviderTable table) {
+        ObjectNode fields = Service.object();
+        table.text("image")
+                .ifPresent(image -> fields.putObject("buildInfo").put("dockerfileContent", "FROM " + image + "\n"));
+        table.text("snapshot").ifPresent(snapshot -> fields.put("snapshot", snapshot));
+        table.integer("cpus").ifPresent(cpus -> fields.put("cpu", cpus));
+        for (String size : List.of("memory", "disk")) {
+            table.text(size).ifPresent(text -> fields.put(size, Integer.parseInt(text.replaceAll("[^0-9]", ""))));
+        }
+        table.text("region")
+                .or(() -> host.variable("DAYTONA_TARGET"))
+                .ifPresent(region -> fields.put("target", region));
+        return fields;
     }
 
     @Override
@@ -118,7 +131,7 @@ final class DaytonaAccount implements Account {
                 .map(sandbox -> new Found(machine(name, sandbox), Hosted.deadline(sandbox.path("labels"))));
     }
 
-    /** Returns when it is started or gone. A state that is not known here is one to wait out. */
+    /** Returns when the sandbox has started or is gone. In any state that this class does not know, it goes on waiting. */
     private JsonNode awaitStarted(String name) {
         Instant limit = Instant.now().plus(START_LIMIT);
         for (int attempt = 0; ; attempt++) {

@@ -1,7 +1,7 @@
 package dev.outpost.hosted;
 
 import dev.outpost.provider.Locator;
-import dev.outpost.provider.ProviderSettings;
+import dev.outpost.provider.ProviderTable;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
 import java.time.Duration;
@@ -17,8 +17,8 @@ import java.util.Optional;
  * @param window how long a sandbox goes on running after the last sign of life from Outpost
  */
 public record Connection(Optional<String> apiUrl, Duration patience, Duration window) {
-    public static final Connection USUAL =
-            new Connection(Optional.empty(), Duration.ofSeconds(60), Duration.ofMinutes(15));
+    private static final Duration USUAL_PATIENCE = Duration.ofSeconds(ConnectionKeys.REQUEST_SECONDS);
+    static final Duration USUAL_WINDOW = Duration.ofSeconds(ConnectionKeys.RENEWAL_SECONDS);
 
     public Connection {
         apiUrl = apiUrl.map(Connection::checked);
@@ -28,31 +28,19 @@ public record Connection(Optional<String> apiUrl, Duration patience, Duration wi
         }
     }
 
-    public static Connection read(ProviderSettings settings) {
+    public static Connection of(ProviderTable table) {
         return new Connection(
-                settings.text("api-url"),
-                settings.integer("request-seconds").map(Duration::ofSeconds).orElse(USUAL.patience),
-                settings.integer("renewal-seconds").map(Duration::ofSeconds).orElse(USUAL.window));
+                table.text("api-url"),
+                table.integer("request-seconds").map(Duration::ofSeconds).orElse(USUAL_PATIENCE),
+                table.integer("renewal-seconds").map(Duration::ofSeconds).orElse(USUAL_WINDOW));
     }
 
     static Connection of(Locator locator) {
         Map<String, String> details = locator.details();
         return new Connection(
                 Optional.ofNullable(details.get("url")),
-                Duration.parse(details.getOrDefault("patience", USUAL.patience.toString())),
-                Duration.parse(details.getOrDefault("window", USUAL.window.toString())));
-    }
-
-    public Connection withApiUrl(String url) {
-        return new Connection(Optional.of(url), patience, window);
-    }
-
-    public Connection withPatience(Duration patience) {
-        return new Connection(apiUrl, patience, window);
-    }
-
-    public Connection withWindow(Duration window) {
-        return new Connection(apiUrl, patience, window);
+                Duration.parse(details.getOrDefault("patience", USUAL_PATIENCE.toString())),
+                Duration.parse(details.getOrDefault("window", USUAL_WINDOW.toString())));
     }
 
     /** The details of a locator, given the address to use if none was set. */

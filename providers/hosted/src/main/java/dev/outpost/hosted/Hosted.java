@@ -39,7 +39,7 @@ public final class Hosted {
     private final String title;
     private final Opener opener;
 
-    /** Reads the credential. */
+    /** Reads the credential, and gives the account that it opens. */
     public interface Opener {
         Account open(Host host, Locator locator, Connection connection);
     }
@@ -83,7 +83,7 @@ public final class Hosted {
                 "Check that your plan allows network policies.");
     }
 
-    /** The grace is how much longer than asked the sandbox lives, where its disk ends with it. */
+    /** The sandbox outlives its lifetime by the grace, so that work can be fetched from a disk that ends with it. */
     public Lease acquire(Host host, SandboxSpec spec, Duration grace) {
         spec.refuseMounts(title);
         Account account = account(host, spec.locator());
@@ -116,7 +116,7 @@ public final class Hosted {
         }
     }
 
-    /** After an uncertain answer it looks before it asks again. The name is unique, so the vendor cannot make two. */
+    /** After an uncertain answer, checks whether the sandbox exists before asking again. Its unique name prevents a second. */
     private static Reply create(Account account, SandboxSpec spec, Instant deadline, AtomicBoolean mayExist) {
         return Service.repeat(() -> {
             Reply reply = account.create(spec, deadline);
@@ -132,11 +132,11 @@ public final class Hosted {
         });
     }
 
-    /** One that is past its deadline gets a while for its work to be fetched. */
+    /** A sandbox that is past its deadline gets a new one, so that its work can be fetched. */
     public Optional<Lease> find(Host host, Locator locator) {
         Account account = account(host, locator);
         Duration window = Connection.of(locator).window();
-        Instant soonest = Instant.now().plus(Connection.USUAL.window());
+        Instant soonest = Instant.now().plus(Connection.USUAL_WINDOW);
         return account.find(locator.name())
                 .map(found -> HostedLease.open(
                         locator.name(),

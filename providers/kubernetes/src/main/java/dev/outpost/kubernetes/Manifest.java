@@ -3,6 +3,7 @@ package dev.outpost.kubernetes;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.outpost.provider.ProviderTable;
 import dev.outpost.provider.SandboxSpec;
 import dev.outpost.provider.shell.HostProgram;
 import dev.outpost.result.ErrorCode;
@@ -15,7 +16,8 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.util.Locale;
+import java.util.Optional;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -24,21 +26,52 @@ final class Manifest {
     static final String CONTAINER = "sandbox";
     static final String DIRECTORY = "/outpost";
     static final String HOME = DIRECTORY + "/home";
+    static final String DEFAULT_USER = "1000:1000";
 
     /** The disk ends with the pod, so it outlives the run's limit by this much, for the work to be collected. */
     private static final Duration GRACE = Duration.ofMinutes(5);
 
     private Manifest() {}
 
-    static ObjectNode base() {
-        ObjectNode pod = (ObjectNode) Kubectl.json(resource("pod.json"));
+    /** The pod that the settings describe, without its name and its deadline. */
+    private static ObjectNode fromSettings(ProviderTable table) {
+        ObjectNode pod = (ObjectNode) Kubectl.json(load("pod.json"));
         container(pod).putArray("command").add("/bin/sh").add("-c");
-        container(pod).putArray("args").add(resource("main.sh").replaceAll("(?m)^#.*\\n", ""));
-        runAs(pod, "1000", "1000");
+        container(pod).putArray("args").add(load("main.sh").replaceAll("(?m)^#.*\\n", ""));
+        table.text("image").ifPresent(image -> container(pod).put("image", image));
+        String[] ids = table.text("user").orElse(DEFAULT_USER).split(":", 2);
+        runAs(pod, ids[0], ids[1]);
+        resource(pod, "limits", "cpu", table.number("cpus").map(Manifest::cores));
+        resource(pod, "requests", "cpu", table.number("cpu-request").map(Manifest::cores));
+        resource(pod, "limits", "memory", table.text("memory").map(Manifest::bytes));
+        resource(pod, "requests", "memory", table.text("memory-request").map(Manifest::bytes));
+        resource(pod, "limits", "ephemeral-storage", table.text("disk").map(Manifest::bytes));
+        table.text("runtime-class").ifPresent(name -> pod.withObject("/spec").put("runtimeClassName", name));
+        for (String selector : table.texts("node-selector")) {
+            String[] label = selector.split("=", 2);
+            pod.withObject("/spec/nodeSelector").put(label[0], label[1]);
+        }
+        for (String secret : table.texts("pull-secrets")) {
+            pod.withArray("/spec/imagePullSecrets").addObject().put("name", secret);
+        }
         return pod;
     }
 
-    static ObjectNode container(JsonNode pod) {
+    private static void resource(ObjectNode pod, String bound, String name, Optional<String> quantity) {
+        quantity.ifPresent(
+                value -> container(pod).withObject("/resources/" + bound).put(name, value));
+    }
+
+    private static String cores(double cpus) {
+        return Math.round(cpus * 1000) + "m";
+    }
+
+    /** Turns 512m into 512Mi, since Kubernetes would read it as half a byte. */
+    private static String bytes(String size) {
+        return size.toUpperCase(Locale.ROOT).replaceFirst("[IB]$", "") + "i";
+    }
+
+    private static ObjectNode container(JsonNode pod) {
         return (ObjectNode) pod.at("/spec/containers")
                 .valueStream()
                 .filter(container -> container.path("name").asString("").equals(CONTAINER))
@@ -47,7 +80,7 @@ final class Manifest {
     }
 
     /** Java and SSH take the home from /etc/passwd, which only root could edit, so the pod mounts one of its own. */
-    static void runAs(ObjectNode pod, String uid, String gid) {
+    private static void runAs(ObjectNode pod, String uid, String gid) {
         container(pod)
                 .withObject("/securityContext")
                 .put("runAsUser", Long.parseLong(uid))
@@ -58,9 +91,9 @@ final class Manifest {
                         "root:x:0:0::/root:/bin/sh\noutpost:x:" + uid + ":" + gid + "::" + HOME + ":/bin/sh\n");
     }
 
-    static String of(Kubectl kubectl, ObjectNode wanted, @Nullable Path template, SandboxSpec spec) {
+    static String of(Kubectl kubectl, ProviderTable table, SandboxSpec spec) {
         String name = spec.locator().name();
-        ObjectNode pod = wanted.deepCopy();
+        ObjectNode pod = fromSettings(table);
         pod.withObject("/metadata").put("name", name);
         pod.withObject("/metadata/labels")
                 .put("dev.outpost.sandbox", name)
@@ -68,7 +101,9 @@ final class Manifest {
         Duration deadline = spec.lifetime().plus(Collections.min(List.of(GRACE, spec.lifetime())));
         pod.withObject("/spec").put("activeDeadlineSeconds", Math.min(deadline.toSeconds() + 1, Integer.MAX_VALUE));
 
-        JsonNode whole = template == null ? pod : layOver(kubectl, template, pod);
+        JsonNode whole = table.text("pod-template")
+                .map(template -> layOver(kubectl, Path.of(template), pod))
+                .orElse(pod);
         ObjectNode container = container(whole);
         if (!container.has("image")) {
             throw new OutpostException(
@@ -106,7 +141,7 @@ final class Manifest {
                 "Give a YAML or JSON file with \"apiVersion: v1\" and \"kind: Pod\", and no namespace.");
     }
 
-    private static String resource(String name) {
+    private static String load(String name) {
         try (InputStream in = requireNonNull(Manifest.class.getResourceAsStream(name), name)) {
             return new String(in.readAllBytes(), UTF_8);
         } catch (IOException e) {

@@ -9,6 +9,7 @@ import dev.outpost.hosted.Service;
 import dev.outpost.hosted.Waits;
 import dev.outpost.provider.Host;
 import dev.outpost.provider.Locator;
+import dev.outpost.provider.ProviderTable;
 import dev.outpost.provider.SandboxSpec;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
@@ -37,8 +38,7 @@ final class VercelAccount implements Account {
     private final Duration window;
     private final ObjectNode wanted;
 
-    /** The object has the fields of a create request that the user chose. */
-    VercelAccount(Host host, Locator locator, Connection connection, ObjectNode wanted) {
+    VercelAccount(Host host, Locator locator, Connection connection, ProviderTable table) {
         Optional<Service.Credentials> token = Stream.of("VERCEL_TOKEN", "VERCEL_OIDC_TOKEN")
                 .flatMap(name -> host.variable(name).map(value -> new Service.Credentials(name, value)).stream())
                 .findFirst();
@@ -57,7 +57,19 @@ final class VercelAccount implements Account {
         service = new Service(TITLE, token.get(), Map.of(), connection.patience());
         url = connection.apiUrl().orElseThrow();
         window = connection.window();
-        this.wanted = wanted;
+        wanted = requestFields(table);
+    }
+
+    /** The fields of a create request that the user chose. */
+    private static ObjectNode requestFields(ProviderTable table) {
+        ObjectNode fields = Service.object();
+        table.text("image").ifPresent(image -> fields.put("image", image));
+        table.text("snapshot")
+                .ifPresent(
+                        id -> fields.putObject("source").put("type", "snapshot").put("snapshotId", id));
+        table.integer("cpus").ifPresent(cpus -> fields.putObject("resources").put("vcpus", cpus));
+        table.text("region").ifPresent(region -> fields.put("region", region));
+        return fields;
     }
 
     /** The team and the project, from their variables or else from the claims of an OIDC token. */
@@ -70,7 +82,7 @@ final class VercelAccount implements Account {
                     ? Service.JSON.readTree(Base64.getUrlDecoder().decode(parts[1]))
                     : claims;
         } catch (IllegalArgumentException | JacksonException e) {
-            // What is then missing is named when a sandbox is asked for.
+            // A malformed token gives no claims. The constructor reports the missing team or project.
         }
         return Map.of(
                 "team",

@@ -2,21 +2,20 @@ package dev.outpost.vercel;
 
 import dev.outpost.hosted.Connection;
 import dev.outpost.hosted.Hosted;
-import dev.outpost.hosted.Service;
+import dev.outpost.hosted.builder.HostedBuilder;
 import dev.outpost.provider.Capabilities;
 import dev.outpost.provider.Diagnosis;
 import dev.outpost.provider.Host;
 import dev.outpost.provider.Lease;
 import dev.outpost.provider.Locator;
+import dev.outpost.provider.ProviderTable;
 import dev.outpost.provider.SandboxProvider;
 import dev.outpost.provider.SandboxSpec;
-import java.net.URI;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import tools.jackson.databind.node.ObjectNode;
 
 /**
  * Runs each sandbox in Vercel Sandbox. It reads {@code VERCEL_TOKEN}, {@code VERCEL_TEAM_ID} and
@@ -25,13 +24,15 @@ import tools.jackson.databind.node.ObjectNode;
 public final class VercelSandboxProvider implements SandboxProvider {
     private static final Duration GRACE = Duration.ofMinutes(5);
 
+    private final ProviderTable table;
     private final Connection connection;
     private final Hosted hosted;
 
-    private VercelSandboxProvider(Connection connection, ObjectNode wanted) {
-        this.connection = connection;
+    VercelSandboxProvider(ProviderTable table) {
+        this.table = table;
+        connection = Connection.of(table);
         hosted = new Hosted(
-                VercelAccount.TITLE, (host, locator, recorded) -> new VercelAccount(host, locator, recorded, wanted));
+                VercelAccount.TITLE, (host, locator, recorded) -> new VercelAccount(host, locator, recorded, table));
     }
 
     /** Uses Vercel's default image, size and region. */
@@ -51,6 +52,11 @@ public final class VercelSandboxProvider implements SandboxProvider {
     @Override
     public Capabilities capabilities() {
         return Hosted.CAPABILITIES;
+    }
+
+    @Override
+    public Optional<Map<String, Object>> settings() {
+        return Optional.of(table.values());
     }
 
     @Override
@@ -81,55 +87,13 @@ public final class VercelSandboxProvider implements SandboxProvider {
     }
 
     /** Builds a {@link VercelSandboxProvider}. */
-    public static final class Builder {
-        private final ObjectNode wanted = Service.object();
-        private Connection connection = Connection.USUAL;
-
-        private Builder() {}
-
-        /** An image in Vercel's own store, such as {@code vercel/sandbox/node:24}. It replaces a snapshot. */
-        public Builder image(String image) {
-            wanted.put("image", image).remove("source");
-            return this;
-        }
-
-        /** The id of a snapshot to start from. It replaces an image. */
-        public Builder snapshot(String id) {
-            wanted.without("image").putObject("source").put("type", "snapshot").put("snapshotId", id);
-            return this;
-        }
-
-        /** Each comes with 2 GB of memory. */
-        public Builder cpus(int cpus) {
-            wanted.putObject("resources").put("vcpus", cpus);
-            return this;
-        }
-
-        public Builder region(String region) {
-            wanted.put("region", region);
-            return this;
-        }
-
-        /** Default: Vercel's own service. */
-        public Builder apiUrl(URI url) {
-            connection = connection.withApiUrl(url.toString());
-            return this;
-        }
-
-        /** How long a request or a stream may be silent before it is tried again. Default: 60 seconds. */
-        public Builder requestTimeout(Duration timeout) {
-            connection = connection.withPatience(timeout);
-            return this;
-        }
-
-        /** How long a sandbox goes on running, and being billed, after Outpost has died. Default: 15 minutes. */
-        public Builder renewal(Duration window) {
-            connection = connection.withWindow(window);
-            return this;
+    public static final class Builder extends HostedBuilder<Builder> {
+        private Builder() {
+            super(ProviderTable.of("vercel", VercelProviderFactory.KEYS));
         }
 
         public VercelSandboxProvider build() {
-            return new VercelSandboxProvider(connection, wanted.deepCopy());
+            return new VercelSandboxProvider(table());
         }
     }
 }

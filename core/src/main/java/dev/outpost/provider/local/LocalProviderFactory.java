@@ -1,9 +1,8 @@
-package dev.outpost.provider.factory;
+package dev.outpost.provider.local;
 
 import dev.outpost.provider.ProviderSettings;
 import dev.outpost.provider.SandboxProvider;
 import dev.outpost.provider.SandboxProviderFactory;
-import dev.outpost.provider.local.LocalSandboxProvider;
 
 /** Makes the provider named {@code local}, which has no settings. */
 public final class LocalProviderFactory implements SandboxProviderFactory {

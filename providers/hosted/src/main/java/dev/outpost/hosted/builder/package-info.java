@@ -1,0 +1,8 @@
+/**
+ * The options that the builders of the hosted providers share.
+ * Depends on the provider contract and on {@code hosted}.
+ */
+@NullMarked
+package dev.outpost.hosted.builder;
+
+import org.jspecify.annotations.NullMarked;
