@@ -22,6 +22,7 @@ requires tools.jackson.dataformat.toml;
     exports dev.outpost.event;
     exports dev.outpost.job;
     exports dev.outpost.provider;
+    exports dev.outpost.provider.container;
     exports dev.outpost.provider.docker;
     exports dev.outpost.provider.firecracker;
     exports dev.outpost.provider.local;
@@ -56,8 +57,8 @@ opens dev.outpost.store to
 
     
     provides dev.outpost.provider.SandboxProviderFactory with
-            dev.outpost.provider.factory.ContainerProviderFactory.Docker,
-            dev.outpost.provider.factory.ContainerProviderFactory.Podman,
-            dev.outpost.provider.factory.FirecrackerProviderFactory,
-            dev.outpost.provider.factory.LocalProviderFactory;
+            dev.outpost.provider.container.ContainerProviderFactory.Docker,
+            dev.outpost.provider.container.ContainerProviderFactory.Podman,
+            dev.outpost.provider.firecracker.FirecrackerProviderFactory,
+            dev.outpost.provider.local.LocalProviderFactory;
 }
