@@ -3,13 +3,12 @@ module dev.outpost.cli {
     requires dev.outpost;
     requires info.picocli;
     requires tools.jackson.databind;
-    requires tools.jackson.dataformat.toml;
+    
 
     opens dev.outpost.cli.command to
             info.picocli;
     opens dev.outpost.cli.option to
             info.picocli;
 
-    uses dev.outpost.agent.AgentFactory;
-    uses dev.outpost.provider.SandboxProviderFactory;
+    
 }

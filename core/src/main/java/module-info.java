@@ -46,7 +46,7 @@ exports dev.outpost.settings to dev.outpost.cli;
     opens dev.outpost.git to
             tools.jackson.databind;
     opens dev.outpost.json to tools.jackson.databind;
-opens dev.outpost.record to tools.jackson.databind;
+opens dev.outpost.state to tools.jackson.databind;
 opens dev.outpost.store to
             tools.jackson.databind;
     opens dev.outpost.workspace to

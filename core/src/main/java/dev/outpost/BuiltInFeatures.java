@@ -1,3 +1,24 @@
+package dev.outpost;
+
+import java.util.ArrayList;
+import dev.outpost.resource.CacheResource;
+import dev.outpost.gate.CheckGate;
+import dev.outpost.resource.EgressPolicy;
+import dev.outpost.lifecycle.Features;
+import dev.outpost.landing.Gate;
+import dev.outpost.provider.Host;
+import dev.outpost.document.JobDocument;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import dev.outpost.document.Option;
+import dev.outpost.store.OwnedRun;
+import dev.outpost.workspace.Plan;
+import dev.outpost.sandbox.Resource;
+import dev.outpost.cache.RunCache;
+import dev.outpost.job.SandboxOptions;
+import dev.outpost.gate.SecretGuard;
+import dev.outpost.gate.SettingsGuard;
+import dev.outpost.resource.SuppliedFiles;
 /** The gates and resources that every run has. */
 final class BuiltInFeatures implements Features {
     @Override

@@ -1,5 +1,10 @@
 package dev.outpost;
 
+import dev.outpost.resource.AgentDiagnosis;
+import dev.outpost.settings.JobResolver;
+import java.util.List;
+import dev.outpost.catalog.Providers;
+import dev.outpost.recorded.RecordedRuns;
 import dev.outpost.cache.RecordedCaches;
 import dev.outpost.group.BatchRun;
 import dev.outpost.group.SpeculationRun;
@@ -9,11 +14,8 @@ import dev.outpost.job.GroupOptions;
 import dev.outpost.job.Job;
 import dev.outpost.job.SandboxOptions;
 import dev.outpost.job.Speculation;
-import dev.outpost.lifecycle.AgentDiagnosis;
 import dev.outpost.lifecycle.Dispatch;
 import dev.outpost.lifecycle.OpenSandbox;
-import dev.outpost.lifecycle.Providers;
-import dev.outpost.lifecycle.RecordedRuns;
 import dev.outpost.provider.Diagnosis;
 import dev.outpost.provider.Host;
 import dev.outpost.result.ErrorCode;

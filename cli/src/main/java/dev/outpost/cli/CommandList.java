@@ -51,8 +51,7 @@ public final class CommandList {
             "demo",
             "image build",
             "init",
-            "doctor",
-            "providers");
+            "doctor", "options", "providers");
 
     private CommandList() {}
 
@@ -84,7 +83,9 @@ public final class CommandList {
 
     static CommandLine parser(String name, Subcommand command) {
         // A brief may start with @ or hold ${...}, and must stay as it was typed.
-        CommandLine parser = new CommandLine(command)
+        CommandSpec spec = CommandSpec.forAnnotatedObject(command);
+command.addOptions(spec);
+CommandLine parser = new CommandLine(spec)
                 .setCommandName("outpost " + name)
                 .setExpandAtFiles(false)
                 .setInterpolateVariables(false)
@@ -116,7 +117,8 @@ public final class CommandList {
             case "image build" -> new ImageBuildCommand();
             case "init" -> new InitCommand();
             case "doctor" -> new DoctorCommand();
-            case "providers" -> new ProvidersCommand();
+            case "options" -> new OptionsCommand();
+case "providers" -> new ProvidersCommand();
             default -> throw new IllegalArgumentException(name);
         };
     }

@@ -1,5 +1,6 @@
 package dev.outpost.cli;
 
+import dev.outpost.io.Spelling;
 import dev.outpost.cli.command.Invocation;
 import dev.outpost.cli.command.Subcommand;
 import dev.outpost.cli.output.Printable;

@@ -2,8 +2,6 @@ package dev.outpost.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.outpost.cli.option.JobOptions;
-import dev.outpost.cli.settings.Settings;
 import dev.outpost.io.FileTrees;
 import dev.outpost.provider.Host;
 import dev.outpost.support.Cli;

@@ -1,3 +1,19 @@
+package dev.outpost.catalog;
+
+import dev.outpost.result.ErrorCode;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import dev.outpost.result.OutpostException;
+import dev.outpost.provider.ProviderKey;
+import dev.outpost.provider.ProviderSettings;
+import dev.outpost.provider.SandboxProvider;
+import dev.outpost.provider.SandboxProviderFactory;
+import java.util.ServiceLoader;
+import java.util.Set;
+import java.util.stream.Stream;
+import java.util.TreeMap;
 /** The sandbox providers on the class path. */
 public final class Providers {
     public static final String DEFAULT = "docker";

@@ -1,3 +1,13 @@
+package dev.outpost.document;
+
+import java.util.function.BiFunction;
+import java.util.function.BiPredicate;
+import java.util.function.Consumer;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import dev.outpost.result.OutpostException;
+import java.util.function.Predicate;
 /** What {@link Option} says of one option. Unless it says otherwise, only a flag, a job document or Java can set it. */
 public final class Declaration {
     final ValueType type;

@@ -1,3 +1,13 @@
+package dev.outpost.document;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import dev.outpost.result.OutpostException;
+import dev.outpost.catalog.Providers;
+import dev.outpost.io.Spelling;
+import java.util.stream.Stream;
 /** Makes a document of the keys and values that a file or the flags gave. Every key and type is checked, even one that a stronger source will hide. */
 public final class DocumentReader {
     private DocumentReader() {}

@@ -1,4 +1,4 @@
-package dev.outpost.job;
+package dev.outpost.document;
 
 import dev.outpost.io.TextFiles;
 import dev.outpost.result.ErrorCode;

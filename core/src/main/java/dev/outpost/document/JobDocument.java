@@ -1,3 +1,21 @@
+package dev.outpost.document;
+
+import java.util.Collections;
+import java.time.Duration;
+import dev.outpost.io.Durations;
+import java.util.function.Function;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import dev.outpost.provider.Placement;
+import java.util.function.Predicate;
+import dev.outpost.catalog.Providers;
+import dev.outpost.provider.SandboxProvider;
+import java.util.Set;
+import java.util.stream.Stream;
+import java.util.TreeMap;
 /** The values of a job's options and of its providers' keys, each with its source. Immutable. */
 public final class JobDocument {
     public static final JobDocument EMPTY = new JobDocument(Map.of(), Map.of());

@@ -1,3 +1,25 @@
+package dev.outpost.document;
+
+import dev.outpost.agent.Agent;
+import dev.outpost.result.ErrorCode;
+import tools.jackson.core.JacksonException;
+import dev.outpost.io.Json;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.JsonNodeFactory;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import tools.jackson.databind.node.ObjectNode;
+import java.util.Optional;
+import dev.outpost.result.OutpostException;
+import java.util.function.Predicate;
+import dev.outpost.catalog.Providers;
+import dev.outpost.provider.SandboxProvider;
+import dev.outpost.io.SecretValues;
+import java.util.Set;
+import tools.jackson.core.StreamReadFeature;
+import java.util.TreeMap;
+import static java.util.Objects.requireNonNull;
 /** Reads and writes job documents. */
 public final class JobJson {
     public static final int FORMAT = 1;

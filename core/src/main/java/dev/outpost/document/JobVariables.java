@@ -1,3 +1,16 @@
+package dev.outpost.document;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.nio.file.Files;
+import java.util.LinkedHashMap;
+import dev.outpost.io.Links;
+import java.util.List;
+import java.util.Map;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import dev.outpost.io.Variables;
+import static java.util.Objects.requireNonNull;
 /** Works out a job's variables from its options {@code env} and {@code env-file}. The former wins. */
 public final class JobVariables {
     /** An env file that has been read. A document names it by its path. */

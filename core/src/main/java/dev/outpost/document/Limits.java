@@ -1,3 +1,8 @@
+package dev.outpost.document;
+
+import java.time.Duration;
+import dev.outpost.result.ErrorCode;
+import dev.outpost.result.OutpostException;
 /** The checks that times, counts and shell commands pass, wherever they are given. */
 public final class Limits {
     static final int LARGEST_COUNT = 1000;

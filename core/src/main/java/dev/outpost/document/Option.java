@@ -1,3 +1,14 @@
+package dev.outpost.document;
+
+import dev.outpost.catalog.Agents;
+import dev.outpost.provider.Destination;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import dev.outpost.provider.Placement;
+import dev.outpost.catalog.Providers;
+import java.util.stream.Stream;
 import static dev.outpost.document.Declaration.choice;
 import static dev.outpost.document.Declaration.count;
 import static dev.outpost.document.Declaration.flag;

@@ -1,3 +1,12 @@
+package dev.outpost.document;
+
+import java.util.ArrayList;
+import dev.outpost.io.Json;
+import tools.jackson.databind.JsonNode;
+import java.util.List;
+import tools.jackson.databind.node.ObjectNode;
+import dev.outpost.provider.ProviderKey;
+import dev.outpost.catalog.Providers;
 /** Describes every option and every installed provider's keys: as a JSON Schema, and as the rows of a table. */
 public final class OptionReference {
     public static final List<String> HEADING = List.of("Key", "Meaning", "Sources merge", "In settings", "In a checkout");

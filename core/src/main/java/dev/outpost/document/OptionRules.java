@@ -1,3 +1,10 @@
+package dev.outpost.document;
+
+import dev.outpost.io.Links;
+import java.util.Optional;
+import java.nio.file.Path;
+import dev.outpost.provider.Placement;
+import dev.outpost.catalog.Providers;
 /** The rules of single options that are too long for their table. */
 final class OptionRules {
     private OptionRules() {}

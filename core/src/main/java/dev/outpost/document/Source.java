@@ -1,3 +1,12 @@
+package dev.outpost.document;
+
+import java.util.Map;
+import java.util.Optional;
+import dev.outpost.result.OutpostException;
+import java.nio.file.Path;
+import dev.outpost.result.Remedy;
+import java.util.function.Supplier;
+import static java.util.Objects.requireNonNull;
 /**
  * Where a value came from.
  *

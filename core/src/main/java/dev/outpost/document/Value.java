@@ -1,3 +1,6 @@
+package dev.outpost.document;
+
+import org.jspecify.annotations.Nullable;
 /**
  * One value of an option, or one item of its list.
  *

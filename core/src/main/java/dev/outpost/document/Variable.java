@@ -1,3 +1,8 @@
+package dev.outpost.document;
+
+import org.jspecify.annotations.Nullable;
+import dev.outpost.io.SecretValues;
+import dev.outpost.io.Variables;
 /**
  * One item of the option {@code env}.
  *

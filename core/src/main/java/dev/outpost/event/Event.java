@@ -1,3 +1,13 @@
+package dev.outpost.event;
+
+import java.time.Instant;
+import dev.outpost.io.Json;
+import tools.jackson.databind.node.ObjectNode;
+import java.util.Optional;
+import dev.outpost.result.Result;
+import dev.outpost.json.ResultJson;
+import java.util.stream.Stream;
+import dev.outpost.result.Usage;
 /**
  * Something that happened in a run. Listeners test for the kinds they want and ignore the rest, since later releases
  * add kinds. Text in an event comes from the sandbox: secrets are masked, control characters are not. Immutable.

@@ -1,3 +1,25 @@
+package dev.outpost.gate;
+
+import dev.outpost.io.Cancellation;
+import dev.outpost.state.Check;
+import dev.outpost.provider.Command;
+import dev.outpost.result.ErrorCode;
+import dev.outpost.io.Exits;
+import dev.outpost.landing.Gate;
+import dev.outpost.workspace.Guest;
+import java.time.Instant;
+import dev.outpost.landing.Landing;
+import dev.outpost.state.LandingState;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import dev.outpost.result.OutpostException;
+import dev.outpost.store.OwnedRun;
+import java.util.regex.Pattern;
+import dev.outpost.event.Phase;
+import dev.outpost.io.Program;
+import dev.outpost.state.RunRecord;
+import dev.outpost.sandbox.UserScript;
+import static java.util.Objects.requireNonNull;
 /** Lets only work land on which the job's check has passed, and words a failure for the agent. */
 public final class CheckGate implements Gate {
     private static final Pattern NUMBER = Pattern.compile("[-+]?([0-9]+\\.?[0-9]*|\\.[0-9]+)([eE][-+]?[0-9]{1,2})?");

@@ -1,5 +1,11 @@
-package dev.outpost.lifecycle;
+package dev.outpost.gate;
 
+import dev.outpost.io.Cancellation;
+import dev.outpost.landing.Gate;
+import dev.outpost.state.LandingState;
+import dev.outpost.store.OwnedRun;
+import dev.outpost.store.RunSecrets;
+import dev.outpost.state.SecretState;
 import dev.outpost.git.Git;
 import dev.outpost.git.Names;
 import dev.outpost.git.ObjectSearch;
@@ -8,7 +14,6 @@ import dev.outpost.job.SandboxOptions;
 import dev.outpost.provider.Placement;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
-import dev.outpost.store.RunRecord;
 import dev.outpost.workspace.Part;
 import dev.outpost.workspace.Snapshot;
 import java.nio.file.Files;

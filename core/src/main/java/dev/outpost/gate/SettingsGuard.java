@@ -1,5 +1,10 @@
-package dev.outpost.lifecycle;
+package dev.outpost.gate;
 
+import dev.outpost.io.Cancellation;
+import dev.outpost.landing.Gate;
+import dev.outpost.state.LandingState;
+import dev.outpost.store.OwnedRun;
+import dev.outpost.state.RunRecord;
 import dev.outpost.git.Git;
 import dev.outpost.git.GitInputs;
 import dev.outpost.git.Names;
@@ -7,7 +12,6 @@ import dev.outpost.git.Repository;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
 import dev.outpost.store.ExposedCheckouts;
-import dev.outpost.store.RunRecord;
 import dev.outpost.workspace.Part;
 import dev.outpost.workspace.Snapshot;
 import java.util.ArrayList;

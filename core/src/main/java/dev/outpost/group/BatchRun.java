@@ -1,5 +1,7 @@
 package dev.outpost.group;
 
+import dev.outpost.lifecycle.Dispatch;
+import dev.outpost.state.Identity;
 import dev.outpost.git.Repository;
 import dev.outpost.job.BranchMode;
 import dev.outpost.job.GroupOptions;

@@ -1,5 +1,6 @@
 package dev.outpost.group;
 
+import dev.outpost.document.Option;
 import dev.outpost.job.Answer;
 import dev.outpost.job.Task;
 import java.util.ArrayList;

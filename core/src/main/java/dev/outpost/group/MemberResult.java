@@ -1,12 +1,12 @@
 package dev.outpost.group;
 
+import dev.outpost.state.RunRecord;
 import dev.outpost.job.Task;
 import dev.outpost.result.GroupResult;
 import dev.outpost.result.OutpostException;
 import dev.outpost.result.Result;
 import dev.outpost.result.Usage;
 import dev.outpost.result.Verdict;
-import dev.outpost.store.RunRecord;
 import java.lang.reflect.Member;
 import java.time.Duration;
 import java.util.Comparator;

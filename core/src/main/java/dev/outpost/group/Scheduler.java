@@ -1,5 +1,10 @@
 package dev.outpost.group;
 
+import dev.outpost.store.ListenerQueue;
+import dev.outpost.catalog.Providers;
+import dev.outpost.recorded.RecordedRuns;
+import dev.outpost.state.RunRecord;
+import dev.outpost.state.Step;
 import dev.outpost.event.Event;
 import dev.outpost.io.HostFailures;
 import dev.outpost.io.Threads;
@@ -7,8 +12,6 @@ import dev.outpost.job.GroupOptions;
 import dev.outpost.job.Job;
 import dev.outpost.job.SandboxOptions;
 import dev.outpost.lifecycle.Dispatch;
-import dev.outpost.lifecycle.Providers;
-import dev.outpost.lifecycle.RecordedRuns;
 import dev.outpost.lifecycle.MemberOptions;
 import dev.outpost.provider.Host;
 import dev.outpost.result.ErrorCode;
@@ -16,7 +19,6 @@ import dev.outpost.result.OutpostException;
 import dev.outpost.result.Result;
 import dev.outpost.result.Status;
 import dev.outpost.run.Run;
-import dev.outpost.store.RunRecord;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;

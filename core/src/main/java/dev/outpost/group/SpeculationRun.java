@@ -1,5 +1,9 @@
 package dev.outpost.group;
 
+import dev.outpost.json.Fault;
+import dev.outpost.state.Identity;
+import dev.outpost.recorded.RecordedRuns;
+import dev.outpost.state.RunRecord;
 import static java.util.Objects.requireNonNull;
 
 import dev.outpost.git.Repository;
@@ -7,7 +11,6 @@ import dev.outpost.job.GroupOptions;
 import dev.outpost.job.Job;
 import dev.outpost.job.Speculation;
 import dev.outpost.lifecycle.Dispatch;
-import dev.outpost.lifecycle.RecordedRuns;
 import dev.outpost.lifecycle.MemberOptions;
 import dev.outpost.provider.Host;
 import dev.outpost.result.ErrorCode;
@@ -16,7 +19,6 @@ import dev.outpost.result.OutpostException;
 import dev.outpost.result.Result;
 import dev.outpost.result.Verdict;
 import dev.outpost.store.ExposedCheckouts;
-import dev.outpost.store.RunRecord;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.HashMap;

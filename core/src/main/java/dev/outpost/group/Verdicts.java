@@ -1,8 +1,8 @@
 package dev.outpost.group;
 
+import dev.outpost.state.RunRecord;
 import dev.outpost.result.Result;
 import dev.outpost.result.Verdict;
-import dev.outpost.store.RunRecord;
 import java.util.List;
 
 /** Decides a member's verdict. A run that succeeded is not enough: a check may pass on the commit that it started from. */

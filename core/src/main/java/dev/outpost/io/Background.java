@@ -1,7 +1,5 @@
-package dev.outpost.lifecycle;
+package dev.outpost.io;
 
-import dev.outpost.io.HostFailures;
-import dev.outpost.io.Threads;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.function.Supplier;

@@ -1,6 +1,6 @@
-package dev.outpost.lifecycle;
+package dev.outpost.io;
 
-import dev.outpost.io.Threads;
+import static java.util.Objects.requireNonNull;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
 import java.time.Duration;

@@ -1,4 +1,4 @@
-package dev.outpost.lifecycle;
+package dev.outpost.io;
 
 import java.util.Map;
 

@@ -1,4 +1,4 @@
-package dev.outpost.store;
+package dev.outpost.io;
 
 import java.util.List;
 import java.util.Objects;

@@ -1,4 +1,4 @@
-package dev.outpost.cli;
+package dev.outpost.io;
 
 import java.util.Comparator;
 import java.util.List;

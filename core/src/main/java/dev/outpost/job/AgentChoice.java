@@ -1,3 +1,21 @@
+package dev.outpost.job;
+
+import dev.outpost.agent.acp.AcpAgent;
+import dev.outpost.agent.Agent;
+import dev.outpost.agent.driver.AgentSettings;
+import dev.outpost.catalog.Agents;
+import dev.outpost.agent.Auth;
+import dev.outpost.agent.driver.DrivenAgent;
+import dev.outpost.result.ErrorCode;
+import dev.outpost.document.JobDocument;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import dev.outpost.document.Option;
+import java.util.Optional;
+import dev.outpost.result.OutpostException;
+import dev.outpost.agent.shell.ShellCommand;
+import java.net.URI;
 /** Turns an agent into the options that choose it, and back. */
 final class AgentChoice {
     private AgentChoice() {}

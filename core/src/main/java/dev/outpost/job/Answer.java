@@ -1,5 +1,10 @@
 package dev.outpost.job;
 
+import dev.outpost.document.JobDocument;
+import dev.outpost.document.Limits;
+import dev.outpost.document.Option;
+import java.util.Optional;
+import dev.outpost.document.ValueType;
 import dev.outpost.answer.AnswerCheck;
 import dev.outpost.answer.RecordSchema;
 import dev.outpost.io.Json;

@@ -1,5 +1,9 @@
 package dev.outpost.job;
 
+import dev.outpost.result.ErrorCode;
+import dev.outpost.document.JobDocument;
+import dev.outpost.document.Option;
+import dev.outpost.result.OutpostException;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 

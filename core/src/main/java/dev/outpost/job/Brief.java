@@ -1,5 +1,8 @@
 package dev.outpost.job;
 
+import java.util.HashMap;
+import dev.outpost.document.JobDocument;
+import dev.outpost.document.Option;
 import dev.outpost.io.Links;
 import dev.outpost.io.TextFiles;
 import dev.outpost.result.ErrorCode;

@@ -1,5 +1,10 @@
 package dev.outpost.job;
 
+import dev.outpost.result.ErrorCode;
+import dev.outpost.document.JobDocument;
+import java.util.Locale;
+import dev.outpost.document.Option;
+import dev.outpost.result.OutpostException;
 import dev.outpost.provider.Destination;
 import java.util.List;
 import java.util.stream.Stream;

@@ -1,5 +1,7 @@
 package dev.outpost.job;
 
+import dev.outpost.document.Limits;
+import dev.outpost.document.Option;
 import dev.outpost.event.Event;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;

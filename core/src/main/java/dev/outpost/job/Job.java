@@ -1,3 +1,12 @@
+package dev.outpost.job;
+
+import java.util.function.Consumer;
+import dev.outpost.event.Event;
+import dev.outpost.document.JobDocument;
+import dev.outpost.document.JobJson;
+import java.nio.file.Path;
+import dev.outpost.document.Source;
+import java.util.function.UnaryOperator;
 /** A task together with the sandbox options: all that one run needs. Immutable. */
 @SuppressWarnings("exports")
 public final class Job {

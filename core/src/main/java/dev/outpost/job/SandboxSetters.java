@@ -1,3 +1,16 @@
+package dev.outpost.job;
+
+import java.util.function.Consumer;
+import java.time.Duration;
+import dev.outpost.event.Event;
+import dev.outpost.document.JobDocument;
+import java.util.Map;
+import dev.outpost.document.Option;
+import java.nio.file.Path;
+import dev.outpost.provider.SandboxProvider;
+import dev.outpost.document.Source;
+import java.util.function.UnaryOperator;
+import dev.outpost.io.Variables;
 /** The methods that set a sandbox's options, on the builders of sandbox options and of a job. Outpost implements it. */
 @SuppressWarnings("exports")
 public interface SandboxSetters<B> {

@@ -1,5 +1,6 @@
 package dev.outpost.job;
 
+import dev.outpost.document.Limits;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
 import java.time.Duration;

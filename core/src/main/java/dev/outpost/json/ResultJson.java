@@ -1,3 +1,25 @@
+package dev.outpost.json;
+
+import tools.jackson.databind.node.ArrayNode;
+import dev.outpost.result.CheckState;
+import dev.outpost.result.Commit;
+import dev.outpost.result.DiffSummary;
+import dev.outpost.result.ErrorCode;
+import dev.outpost.result.Failure;
+import java.time.Instant;
+import dev.outpost.io.Json;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.JsonNodeFactory;
+import java.util.List;
+import java.util.Locale;
+import tools.jackson.databind.node.ObjectNode;
+import java.util.Optional;
+import dev.outpost.result.OutpostException;
+import java.nio.file.Path;
+import dev.outpost.result.Remedy;
+import dev.outpost.result.Result;
+import dev.outpost.result.Status;
+import dev.outpost.result.Usage;
 /** A result, held as the JSON that scripts read. Absent values are left out. */
 public final class ResultJson implements Result {
     private final JsonNode run;
@@ -199,7 +221,12 @@ public final class ResultJson implements Result {
     }
 
     @Override
-    public String toJson() {
+public boolean awaitsLanding() {
+return run.has("awaitsLanding");
+}
+
+@Override
+public String toJson() {
         return of(this).toString();
     }
 

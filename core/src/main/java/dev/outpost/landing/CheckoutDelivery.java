@@ -1,10 +1,11 @@
-package dev.outpost.lifecycle;
+package dev.outpost.landing;
 
+import dev.outpost.store.OwnedRun;
+import dev.outpost.state.RunRecord;
 import static java.util.Objects.requireNonNull;
 
 import dev.outpost.git.CheckoutUpdate;
 import dev.outpost.git.Names;
-import dev.outpost.store.RunRecord;
 import dev.outpost.workspace.Part;
 import dev.outpost.workspace.Plan;
 import dev.outpost.workspace.Snapshot;

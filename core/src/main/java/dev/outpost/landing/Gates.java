@@ -1,3 +1,15 @@
+package dev.outpost.landing;
+
+import dev.outpost.io.Cancellation;
+import java.util.function.Function;
+import dev.outpost.state.LandingState;
+import java.util.LinkedHashSet;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import dev.outpost.result.OutpostException;
+import dev.outpost.store.OwnedRun;
+import java.util.Set;
 /** Takes work through a run's gates. Only the user overrides one, and the record then says so. */
 public final class Gates {
     private final OwnedRun run;

@@ -1,3 +1,12 @@
+package dev.outpost.landing;
+
+import dev.outpost.git.Branch;
+import dev.outpost.job.BranchMode;
+import java.util.Optional;
+import dev.outpost.store.OwnedRun;
+import dev.outpost.workspace.Plan;
+import dev.outpost.git.Repository;
+import dev.outpost.state.RunRecord;
 /** The branches {@code outpost/job-ID}, on which the user finds commits that did not land. */
 public final class JobBranches {
     private final OwnedRun run;

@@ -1,3 +1,24 @@
+package dev.outpost.landing;
+
+import java.util.ArrayList;
+import dev.outpost.git.Branch;
+import dev.outpost.job.BranchMode;
+import dev.outpost.io.Cancellation;
+import dev.outpost.result.ErrorCode;
+import java.util.HashSet;
+import dev.outpost.io.HostFailures;
+import dev.outpost.state.LandingState;
+import java.util.List;
+import dev.outpost.io.Lock;
+import java.util.Objects;
+import dev.outpost.result.OutpostException;
+import dev.outpost.store.OwnedRun;
+import dev.outpost.workspace.Part;
+import dev.outpost.event.Phase;
+import dev.outpost.workspace.Plan;
+import dev.outpost.git.Repository;
+import dev.outpost.state.Step;
+import static java.util.Objects.requireNonNull;
 /** Brings work that is already safe in the run's refs to a branch, if it passes the gates. One object makes one attempt. */
 public final class Landing {
     private final OwnedRun run;

@@ -1,3 +1,21 @@
+package dev.outpost.landing;
+
+import java.util.ArrayList;
+import java.util.HashSet;
+import dev.outpost.state.Leftover;
+import java.util.List;
+import dev.outpost.git.Names;
+import java.util.Objects;
+import dev.outpost.state.Outcome;
+import dev.outpost.store.OwnedRun;
+import dev.outpost.workspace.Part;
+import dev.outpost.workspace.Plan;
+import dev.outpost.git.Repository;
+import dev.outpost.state.RunRecord;
+import dev.outpost.workspace.Snapshot;
+import dev.outpost.state.Step;
+import dev.outpost.git.UserFiles;
+import static java.util.Objects.requireNonNull;
 /** Works out what a run leaves behind: what did not land, and what the user should be told. */
 public final class Leftovers {
     private final OwnedRun run;

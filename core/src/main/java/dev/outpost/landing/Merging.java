@@ -1,3 +1,20 @@
+package dev.outpost.landing;
+
+import dev.outpost.git.Branch;
+import dev.outpost.job.BranchMode;
+import dev.outpost.io.Cancellation;
+import dev.outpost.result.ErrorCode;
+import java.util.function.Function;
+import dev.outpost.state.LandingState;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import dev.outpost.result.OutpostException;
+import dev.outpost.store.OwnedRun;
+import dev.outpost.workspace.Part;
+import dev.outpost.workspace.Plan;
+import dev.outpost.git.Quarantine;
+import dev.outpost.git.Repository;
 /** Works out the commit that a branch must move to, and has the gates judge it. It moves nothing. */
 final class Merging {
     private final OwnedRun run;

@@ -1,3 +1,26 @@
+package dev.outpost.lifecycle;
+
+import dev.outpost.turn.AttachedTurn;
+import dev.outpost.job.Attachment;
+import dev.outpost.io.Background;
+import dev.outpost.io.Cancellation;
+import java.util.function.Consumer;
+import java.time.Duration;
+import dev.outpost.provider.Host;
+import dev.outpost.io.HostFailures;
+import dev.outpost.state.Identity;
+import dev.outpost.turn.Interaction;
+import dev.outpost.job.Job;
+import org.jspecify.annotations.Nullable;
+import dev.outpost.document.Option;
+import dev.outpost.store.OwnedRun;
+import dev.outpost.sandbox.PreparedAgent;
+import dev.outpost.result.Result;
+import dev.outpost.run.Run;
+import dev.outpost.run.Sandbox;
+import dev.outpost.job.SandboxOptions;
+import dev.outpost.job.Task;
+import dev.outpost.turn.TurnLoop;
 /** The ways to start a run. Each is the same steps of a {@link Session}. */
 public record Dispatch(Host host, Features features) {
     public Run start(Job job) {

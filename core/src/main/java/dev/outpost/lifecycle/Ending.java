@@ -1,3 +1,29 @@
+package dev.outpost.lifecycle;
+
+import dev.outpost.sandbox.Allocation;
+import dev.outpost.io.Cancellation;
+import java.util.function.Consumer;
+import java.time.Duration;
+import dev.outpost.result.ErrorCode;
+import dev.outpost.store.ExposedCheckouts;
+import dev.outpost.io.HostFailures;
+import dev.outpost.state.Identity;
+import java.time.Instant;
+import dev.outpost.landing.JobBranches;
+import dev.outpost.landing.Landing;
+import dev.outpost.state.LandingState;
+import dev.outpost.landing.Leftovers;
+import org.jspecify.annotations.Nullable;
+import dev.outpost.result.OutpostException;
+import dev.outpost.store.OwnedRun;
+import dev.outpost.event.Phase;
+import dev.outpost.sandbox.Resource;
+import dev.outpost.result.Result;
+import dev.outpost.state.RunRecord;
+import dev.outpost.result.Status;
+import dev.outpost.state.Step;
+import java.util.function.UnaryOperator;
+import static java.util.Objects.requireNonNull;
 /**
  * Takes the steps that a run's record says are due, for its owner and for recovery alike. Each step is tried even if an earlier
  * one failed, and the first failure is the run's.

@@ -1,5 +1,9 @@
 package dev.outpost.lifecycle;
 
+import dev.outpost.io.Cancellation;
+import dev.outpost.turn.Interaction;
+import dev.outpost.store.OwnedRun;
+import dev.outpost.turn.Steering;
 import dev.outpost.io.Threads;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;

@@ -1,3 +1,9 @@
+package dev.outpost.lifecycle;
+
+import dev.outpost.state.Identity;
+import org.jspecify.annotations.Nullable;
+import dev.outpost.workspace.Origin;
+import dev.outpost.git.Repository;
 /**
  * How a run differs as a member of a group. It has the group's job, even if it resumes an earlier run.
  *

@@ -1,3 +1,30 @@
+package dev.outpost.lifecycle;
+
+import dev.outpost.turn.AttachedTurn;
+import dev.outpost.job.Attachment;
+import dev.outpost.io.Background;
+import dev.outpost.job.BranchMode;
+import dev.outpost.io.Cancellation;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.time.Duration;
+import dev.outpost.result.ErrorCode;
+import dev.outpost.run.Execution;
+import dev.outpost.provider.Host;
+import dev.outpost.io.HostFailures;
+import dev.outpost.turn.Interaction;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import dev.outpost.document.Option;
+import dev.outpost.result.OutpostException;
+import dev.outpost.store.OwnedRun;
+import dev.outpost.sandbox.PreparedAgent;
+import dev.outpost.result.Result;
+import dev.outpost.run.Run;
+import dev.outpost.run.Sandbox;
+import dev.outpost.job.SandboxOptions;
+import dev.outpost.job.Task;
+import dev.outpost.turn.TurnLoop;
 /** A session that stays open between the steps that its user asks for. */
 final class OpenSandbox implements Sandbox {
     private final Host host;

@@ -1,3 +1,29 @@
+package dev.outpost.lifecycle;
+
+import dev.outpost.sandbox.Allocation;
+import java.util.concurrent.CompletableFuture;
+import java.time.Duration;
+import dev.outpost.result.ErrorCode;
+import dev.outpost.job.Job;
+import dev.outpost.document.JobDocument;
+import dev.outpost.document.JobVariables;
+import dev.outpost.landing.Landing;
+import java.util.List;
+import dev.outpost.result.OutpostException;
+import dev.outpost.store.OwnedRun;
+import dev.outpost.provider.Placement;
+import dev.outpost.sandbox.PreparedAgent;
+import dev.outpost.result.Result;
+import dev.outpost.state.RunRecord;
+import dev.outpost.store.RunSecrets;
+import dev.outpost.provider.SandboxProvider;
+import dev.outpost.state.SandboxState;
+import dev.outpost.state.SecretState;
+import dev.outpost.result.Status;
+import dev.outpost.state.Step;
+import dev.outpost.settings.StoredJob;
+import java.util.concurrent.TimeUnit;
+import java.io.UncheckedIOException;
 /** Ends a run whose owner could not: the same steps as any ending, taken by another process. */
 public final class Recovery {
     private static final Duration TIME_FOR_ORPHANS = Duration.ofSeconds(30);

@@ -1,3 +1,21 @@
+package dev.outpost.lifecycle;
+
+import dev.outpost.document.Declaration;
+import dev.outpost.result.ErrorCode;
+import dev.outpost.provider.Host;
+import dev.outpost.state.Identity;
+import dev.outpost.job.Job;
+import dev.outpost.document.JobDocument;
+import dev.outpost.settings.JobResolver;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import dev.outpost.document.Option;
+import java.util.Optional;
+import dev.outpost.result.OutpostException;
+import dev.outpost.sandbox.PreparedAgent;
+import dev.outpost.store.RunStore;
+import dev.outpost.job.Task;
+import dev.outpost.turn.TurnLoop;
 /**
  * A job as it is about to run: complete, with the values of its variables.
  *

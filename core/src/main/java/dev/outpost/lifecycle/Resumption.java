@@ -1,3 +1,36 @@
+package dev.outpost.lifecycle;
+
+import java.util.ArrayList;
+import dev.outpost.job.BranchMode;
+import dev.outpost.state.Check;
+import dev.outpost.sandbox.CollectedWork;
+import dev.outpost.result.ErrorCode;
+import java.util.HashMap;
+import dev.outpost.provider.Host;
+import dev.outpost.document.JobDocument;
+import dev.outpost.document.JobJson;
+import tools.jackson.databind.JsonNode;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import dev.outpost.document.Option;
+import dev.outpost.result.OutpostException;
+import dev.outpost.store.OwnedRun;
+import dev.outpost.workspace.Plan;
+import dev.outpost.sandbox.PreparedAgent;
+import dev.outpost.git.Repository;
+import dev.outpost.state.RunRecord;
+import dev.outpost.store.RunStore;
+import java.util.Set;
+import dev.outpost.workspace.Snapshot;
+import dev.outpost.result.Status;
+import dev.outpost.settings.StoredJob;
+import java.util.stream.Stream;
+import dev.outpost.workspace.TargetMerge;
+import dev.outpost.state.TaskState;
+import dev.outpost.sandbox.Transcripts;
+import java.io.UncheckedIOException;
+import static java.util.Objects.requireNonNull;
 /** An earlier run whose work and conversation a new run continues. */
 final class Resumption {
     private final Host host;

@@ -1,3 +1,56 @@
+package dev.outpost.lifecycle;
+
+import dev.outpost.turn.AgentInstall;
+import dev.outpost.sandbox.Allocation;
+import java.util.ArrayList;
+import dev.outpost.git.Branch;
+import dev.outpost.job.BranchMode;
+import dev.outpost.job.Brief;
+import dev.outpost.io.Cancellation;
+import dev.outpost.workspace.Collector;
+import dev.outpost.provider.Command;
+import dev.outpost.workspace.Copies;
+import java.time.Duration;
+import dev.outpost.event.Event;
+import dev.outpost.run.Execution;
+import dev.outpost.store.ExposedCheckouts;
+import dev.outpost.io.FileTrees;
+import dev.outpost.landing.Gates;
+import dev.outpost.workspace.Guest;
+import dev.outpost.provider.Host;
+import dev.outpost.state.Identity;
+import java.time.Instant;
+import dev.outpost.turn.Interaction;
+import dev.outpost.document.JobDocument;
+import dev.outpost.landing.Landing;
+import java.util.List;
+import dev.outpost.io.Lock;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import dev.outpost.document.Option;
+import java.util.Optional;
+import dev.outpost.result.OutpostException;
+import dev.outpost.store.OwnedRun;
+import dev.outpost.event.Phase;
+import dev.outpost.workspace.Plan;
+import dev.outpost.workspace.Planner;
+import dev.outpost.sandbox.PreparedAgent;
+import dev.outpost.sandbox.Provisioning;
+import dev.outpost.git.Repository;
+import dev.outpost.sandbox.Resource;
+import dev.outpost.result.Result;
+import dev.outpost.state.RunRecord;
+import dev.outpost.store.RunSecrets;
+import dev.outpost.store.RunStore;
+import dev.outpost.job.SandboxOptions;
+import dev.outpost.provider.SandboxProvider;
+import dev.outpost.state.SandboxState;
+import dev.outpost.workspace.Snapshot;
+import dev.outpost.settings.StoredJob;
+import dev.outpost.io.Tail;
+import dev.outpost.job.Task;
+import java.util.function.UnaryOperator;
 /** The steps of a run, from which every entry point is built. One thread calls them at a time. */
 final class Session {
     private final Features features;
@@ -35,7 +88,8 @@ final class Session {
         Copies copies = Copies.checked(repository, plan, job.texts(Option.COPY));
         List<Resource> resources = features.resources(host, options, plan, agent == null ? new Features.Use.Open() : new Features.Use.Task(agent));
         SandboxProvider provider = options.sandboxProvider();
-        Identity identity = new Identity(Instant.now().toString(), "", member.role(), request.resumedId(), List.of());
+        String startedOn = plan.mode() == BranchMode.Kind.NAMED ? repository.branch().orElse(null) : null;
+Identity identity = new Identity(Instant.now().toString(), "", member.role(), startedOn, request.resumedId(), List.of());
         OwnedRun run = OwnedRun.draft(
                 host, RunRecord.begun(identity, plan, SandboxState.planned(provider.name(), provider.locate(host, "outpost-" + id))), options.listener());
         Session session = new Session(features, run, options, copies, resources, member.score());

@@ -1,3 +1,16 @@
+package dev.outpost.lifecycle;
+
+import dev.outpost.job.BranchMode;
+import dev.outpost.io.Cancellation;
+import dev.outpost.result.ErrorCode;
+import dev.outpost.landing.Gates;
+import dev.outpost.turn.Interaction;
+import dev.outpost.document.Option;
+import java.util.Optional;
+import dev.outpost.result.OutpostException;
+import dev.outpost.store.OwnedRun;
+import dev.outpost.state.RunRecord;
+import dev.outpost.job.Task;
 /** One task from its brief until its result has passed the gates and landed, with the further turns that they call for. */
 record TaskLoop(Session session, Task task, Interaction interaction, Goal goal, boolean carriesOn) {
     /** What becomes of work that passes. */

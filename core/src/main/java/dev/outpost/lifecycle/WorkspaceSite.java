@@ -1,3 +1,13 @@
+package dev.outpost.lifecycle;
+
+import dev.outpost.sandbox.Allocation;
+import dev.outpost.io.Cancellation;
+import java.util.function.Function;
+import dev.outpost.landing.Gate;
+import dev.outpost.workspace.Guest;
+import java.util.Map;
+import dev.outpost.store.OwnedRun;
+import dev.outpost.store.Visitors;
 /** Lets gates run commands in the agent's own workspace, where its build's caches are. */
 record WorkspaceSite(OwnedRun run, Allocation allocation, Map<String, String> environment) implements Gate.Site {
     @Override

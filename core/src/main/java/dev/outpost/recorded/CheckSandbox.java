@@ -1,3 +1,26 @@
+package dev.outpost.recorded;
+
+import dev.outpost.sandbox.Allocation;
+import dev.outpost.io.Cancellation;
+import dev.outpost.workspace.Copies;
+import dev.outpost.lifecycle.Features;
+import java.util.function.Function;
+import dev.outpost.landing.Gate;
+import dev.outpost.workspace.Guest;
+import dev.outpost.io.HostFailures;
+import dev.outpost.job.Job;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import dev.outpost.document.Option;
+import dev.outpost.store.OwnedRun;
+import dev.outpost.event.Phase;
+import dev.outpost.workspace.Plan;
+import dev.outpost.sandbox.Provisioning;
+import dev.outpost.lifecycle.Recovery;
+import dev.outpost.sandbox.Resource;
+import dev.outpost.store.RunSecrets;
+import dev.outpost.job.SandboxOptions;
+import java.util.function.Supplier;
 /** A new sandbox in which gates judge the work of a run that has ended. It starts only when one of them needs it. */
 final class CheckSandbox implements Gate.Site, AutoCloseable {
     private final OwnedRun run;

@@ -1,5 +1,6 @@
-package dev.outpost.lifecycle;
+package dev.outpost.recorded;
 
+import dev.outpost.state.RunRecord;
 import dev.outpost.git.Branch;
 import dev.outpost.git.Bundle;
 import dev.outpost.git.Git;
@@ -8,7 +9,6 @@ import dev.outpost.provider.Lease;
 import dev.outpost.provider.SandboxProvider;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
-import dev.outpost.store.RunRecord;
 import dev.outpost.workspace.Collector;
 import dev.outpost.workspace.Part;
 import dev.outpost.workspace.Plan;

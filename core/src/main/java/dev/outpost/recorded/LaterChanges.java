@@ -1,3 +1,24 @@
+package dev.outpost.recorded;
+
+import dev.outpost.git.Branch;
+import java.util.stream.Collectors;
+import java.nio.file.Files;
+import java.util.HashMap;
+import java.util.HashSet;
+import dev.outpost.provider.Host;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import dev.outpost.result.OutpostException;
+import java.nio.file.Path;
+import dev.outpost.git.Repository;
+import dev.outpost.state.RunRecord;
+import dev.outpost.store.RunStore;
+import java.util.Set;
+import dev.outpost.state.Step;
+import java.io.UncheckedIOException;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 /** Brings records up to date with what happened after their runs: a merge by hand, or the pruning of a later run. It writes nothing. */
 final class LaterChanges {
     private record Target(Repository.Location repository, String branch) {}
@@ -30,8 +51,8 @@ final class LaterChanges {
 
     /** The branch on which the run's commits are still missing, as far as its record knows. */
     private static Optional<Target> target(RunRecord record) {
-        boolean waiting = record.nextStep() == Step.NOTHING && !record.work().commits().isEmpty() && !record.tip().equals(record.landing().landed());
-        return Optional.ofNullable(waiting ? record.plan().target() : null).map(branch -> new Target(record.plan().root().location(), branch));
+        boolean waiting = record.nextStep() == Step.NOTHING && record.continuedBy(null).awaitsLanding();
+return record.usersBranch().filter(branch -> waiting).map(branch -> new Target(record.plan().root().location(), branch));
     }
 
     /** Those of the commits that the branch holds, with one call of Git for all. */

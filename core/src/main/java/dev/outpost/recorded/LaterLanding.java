@@ -1,3 +1,37 @@
+package dev.outpost.recorded;
+
+import dev.outpost.job.BranchMode;
+import dev.outpost.io.Cancellation;
+import dev.outpost.state.Check;
+import dev.outpost.sandbox.CollectedWork;
+import dev.outpost.workspace.Collector;
+import dev.outpost.lifecycle.Dispatch;
+import dev.outpost.result.ErrorCode;
+import dev.outpost.store.ExposedCheckouts;
+import dev.outpost.landing.Gates;
+import dev.outpost.job.Job;
+import dev.outpost.document.JobDocument;
+import dev.outpost.settings.JobResolver;
+import dev.outpost.run.LandOptions;
+import dev.outpost.landing.Landing;
+import dev.outpost.state.LandingState;
+import dev.outpost.landing.Leftovers;
+import java.util.Map;
+import java.util.Objects;
+import dev.outpost.document.Option;
+import java.util.Optional;
+import dev.outpost.result.OutpostException;
+import dev.outpost.store.OwnedRun;
+import dev.outpost.workspace.Plan;
+import dev.outpost.lifecycle.Recovery;
+import dev.outpost.result.Result;
+import dev.outpost.state.RunRecord;
+import dev.outpost.gate.SecretGuard;
+import dev.outpost.workspace.Snapshot;
+import dev.outpost.result.Status;
+import dev.outpost.settings.StoredJob;
+import java.util.function.UnaryOperator;
+import dev.outpost.state.Work;
 /** Lands the work of a run that has ended, through the gates of its stored job. */
 final class LaterLanding {
     private final OwnedRun run;
@@ -100,7 +134,8 @@ final class LaterLanding {
         boolean onOwnBranch = plan.mode() == BranchMode.Kind.NAMED && record.tip().equals(record.landing().landed());
         return Optional.ofNullable(onOwnBranch ? null : plan.target())
                 .or(() -> Optional.ofNullable(record.landing().integratedInto()))
-                .or(run.repository()::branch)
+                .or(() -> record.usersBranch().filter(branch -> run.repository().resolve("refs/heads/" + branch).isPresent()))
+.or(run.repository()::branch)
                 .orElseThrow(() -> new OutpostException(
                         ErrorCode.INVALID_INPUT, "HEAD is detached.", "Switch to the branch that should get the work."));
     }

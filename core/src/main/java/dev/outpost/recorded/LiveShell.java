@@ -1,5 +1,9 @@
-package dev.outpost.lifecycle;
+package dev.outpost.recorded;
 
+import dev.outpost.resource.ProxiedLease;
+import dev.outpost.state.RunRecord;
+import dev.outpost.state.SandboxState;
+import dev.outpost.turn.Terminals;
 import dev.outpost.gateway.Relay;
 import dev.outpost.io.Lock;
 import dev.outpost.provider.Command;
@@ -9,7 +13,6 @@ import dev.outpost.provider.SandboxProvider;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
 import dev.outpost.result.Status;
-import dev.outpost.store.RunRecord;
 import dev.outpost.store.RunStore;
 import dev.outpost.store.Visitors;
 import dev.outpost.workspace.Workspace;

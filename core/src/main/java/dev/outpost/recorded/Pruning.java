@@ -1,5 +1,8 @@
-package dev.outpost.lifecycle;
+package dev.outpost.recorded;
 
+import dev.outpost.sandbox.Allocation;
+import dev.outpost.store.OwnedRun;
+import dev.outpost.state.RunRecord;
 import dev.outpost.git.Branch;
 import dev.outpost.git.Repository;
 import dev.outpost.provider.Host;
@@ -8,7 +11,6 @@ import dev.outpost.result.OutpostException;
 import dev.outpost.result.Status;
 import dev.outpost.run.Retention;
 import dev.outpost.store.ExposedCheckouts;
-import dev.outpost.store.RunRecord;
 import dev.outpost.workspace.Part;
 import dev.outpost.workspace.Plan;
 import dev.outpost.workspace.Snapshot;

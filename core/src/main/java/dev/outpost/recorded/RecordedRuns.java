@@ -1,3 +1,44 @@
+package dev.outpost.recorded;
+
+import java.util.ArrayList;
+import dev.outpost.io.Background;
+import java.util.function.BiFunction;
+import dev.outpost.io.Cancellation;
+import java.util.Comparator;
+import java.util.function.Consumer;
+import dev.outpost.run.Delivery;
+import dev.outpost.lifecycle.Dispatch;
+import java.time.Duration;
+import dev.outpost.result.ErrorCode;
+import dev.outpost.event.Event;
+import java.util.function.Function;
+import dev.outpost.store.GroupStore;
+import dev.outpost.provider.Host;
+import dev.outpost.io.HostFailures;
+import java.time.Instant;
+import dev.outpost.run.LandOptions;
+import dev.outpost.landing.Landing;
+import dev.outpost.landing.Leftovers;
+import java.util.List;
+import dev.outpost.store.LogReader;
+import dev.outpost.lifecycle.MailboxServer;
+import dev.outpost.result.OutpostException;
+import java.io.OutputStream;
+import dev.outpost.store.OwnedRun;
+import java.nio.file.Path;
+import dev.outpost.catalog.Providers;
+import dev.outpost.lifecycle.Recovery;
+import dev.outpost.result.Result;
+import dev.outpost.run.Retention;
+import dev.outpost.state.RunRecord;
+import dev.outpost.store.RunStore;
+import dev.outpost.run.Runs;
+import dev.outpost.provider.SandboxProvider;
+import dev.outpost.gate.SecretGuard;
+import dev.outpost.workspace.SpareTrees;
+import dev.outpost.state.Step;
+import java.util.stream.Stream;
+import java.util.function.UnaryOperator;
 /** {@link Runs} over the state directory. Whatever changes a run first becomes its owner. */
 public final class RecordedRuns implements Runs {
     private final Dispatch dispatch;

@@ -1,3 +1,12 @@
+package dev.outpost.resource;
+
+import dev.outpost.sandbox.Brokering;
+import dev.outpost.provider.Diagnosis;
+import dev.outpost.provider.Host;
+import dev.outpost.job.Job;
+import dev.outpost.sandbox.PreparedAgent;
+import dev.outpost.gateway.Relay;
+import dev.outpost.job.SandboxOptions;
 /** Checks a job's credential and its way to the model, with the rules that a run applies. It contacts no model. */
 public final class AgentDiagnosis {
     private AgentDiagnosis() {}

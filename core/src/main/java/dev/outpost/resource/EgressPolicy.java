@@ -1,6 +1,13 @@
-package dev.outpost.lifecycle;
+package dev.outpost.resource;
 
-import dev.outpost.agent.AgentDriver;
+import dev.outpost.agent.driver.AgentDriver;
+import dev.outpost.sandbox.Allocation;
+import dev.outpost.sandbox.Brokering;
+import dev.outpost.workspace.Guest;
+import dev.outpost.store.OwnedRun;
+import dev.outpost.sandbox.PreparedAgent;
+import dev.outpost.sandbox.Resource;
+import dev.outpost.state.SandboxState;
 import dev.outpost.job.Egress;
 import dev.outpost.job.SandboxOptions;
 import dev.outpost.provider.Capabilities;
@@ -11,7 +18,6 @@ import dev.outpost.provider.Placement;
 import dev.outpost.provider.SandboxSpec;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
-import dev.outpost.store.RunRecord;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;

@@ -1,5 +1,8 @@
-package dev.outpost.lifecycle;
+package dev.outpost.resource;
 
+import dev.outpost.sandbox.Brokering;
+import dev.outpost.store.OwnedRun;
+import dev.outpost.sandbox.PreparedAgent;
 import dev.outpost.event.Event;
 import dev.outpost.gateway.Broker;
 import dev.outpost.gateway.Gateway;

@@ -1,5 +1,6 @@
-package dev.outpost.lifecycle;
+package dev.outpost.resource;
 
+import dev.outpost.sandbox.CommandPrefix;
 import dev.outpost.io.Scripts;
 import dev.outpost.provider.Command;
 import dev.outpost.provider.Lease;

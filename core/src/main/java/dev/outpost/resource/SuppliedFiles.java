@@ -1,5 +1,8 @@
-package dev.outpost.lifecycle;
+package dev.outpost.resource;
 
+import dev.outpost.store.OwnedRun;
+import dev.outpost.sandbox.Resource;
+import dev.outpost.provider.SandboxSpec;
 import dev.outpost.io.FileTrees;
 import dev.outpost.io.Links;
 import dev.outpost.job.SandboxOptions;
@@ -9,7 +12,6 @@ import dev.outpost.provider.Mount;
 import dev.outpost.provider.Placement;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
-import dev.outpost.store.RunRecord;
 import dev.outpost.workspace.Guest;
 import java.io.FileInputStream;
 import java.io.IOException;

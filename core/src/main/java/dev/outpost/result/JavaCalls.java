@@ -1,3 +1,10 @@
+package dev.outpost.result;
+
+import java.util.stream.Collectors;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.regex.Pattern;
 /** Words an option or a command as the Java call that does the same. */
 final class JavaCalls {
     /** The options that have no builder method of their own name. */

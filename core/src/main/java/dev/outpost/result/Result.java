@@ -74,6 +74,9 @@ Optional<String> continuedBy();
 /** The branch that holds the commits, once they are on one. The user may have merged them by hand. */
 Optional<String> deliveredTo();
 
+/** Whether it has commits that are not on the branch from which the user started it, and that no later run took over. */
+boolean awaitsLanding();
+
 /** The document that {@code outpost show --json} prints. */
 String toJson();
 

@@ -63,7 +63,7 @@ void follow(String run, long cursor, Consumer<Event> listener);
 
     /**
      * Lands the work that a run kept on the branch it was meant for, as safely as the run itself would have. Work that is on its
- * named branch already is merged into the branch that is checked out. The job's check runs in a new sandbox, unless it has
+ * named branch already is merged into the branch from which the user started it. The job's check runs in a new sandbox, unless it has
  * passed on exactly what would land. Work that holds a secret or changes a protected file is refused.
      */
     default Result land(String run) {

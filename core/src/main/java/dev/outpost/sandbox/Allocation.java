@@ -1,3 +1,44 @@
+package dev.outpost.sandbox;
+
+import java.util.function.BiConsumer;
+import dev.outpost.io.Cancellation;
+import dev.outpost.workspace.Collector;
+import java.util.concurrent.CompletableFuture;
+import dev.outpost.workspace.Copies;
+import java.time.Duration;
+import dev.outpost.result.ErrorCode;
+import java.util.concurrent.Executors;
+import dev.outpost.io.FileTrees;
+import java.nio.file.Files;
+import dev.outpost.workspace.Guest;
+import dev.outpost.io.HostFailures;
+import dev.outpost.provider.Lease;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import dev.outpost.document.Option;
+import java.util.Optional;
+import dev.outpost.result.OutpostException;
+import dev.outpost.store.OwnedRun;
+import java.nio.file.Path;
+import dev.outpost.event.Phase;
+import dev.outpost.provider.Placement;
+import dev.outpost.workspace.Plan;
+import dev.outpost.workspace.Recycling;
+import dev.outpost.state.RunRecord;
+import dev.outpost.store.RunStore;
+import dev.outpost.job.SandboxOptions;
+import dev.outpost.provider.SandboxProvider;
+import dev.outpost.provider.SandboxSpec;
+import dev.outpost.state.SandboxState;
+import dev.outpost.workspace.Snapshot;
+import dev.outpost.workspace.Stage;
+import dev.outpost.state.Step;
+import java.util.function.Supplier;
+import dev.outpost.io.Threads;
+import java.util.concurrent.TimeUnit;
+import dev.outpost.workspace.Workspace;
+import static java.util.Objects.requireNonNull;
 /** A run's sandbox and workspace, with their resources. They are released only once their work is in a ref. */
 public final class Allocation {
     /** The sandbox lives this much longer than the run's limit, so that the owner ends the run before the provider does. */

@@ -1,6 +1,8 @@
-package dev.outpost.lifecycle;
+package dev.outpost.sandbox;
 
-import dev.outpost.agent.AgentDriver;
+import dev.outpost.agent.driver.AgentDriver;
+import dev.outpost.provider.Capabilities;
+import dev.outpost.document.Option;
 import dev.outpost.gateway.Gateway;
 import dev.outpost.gateway.Relay;
 import dev.outpost.job.Egress;

@@ -1,5 +1,6 @@
-package dev.outpost.lifecycle;
+package dev.outpost.sandbox;
 
+import dev.outpost.store.OwnedRun;
 import dev.outpost.io.HostFailures;
 import dev.outpost.io.Threads;
 import dev.outpost.workspace.Collector;

@@ -1,3 +1,17 @@
+package dev.outpost.sandbox;
+
+import dev.outpost.job.BranchMode;
+import java.util.HashMap;
+import dev.outpost.git.History;
+import java.util.List;
+import java.util.Map;
+import dev.outpost.store.OwnedRun;
+import dev.outpost.workspace.Plan;
+import dev.outpost.git.Repository;
+import dev.outpost.workspace.Snapshot;
+import dev.outpost.workspace.TargetMerge;
+import dev.outpost.state.Work;
+import static java.util.Objects.requireNonNull;
 /** Records work that has reached a run's refs, with its commits and its size. */
 public final class CollectedWork {
     private CollectedWork() {}

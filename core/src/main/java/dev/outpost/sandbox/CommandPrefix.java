@@ -1,4 +1,4 @@
-package dev.outpost.lifecycle;
+package dev.outpost.sandbox;
 
 import dev.outpost.provider.Command;
 import java.util.ArrayList;

@@ -1,3 +1,16 @@
+package dev.outpost.sandbox;
+
+import dev.outpost.agent.Agent;
+import dev.outpost.agent.driver.AgentContext;
+import dev.outpost.agent.driver.AgentDriver;
+import dev.outpost.agent.driver.DrivenAgent;
+import dev.outpost.provider.Host;
+import java.util.Optional;
+import dev.outpost.store.OwnedRun;
+import java.nio.file.Path;
+import dev.outpost.provider.Placement;
+import dev.outpost.store.RunSecrets;
+import dev.outpost.job.SandboxOptions;
 /**
  * An agent with its credential chosen. Making one allocates nothing.
  *

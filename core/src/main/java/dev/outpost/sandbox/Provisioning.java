@@ -1,3 +1,25 @@
+package dev.outpost.sandbox;
+
+import dev.outpost.job.BranchMode;
+import dev.outpost.io.Cancellation;
+import java.util.concurrent.CompletableFuture;
+import dev.outpost.workspace.Copies;
+import java.time.Duration;
+import dev.outpost.result.ErrorCode;
+import dev.outpost.store.ExposedCheckouts;
+import java.util.List;
+import dev.outpost.git.NestedRepositories;
+import dev.outpost.document.Option;
+import java.util.Optional;
+import dev.outpost.result.OutpostException;
+import dev.outpost.store.OwnedRun;
+import java.nio.file.Path;
+import dev.outpost.event.Phase;
+import dev.outpost.workspace.Pins;
+import dev.outpost.provider.Placement;
+import dev.outpost.workspace.Plan;
+import dev.outpost.job.SandboxOptions;
+import dev.outpost.io.Threads;
 /** Makes a workspace and a sandbox that is ready for an agent or a check: checked out, with its resources and its setup. */
 public final class Provisioning {
     private final OwnedRun run;

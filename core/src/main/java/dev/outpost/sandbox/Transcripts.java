@@ -1,12 +1,13 @@
-package dev.outpost.lifecycle;
+package dev.outpost.sandbox;
 
+import dev.outpost.state.Conversations;
+import dev.outpost.store.OwnedRun;
 import dev.outpost.io.FileTrees;
 import dev.outpost.io.Scripts;
 import dev.outpost.io.Tail;
 import dev.outpost.provider.Command;
 import dev.outpost.provider.Lease;
 import dev.outpost.provider.Placement;
-import dev.outpost.store.RunRecord;
 import dev.outpost.store.RunStore;
 import dev.outpost.workspace.Guest;
 import java.io.FileInputStream;

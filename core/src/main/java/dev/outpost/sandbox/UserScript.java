@@ -1,5 +1,7 @@
-package dev.outpost.lifecycle;
+package dev.outpost.sandbox;
 
+import dev.outpost.io.Cancellation;
+import dev.outpost.io.Exits;
 import dev.outpost.event.Event;
 import dev.outpost.io.Lines;
 import dev.outpost.io.Tail;

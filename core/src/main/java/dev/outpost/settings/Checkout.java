@@ -1,4 +1,4 @@
-package dev.outpost.cli.settings;
+package dev.outpost.settings;
 
 import static java.util.Objects.requireNonNull;
 

@@ -1,3 +1,29 @@
+package dev.outpost.settings;
+
+import dev.outpost.catalog.Agents;
+import dev.outpost.result.ErrorCode;
+import dev.outpost.document.JobDocument;
+import dev.outpost.document.JobVariables;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.regex.Matcher;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import dev.outpost.document.Option;
+import java.util.Optional;
+import dev.outpost.result.OutpostException;
+import java.nio.file.Path;
+import java.util.regex.Pattern;
+import dev.outpost.provider.ProviderKey;
+import dev.outpost.catalog.Providers;
+import dev.outpost.io.Scripts;
+import java.util.Set;
+import dev.outpost.document.Source;
+import java.util.stream.Stream;
+import java.util.TreeMap;
+import dev.outpost.document.Value;
+import dev.outpost.document.Variable;
 /**
  * What a file in a checkout may set: {@code outpost.toml}, or a job document that lies there. An agent can edit such a file,
  * so it may hold only what gives the next agent no more of the host than the user's own settings do.

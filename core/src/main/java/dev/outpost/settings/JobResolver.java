@@ -1,3 +1,22 @@
+package dev.outpost.settings;
+
+import java.nio.file.Files;
+import dev.outpost.provider.Host;
+import dev.outpost.document.JobDocument;
+import dev.outpost.document.JobJson;
+import dev.outpost.document.JobVariables;
+import dev.outpost.io.Links;
+import java.util.List;
+import dev.outpost.document.Option;
+import java.util.Optional;
+import java.nio.file.Path;
+import dev.outpost.state.RunRecord;
+import dev.outpost.store.RunStore;
+import dev.outpost.document.Source;
+import java.util.stream.Stream;
+import java.util.function.Supplier;
+import dev.outpost.io.TextFiles;
+import static java.util.Objects.requireNonNull;
 /** Works out the job that runs, from what the caller gave and the sources beneath that. */
 public final class JobResolver {
     private final Host host;
@@ -16,7 +35,22 @@ public final class JobResolver {
                 Source.file(inCheckout ? Source.Kind.CHECKOUT_JOB_DOCUMENT : Source.Kind.JOB_DOCUMENT, file, Source.home(host.environment())));
     }
 
-    /** The given layers, weakest first, over the user's and the repository's settings, or over the job that they resume. */
+    /** Reads a job document that the user has piped in. */
+public JobDocument document(InputStream in) {
+    Source source = new Source(Source.Kind.JOB_DOCUMENT, "The job document", Path.of(""), Source.home(host.environment()));
+    return JobJson.read(TextFiles.read(in, source.place(), JobJson.LIMIT), source);
+}
+
+/** The document of a job, unless one of its texts holds a variable's value or another secret of this environment. */
+public ObjectNode printable(JobDocument job) {
+    Secrets secrets = new Secrets();
+    secrets.addLikely(host.environment());
+    JobVariables.named(job).forEach(variable -> host.variable(variable.name())
+            .ifPresent(value -> secrets.addVariable(variable.name(), value, SecretState.Origin.PASSED_ON)));
+    return JobJson.whole(job, text -> !secrets.maskSensitive(text).equals(text));
+}
+
+/** The given layers, weakest first, over the user's and the repository's settings, or over the job that they resume. */
     public JobDocument withSettings(List<JobDocument> given) {
         Optional<StoredJob> resumed = resumed(given);
         Path directory = resumed.map(StoredJob::repository)

@@ -1,3 +1,19 @@
+package dev.outpost.settings;
+
+import dev.outpost.catalog.Agents;
+import java.util.ArrayList;
+import dev.outpost.document.Declaration;
+import dev.outpost.result.ErrorCode;
+import dev.outpost.document.JobDocument;
+import java.util.List;
+import java.util.Map;
+import dev.outpost.document.Option;
+import java.util.Optional;
+import dev.outpost.result.OutpostException;
+import dev.outpost.catalog.Providers;
+import dev.outpost.document.Source;
+import java.util.TreeMap;
+import dev.outpost.document.Value;
 /** Merges a job's sources into one document, which names its agent and its sandbox and holds only what applies. */
 final class LayerMerge {
     private LayerMerge() {}

@@ -1,3 +1,18 @@
+package dev.outpost.settings;
+
+import java.util.ArrayList;
+import dev.outpost.document.DocumentReader;
+import dev.outpost.result.ErrorCode;
+import dev.outpost.store.ExposedCheckouts;
+import java.nio.file.Files;
+import dev.outpost.provider.Host;
+import dev.outpost.document.JobDocument;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import dev.outpost.result.OutpostException;
+import java.nio.file.Path;
+import dev.outpost.document.Source;
 /** The user's {@code config.toml} and the repository's {@code outpost.toml}. */
 public final class SettingsFiles {
     private static final String SECTIONS = "repository";

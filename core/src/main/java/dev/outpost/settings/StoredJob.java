@@ -1,3 +1,39 @@
+package dev.outpost.settings;
+
+import dev.outpost.catalog.Agents;
+import java.util.ArrayList;
+import java.util.function.BiFunction;
+import dev.outpost.job.BranchMode;
+import dev.outpost.state.Check;
+import java.util.stream.Collectors;
+import dev.outpost.document.DocumentReader;
+import dev.outpost.result.ErrorCode;
+import java.nio.file.Files;
+import java.util.HashMap;
+import java.util.HashSet;
+import dev.outpost.provider.Host;
+import dev.outpost.document.JobDocument;
+import dev.outpost.document.JobJson;
+import dev.outpost.document.JobVariables;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import dev.outpost.document.Option;
+import java.util.Optional;
+import dev.outpost.result.OutpostException;
+import dev.outpost.store.OwnedRun;
+import java.nio.file.Path;
+import dev.outpost.workspace.Plan;
+import dev.outpost.state.RunRecord;
+import dev.outpost.store.RunStore;
+import dev.outpost.state.SandboxState;
+import dev.outpost.state.SecretState;
+import dev.outpost.store.Secrets;
+import java.util.Set;
+import dev.outpost.document.Source;
+import java.util.stream.Stream;
+import java.util.function.Supplier;
+import dev.outpost.document.Variable;
 /** The job that is kept beside a run's record, from which a later command continues that run. */
 public final class StoredJob {
     private final Host host;

@@ -1,5 +1,6 @@
-package dev.outpost.cli.settings;
+package dev.outpost.settings;
 
+import dev.outpost.document.DocumentReader;
 import dev.outpost.io.TextFiles;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;

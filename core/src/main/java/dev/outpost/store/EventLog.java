@@ -1,3 +1,19 @@
+package dev.outpost.store;
+
+import java.util.function.Consumer;
+import dev.outpost.event.Event;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import dev.outpost.event.Phase;
+import java.io.RandomAccessFile;
+import java.util.function.UnaryOperator;
+import static java.nio.charset.StandardCharsets.UTF_8;
 /** Masks a run's events, appends them to its log, and passes them to the listener. A failure of either never fails the run. */
 public final class EventLog implements AutoCloseable {
     private static final int LONGEST_TEXT = 1 << 16;

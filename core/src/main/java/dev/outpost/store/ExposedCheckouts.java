@@ -1,5 +1,6 @@
 package dev.outpost.store;
 
+import dev.outpost.result.Remedy;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.outpost.git.Git;

@@ -1,3 +1,12 @@
+package dev.outpost.store;
+
+import java.util.ArrayDeque;
+import java.util.function.Consumer;
+import java.util.concurrent.CountDownLatch;
+import dev.outpost.event.Event;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
+import java.util.Queue;
 /** Calls a listener on a thread of its own, for one event at a time, so that it cannot hold up a run. */
 public final class ListenerQueue {
     /** In characters. Past it, output is left out until the listener has caught up. */

@@ -1,3 +1,27 @@
+package dev.outpost.store;
+
+import java.io.BufferedInputStream;
+import java.util.function.Consumer;
+import java.time.Duration;
+import dev.outpost.result.ErrorCode;
+import dev.outpost.event.Event;
+import java.io.FileInputStream;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.io.InputStream;
+import dev.outpost.io.Json;
+import dev.outpost.io.Lines;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
+import java.util.Objects;
+import dev.outpost.result.OutpostException;
+import java.nio.file.Path;
+import dev.outpost.json.ResultJson;
+import dev.outpost.result.Status;
+import java.util.stream.Stream;
+import dev.outpost.io.Threads;
+import java.io.UncheckedIOException;
 /** Reads a run's event log from a cursor, which is the number of bytes up to the end of an event's line. */
 public final class LogReader {
     private static final int LONGEST_LINE = 32 << 20;

@@ -1,5 +1,6 @@
 package dev.outpost.store;
 
+import dev.outpost.json.Fault;
 import dev.outpost.io.FileTrees;
 import dev.outpost.io.HostFailures;
 import dev.outpost.io.Json;

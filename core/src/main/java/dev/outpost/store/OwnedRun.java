@@ -1,3 +1,22 @@
+package dev.outpost.store;
+
+import java.util.ArrayDeque;
+import java.util.function.Consumer;
+import java.util.Deque;
+import dev.outpost.event.Event;
+import dev.outpost.provider.Host;
+import java.time.Instant;
+import dev.outpost.io.Lock;
+import java.util.Optional;
+import dev.outpost.result.OutpostException;
+import dev.outpost.workspace.Part;
+import dev.outpost.workspace.Plan;
+import dev.outpost.git.Quarantine;
+import dev.outpost.state.RecordTexts;
+import dev.outpost.git.Repository;
+import dev.outpost.state.RunRecord;
+import java.util.function.UnaryOperator;
+import java.io.UncheckedIOException;
 /** A run as its owner holds it: the one writer of its record and its log, with the locks that show the owner to be alive. */
 public final class OwnedRun implements AutoCloseable {
     private final Host host;

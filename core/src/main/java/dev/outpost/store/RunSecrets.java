@@ -1,3 +1,21 @@
+package dev.outpost.store;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import dev.outpost.io.FileTrees;
+import java.nio.file.Files;
+import dev.outpost.document.JobDocument;
+import dev.outpost.document.JobVariables;
+import java.util.List;
+import dev.outpost.document.Option;
+import java.nio.file.Path;
+import dev.outpost.provider.Placement;
+import dev.outpost.state.SecretState;
+import java.util.stream.Stream;
+import dev.outpost.document.SuppliedFile;
+import dev.outpost.document.Value;
+import dev.outpost.document.Variable;
+import static java.util.Objects.requireNonNull;
 /** Tells a run's owner the secrets that it must mask, and records them by name for later owners. */
 public final class RunSecrets {
     private static final int MOST_FILES_IN_A_FOLDER = 100;

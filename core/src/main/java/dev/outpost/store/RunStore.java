@@ -1,5 +1,8 @@
 package dev.outpost.store;
 
+import dev.outpost.state.Format1;
+import dev.outpost.state.RunRecord;
+import dev.outpost.state.Step;
 import static java.util.Objects.requireNonNull;
 
 import dev.outpost.event.Event;

@@ -1,5 +1,10 @@
 package dev.outpost.store;
 
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import dev.outpost.state.SecretState;
+import dev.outpost.io.SecretValues;
+import java.util.Set;
 import dev.outpost.io.FileTrees;
 import dev.outpost.io.Json;
 import dev.outpost.result.OutpostException;

@@ -1,6 +1,6 @@
 /**
  * What Outpost keeps on disk about runs: records, jobs, event logs and locks. Not exported.
- * Depends on {@code record}.
+ * Depends on {@code state}.
  */
 @NullMarked
 package dev.outpost.store;

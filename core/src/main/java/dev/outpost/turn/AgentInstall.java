@@ -1,8 +1,11 @@
-package dev.outpost.lifecycle;
+package dev.outpost.turn;
 
+import dev.outpost.agent.driver.AgentDriver;
+import dev.outpost.sandbox.CommandPrefix;
+import dev.outpost.io.Exits;
+import dev.outpost.document.Option;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.outpost.agent.AgentDriver;
 import dev.outpost.io.Program;
 import dev.outpost.io.Scripts;
 import dev.outpost.job.SandboxOptions;

@@ -1,8 +1,15 @@
-package dev.outpost.lifecycle;
+package dev.outpost.turn;
 
-import dev.outpost.agent.Dialogue;
-import dev.outpost.agent.SteeringMessage;
-import dev.outpost.agent.Turn;
+import dev.outpost.state.Conversations;
+import dev.outpost.agent.driver.Dialogue;
+import dev.outpost.io.Durations;
+import dev.outpost.io.Exits;
+import java.util.Objects;
+import dev.outpost.store.OwnedRun;
+import dev.outpost.sandbox.PreparedAgent;
+import dev.outpost.agent.driver.SteeringMessage;
+import dev.outpost.state.Tokens;
+import dev.outpost.agent.driver.Turn;
 import dev.outpost.event.Event;
 import dev.outpost.io.Lines;
 import dev.outpost.io.Tail;
@@ -12,7 +19,6 @@ import dev.outpost.provider.SandboxProcess;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
 import dev.outpost.result.Usage;
-import dev.outpost.store.RunRecord;
 import dev.outpost.workspace.Guest;
 import java.io.FilterOutputStream;
 import java.io.OutputStream;
@@ -244,7 +250,7 @@ spentBefore = continued == null ? Usage.NONE : Optional.ofNullable(continued.usa
 
     @Override
     public Usage ownShare(Usage total, Usage known) {
-Usage before = Objects.requireNonNullElseGet(spentBefore, () -> total.minus(known));
+Usage before = Objects.requireNonNullElseGet(spentBefore, () -> total.minus(known.total() > usage.total() ? known : usage));
 spentBefore = before;
 return total.minus(before);
 }

@@ -1,3 +1,22 @@
+package dev.outpost.turn;
+
+import dev.outpost.agent.driver.AgentDriver;
+import dev.outpost.job.Attachment;
+import dev.outpost.job.Brief;
+import dev.outpost.provider.Command;
+import dev.outpost.state.Conversations;
+import dev.outpost.run.Delivery;
+import dev.outpost.result.ErrorCode;
+import dev.outpost.io.Exits;
+import dev.outpost.provider.Host;
+import java.util.List;
+import java.util.Optional;
+import dev.outpost.result.OutpostException;
+import dev.outpost.store.OwnedRun;
+import dev.outpost.sandbox.PreparedAgent;
+import dev.outpost.job.SandboxOptions;
+import dev.outpost.agent.shell.ShellCommand;
+import dev.outpost.job.Task;
 /** A turn that the user takes at the terminal, in an agent's own interface or in a shell. */
 public final class AttachedTurn implements Interaction {
     private final PreparedAgent agent;

@@ -1,6 +1,8 @@
-package dev.outpost.lifecycle;
+package dev.outpost.turn;
 
-import dev.outpost.agent.Dialogue;
+import dev.outpost.agent.driver.Dialogue;
+import dev.outpost.io.Durations;
+import dev.outpost.store.OwnedRun;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
 import java.time.Duration;

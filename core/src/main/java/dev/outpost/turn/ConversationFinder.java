@@ -1,3 +1,16 @@
+package dev.outpost.turn;
+
+import dev.outpost.agent.driver.AgentDriver;
+import dev.outpost.provider.Command;
+import java.util.List;
+import java.util.regex.MatchResult;
+import java.util.Optional;
+import dev.outpost.result.OutpostException;
+import java.util.regex.Pattern;
+import dev.outpost.provider.Placement;
+import dev.outpost.io.Scripts;
+import java.util.stream.Stream;
+import dev.outpost.sandbox.Transcripts;
 /** Finds the conversation that an agent's own interface held. Outpost cannot read the screen, so it looks at the agent's files. */
 final class ConversationFinder {
     private static final String NEWEST = Scripts.load(ConversationFinder.class, "newest-conversation.sh");

@@ -1,5 +1,6 @@
-package dev.outpost.lifecycle;
+package dev.outpost.turn;
 
+import dev.outpost.io.Exits;
 import dev.outpost.io.Program;
 import dev.outpost.io.Tail;
 import dev.outpost.provider.Command;

@@ -1,4 +1,4 @@
-package dev.outpost.lifecycle;
+package dev.outpost.turn;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 

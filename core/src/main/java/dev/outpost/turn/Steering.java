@@ -1,6 +1,8 @@
-package dev.outpost.lifecycle;
+package dev.outpost.turn;
 
-import dev.outpost.agent.SteeringMessage;
+import dev.outpost.store.OwnedRun;
+import dev.outpost.sandbox.PreparedAgent;
+import dev.outpost.agent.driver.SteeringMessage;
 import dev.outpost.provider.Capabilities;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;

@@ -1,3 +1,16 @@
+package dev.outpost.turn;
+
+import dev.outpost.provider.Capabilities;
+import dev.outpost.result.ErrorCode;
+import java.util.HashMap;
+import dev.outpost.provider.Host;
+import java.util.Map;
+import dev.outpost.result.OutpostException;
+import java.util.regex.Pattern;
+import dev.outpost.provider.Placement;
+import dev.outpost.provider.SandboxProvider;
+import dev.outpost.io.Scripts;
+import dev.outpost.io.Tty;
 /** What every command that runs on the user's terminal needs. */
 public final class Terminals {
     /** Opens the user's shell, or else one that the sandbox has. */

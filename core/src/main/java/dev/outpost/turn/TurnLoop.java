@@ -1,3 +1,17 @@
+package dev.outpost.turn;
+
+import dev.outpost.job.Answer;
+import dev.outpost.provider.Capabilities;
+import dev.outpost.run.Delivery;
+import java.time.Duration;
+import dev.outpost.result.ErrorCode;
+import java.util.List;
+import dev.outpost.document.Option;
+import java.util.Optional;
+import dev.outpost.result.OutpostException;
+import dev.outpost.store.OwnedRun;
+import dev.outpost.sandbox.PreparedAgent;
+import dev.outpost.job.Task;
 /** Works through one task unattended: its passes, and the further turns that steering and a typed answer call for. */
 public final class TurnLoop implements Interaction {
     private static final String CARRY_ON =

@@ -1,5 +1,7 @@
 package dev.outpost.workspace;
 
+import dev.outpost.git.Branch;
+import java.util.Optional;
 import dev.outpost.job.BranchMode;
 import dev.outpost.provider.Placement;
 import java.util.List;

@@ -1,5 +1,6 @@
 package dev.outpost.workspace;
 
+import dev.outpost.document.Option;
 import static java.util.Objects.requireNonNull;
 
 import dev.outpost.git.Branch;

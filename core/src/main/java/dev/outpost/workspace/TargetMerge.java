@@ -1,3 +1,12 @@
+package dev.outpost.workspace;
+
+import java.util.ArrayList;
+import java.util.HashSet;
+import dev.outpost.provider.Host;
+import java.util.List;
+import dev.outpost.git.Quarantine;
+import dev.outpost.git.Repository;
+import static java.util.Objects.requireNonNull;
 /** Adjusts a plan for a merge of the user's branch in the workspace. */
 public final class TargetMerge {
     private final Plan plan;

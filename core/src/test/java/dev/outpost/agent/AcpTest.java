@@ -1,5 +1,6 @@
 package dev.outpost.agent;
 
+import dev.outpost.agent.driver.AgentDriver;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;

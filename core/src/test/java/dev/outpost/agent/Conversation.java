@@ -1,5 +1,8 @@
 package dev.outpost.agent;
 
+import dev.outpost.agent.driver.AgentContext;
+import dev.outpost.agent.driver.Dialogue;
+import dev.outpost.agent.driver.Turn;
 import dev.outpost.event.Event;
 import dev.outpost.job.Brief;
 import dev.outpost.result.OutpostException;
@@ -99,8 +102,8 @@ final class Conversation implements Turn {
     }
 
     @Override
-    public Usage spentBefore() {
-        return Usage.NONE;
+    public Usage ownShare(Usage total, Usage known) {
+return total;
     }
 
     @Override

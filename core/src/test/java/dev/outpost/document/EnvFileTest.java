@@ -1,4 +1,4 @@
-package dev.outpost.job;
+package dev.outpost.document;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_16LE;

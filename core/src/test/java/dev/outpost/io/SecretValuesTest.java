@@ -1,4 +1,4 @@
-package dev.outpost.store;
+package dev.outpost.io;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -1,5 +1,6 @@
-package dev.outpost.cli.settings;
+package dev.outpost.settings;
 
+import dev.outpost.document.Value;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 

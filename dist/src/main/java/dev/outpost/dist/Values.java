@@ -1,6 +1,5 @@
 package dev.outpost.dist;
 
-import dev.outpost.agent.AgentFactory;
 import dev.outpost.provider.SandboxProviderFactory;
 import java.util.List;
 import java.util.ServiceLoader;
@@ -32,17 +31,11 @@ record Values(Kind kind, List<String> words) {
         return new Values(
                 Kind.WORDS,
                 switch (argument instanceof OptionSpec option ? option.longestName() : "") {
-                    case "--sandbox" -> names(SandboxProviderFactory.class, SandboxProviderFactory::name);
-                    case "--agent" -> names(AgentFactory.class, AgentFactory::name);
+                    case "--sandbox" -> List.copyOf(Providers.installed().keySet());
+                    case "--agent" -> Agents.NAMES;
                     default -> List.of();
                 });
     }
 
-    private static <T> List<String> names(Class<T> service, Function<T, String> name) {
-        return ServiceLoader.load(service).stream()
-                .map(ServiceLoader.Provider::get)
-                .map(name)
-                .sorted()
-                .toList();
-    }
+    
 }

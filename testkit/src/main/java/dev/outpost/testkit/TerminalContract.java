@@ -1,5 +1,6 @@
 package dev.outpost.testkit;
 
+import dev.outpost.provider.Lease;
 import static dev.outpost.testkit.Execution.living;
 import static dev.outpost.testkit.Execution.sh;
 import static java.nio.charset.StandardCharsets.UTF_8;

@@ -1,10 +1,10 @@
 package dev.outpost.tests;
 
+import dev.outpost.agent.driver.AgentContext;
+import dev.outpost.agent.driver.AgentDriver;
+import dev.outpost.agent.driver.Dialogue;
+import dev.outpost.agent.driver.Turn;
 import dev.outpost.agent.Agent;
-import dev.outpost.agent.AgentContext;
-import dev.outpost.agent.AgentDriver;
-import dev.outpost.agent.Dialogue;
-import dev.outpost.agent.Turn;
 import dev.outpost.event.Event;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;

@@ -2,9 +2,7 @@ package dev.outpost.cli.command;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.outpost.cli.option.FirstMessageOptions;
 import dev.outpost.cli.output.AttachedProgress;
-import dev.outpost.cli.output.RunJson;
 import dev.outpost.cli.output.RunSummary;
 import dev.outpost.job.Attachment;
 import dev.outpost.job.SandboxOptions;
@@ -15,6 +13,10 @@ import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import static dev.outpost.document.Option.AUTO_COMMIT;
+import static dev.outpost.document.Option.COMMAND;
+import static dev.outpost.document.Option.TIMEOUT;
+
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
@@ -34,17 +36,18 @@ public final class AttachCommand extends Subcommand {
     @Option(names = "--shell", description = "Open a shell instead of the agent.")
     private boolean shell;
 
-    @Mixin
-    private FirstMessageOptions brief;
-
-    @Mixin
-    private NewRun request;
+    private final JobFlags flags = JobFlags.all().without("schema", "repairs", "passes", "until");
 
     @Spec
     private @Nullable CommandSpec spec;
 
     @Override
-    public List<String> refusedFlags() {
+public void addOptions(CommandSpec command) {
+flags.addTo(command);
+}
+
+@Override
+public List<String> refusedFlags() {
         return List.of("--json", "--idle-timeout", "--retries");
     }
 
@@ -59,32 +62,31 @@ public final class AttachCommand extends Subcommand {
         }
         refuse("--idle-timeout"::equals, "attach, which waits for you");
         refuse("--retries"::equals, "attach, in which you mend the work yourself");
-        if (shell) {
+        JobDocument given = flags.document(invocation.outpost().host());
+if (shell) {
             refuse(
                     flag -> flag.matches("--(agent|model|base-url|auth|command|acp|brief|brief-file|value)"),
                     "--shell, which starts no agent");
-        } else if (request.options().agent().isCommand()) {
+        } else if (given.has(COMMAND)) {
             refuse(flag -> flag.matches("--(brief|brief-file|value)"), "--command, whose input is the terminal");
         }
-        NewRun.Loaded loaded = request.load(invocation);
-        Attachment attachment = request.options()
-                .limit(
-                        loaded.settings(),
-                        shell
-                                ? Attachment.shell()
-                                : Attachment.of(request.options().agent().agent(loaded.settings()), brief.brief()));
+        Job job = invocation.announce(invocation.resolve(given));
+Attachment attachment = shell ? Attachment.shell() : Attachment.of(job.task().agent(), job.task().brief());
+attachment = job.task().verify().map(attachment::withVerify).orElse(attachment).withAutoCommit(job.document().flag(AUTO_COMMIT));
+// A timeout in the settings or in a resumed job is meant for agents that work alone.
+Attachment limited = given.has(TIMEOUT) ? attachment.withTimeout(given.time(TIMEOUT)) : attachment;
         Result result;
         try (AttachedProgress progress = new AttachedProgress(invocation.terminal())) {
             SandboxOptions sandbox =
-                    loaded.sandbox().toBuilder().listener(progress).build();
+                    job.options().toBuilder().listener(progress).build();
             result = invocation.finish(
-                    "saving the work", () -> invocation.outpost().attach(sandbox, attachment));
+                    "saving the work", () -> invocation.outpost().attach(sandbox, limited));
         } catch (OutpostException e) {
             int status = e.attachedStatus().orElseThrow(() -> e);
             invocation.terminal().failure(e);
             return status;
         }
-        invocation.terminal().result(() -> RunJson.of(result), () -> RunSummary.of(result));
+        invocation.terminal().result(() -> ResultJson.of(result), () -> RunSummary.of(result));
         return 0;
     }
 

@@ -1,9 +1,6 @@
 package dev.outpost.cli.command;
 
-import dev.outpost.cli.option.BriefValues;
 import dev.outpost.cli.option.GroupFlags;
-import dev.outpost.cli.option.JobOptions;
-import dev.outpost.cli.option.TaskOptions;
 import dev.outpost.cli.output.GroupSummary;
 import dev.outpost.job.Brief;
 import dev.outpost.job.GroupOptions;
@@ -21,17 +18,17 @@ public final class BatchCommand extends Subcommand {
     @Parameters(arity = "1..*", paramLabel = "BRIEF_FILE", description = "One file for each run.")
     private List<Path> files = new ArrayList<>();
 
-    @Mixin
-    private BriefValues values;
+    
 
     @Mixin
     private GroupFlags flags;
 
-    @Mixin
-    private NewRun request;
+    private final JobFlags options = JobFlags.forRun().without("brief-file");
 
-    @Mixin
-    private TaskOptions reply;
+@Override
+public void addOptions(CommandSpec command) {
+options.addTo(command);
+}
 
     @Override
     public List<String> refusedFlags() {
@@ -40,13 +37,10 @@ public final class BatchCommand extends Subcommand {
 
     @Override
     public int run(Invocation invocation) {
-        NewRun.Loaded loaded = request.load(invocation);
-        JobOptions options = request.options();
-        Task.Builder task = reply.apply(options.task(loaded.settings()))
-                .agent(options.agent().agent(loaded.settings()));
-        GroupOptions.Builder group = flags.builder(loaded.sandbox());
-        files.forEach(file -> group.task(
-                file.toString(), task.brief(values.fill(Brief.file(file))).build()));
+        Host host = invocation.outpost().host();
+Job job = invocation.announce(invocation.resolve(JobFlags.withoutBrief(options.document(host))));
+GroupOptions.Builder group = flags.builder(job.options());
+files.forEach(file -> group.task(file.toString(), job.task().toBuilder().brief(options.briefIn(host, file.toAbsolutePath().toString())).build()));
         return Groups.run(
                 invocation, group, invocation.outpost()::batch, (result, failure) -> GroupSummary.runs(result));
     }

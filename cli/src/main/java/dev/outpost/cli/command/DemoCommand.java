@@ -1,15 +1,13 @@
 package dev.outpost.cli.command;
 
 import dev.outpost.agent.shell.ShellCommand;
-import dev.outpost.cli.option.JobOptions;
-import dev.outpost.cli.output.RunJson;
 import dev.outpost.cli.output.RunSummary;
-import dev.outpost.cli.settings.Settings;
 import dev.outpost.io.FileTrees;
 import dev.outpost.io.Program;
 import dev.outpost.io.Scripts;
 import dev.outpost.job.Brief;
 import dev.outpost.job.Job;
+import dev.outpost.document.Option;
 import dev.outpost.job.SandboxOptions;
 import dev.outpost.job.Task;
 import dev.outpost.provider.Host;
@@ -29,27 +27,28 @@ import picocli.CommandLine.Mixin;
 public final class DemoCommand extends Subcommand {
     private static final String BRIEF = "A link in README.md is broken. Fix it, and commit the change.";
 
-    @Mixin
-    private JobOptions options;
+    private final JobFlags flags = JobFlags.forSetting();
+
+@Override
+public void addOptions(CommandSpec command) {
+flags.addTo(command);
+}
 
     @Override
     public int run(Invocation invocation) {
         Host host = invocation.outpost().host();
-        Settings settings = Settings.load(host, Optional.empty(), options.flags());
-        Task task = options.task(settings)
-                .agent(
-                        options.agent().isChosen()
-                                ? options.agent().agent(settings)
-                                : ShellCommand.of(Scripts.load(DemoCommand.class, "fix-link.sh")))
-                .brief(Brief.text(BRIEF))
-                .build();
+        JobDocument given = flags.document(host);
+if (given.options().stream().noneMatch(option -> option.goesWith(Option.AGENT) || option.isAgentSetting())) {
+given = given.with(Option.COMMAND, Scripts.load(DemoCommand.class, "fix-link.sh"));
+}
+Job job = JobFlags.job(new JobResolver(host).withSettings(SettingsFiles.read(host, Optional.empty()), given.with(Option.BRIEF, BRIEF)));
         Path repository = scratchDirectory(host);
         Result result;
         try {
-            SandboxOptions sandbox = options.sandbox(settings, host, repository);
+            
             fill(repository, invocation);
             invocation.terminal().say("Made a scratch repository in " + repository + "\nBrief: " + BRIEF);
-            result = invocation.dispatch(Job.of(task, sandbox));
+            result = invocation.dispatch(job.toBuilder().repository(repository).build());
         } catch (OutpostException e) {
             if (e.result().isEmpty()) {
                 FileTrees.delete(repository);
@@ -59,7 +58,7 @@ public final class DemoCommand extends Subcommand {
         invocation
                 .terminal()
                 .result(
-                        () -> RunJson.of(result),
+                        () -> ResultJson.of(result),
                         () -> RunSummary.of(result)
                                 + "\n\nNext, in a repository of yours: outpost doctor, then outpost run \"...\"");
         return 0;

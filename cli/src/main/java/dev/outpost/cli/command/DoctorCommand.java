@@ -1,12 +1,9 @@
 package dev.outpost.cli.command;
 
+import dev.outpost.settings.Checkout;
 import dev.outpost.agent.Agent;
-import dev.outpost.cli.option.JobOptions;
 import dev.outpost.cli.option.RepositoryOption;
-import dev.outpost.cli.output.RunJson;
 import dev.outpost.cli.output.Words;
-import dev.outpost.cli.settings.Checkout;
-import dev.outpost.cli.settings.Settings;
 import dev.outpost.io.FileTrees;
 import dev.outpost.io.Json;
 import dev.outpost.job.Brief;
@@ -40,13 +37,17 @@ public final class DoctorCommand extends Subcommand {
     @Mixin
     private RepositoryOption repository;
 
-    @Mixin
-    private JobOptions options;
+    private final JobFlags flags = JobFlags.forSetting();
 
     private record Check(String name, Diagnosis finding, ErrorCode code) {}
 
     @Override
-    public int run(Invocation invocation) {
+public void addOptions(CommandSpec command) {
+flags.addTo(command);
+}
+
+@Override
+public int run(Invocation invocation) {
         Host host = invocation.outpost().host();
         Optional<Checkout> checkout = repository.checkout();
         GitChecks git = new GitChecks(invocation, repository.directory());
@@ -59,13 +60,11 @@ public final class DoctorCommand extends Subcommand {
         }
         check("state", () -> state(host.stateDirectory()));
         check("settings", () -> {
-            Settings settings = Settings.load(host, checkout, options.flags());
-            options.task(settings);
-            SandboxOptions sandbox = options.sandbox(settings, host, repository.directory());
-            Agent agent = options.agent().agent(settings);
-            SandboxProvider provider = sandbox.sandboxProvider();
+            SettingsFiles settings = SettingsFiles.read(host, checkout);
+Job job = JobFlags.job(new JobResolver(host).withSettings(settings, flags.document(host)));
+SandboxProvider provider = job.options().sandboxProvider();
             provider.diagnose(host).forEach(finding -> check(provider.name(), () -> finding));
-            check(agent.name(), () -> invocation.outpost().diagnose(Job.of(Task.of(agent, Brief.none()), sandbox)));
+            check(job.task().agent().name(), () -> invocation.outpost().diagnose(job));
             return Diagnosis.ok(
                     settings.files().isEmpty()
                             ? "No settings file, so the defaults apply."
@@ -80,7 +79,7 @@ public final class DoctorCommand extends Subcommand {
         try {
             check = new Check(name, probe.get(), ErrorCode.PROVIDER_UNAVAILABLE);
         } catch (OutpostException e) {
-            check = new Check(name, Diagnosis.failed(e.message(), e.remedy()), e.code());
+            check = new Check(name, Diagnosis.failed(e), e.code());
         } catch (UncheckedIOException e) {
             check = new Check(name, Diagnosis.failed(e.getMessage() + ".", "Check the path."), ErrorCode.HOST_FAILED);
         }
@@ -107,7 +106,7 @@ public final class DoctorCommand extends Subcommand {
     private ObjectNode document() {
         ObjectNode document = failures().stream()
                 .findFirst()
-                .map(first -> RunJson.of(new OutpostException(
+                .map(first -> ResultJson.of(new OutpostException(
                         first.code(),
                         first.finding().message(),
                         first.finding().remedy().orElse(""))))
@@ -116,7 +115,7 @@ public final class DoctorCommand extends Subcommand {
         for (Check check : checks) {
             ObjectNode entry = array.addObject()
                     .put("name", check.name())
-                    .put("level", Words.name(check.finding().level()))
+                    .put("level", ResultJson.name(check.finding().level()))
                     .put("message", check.finding().message());
             check.finding().remedy().ifPresent(remedy -> entry.put("remedy", remedy));
         }
@@ -127,7 +126,7 @@ public final class DoctorCommand extends Subcommand {
         StringBuilder text = new StringBuilder();
         for (Check check : checks) {
             Diagnosis finding = check.finding();
-            text.append(String.format("%-8s %-11s %s\n", Words.name(finding.level()), check.name(), finding.message()));
+            text.append(String.format("%-8s %-11s %s\n", ResultJson.name(finding.level()), check.name(), finding.message()));
             finding.remedy()
                     .ifPresent(
                             remedy -> text.append(" ".repeat(21)).append(remedy).append('\n'));

@@ -1,14 +1,11 @@
 package dev.outpost.cli.command;
 
+import dev.outpost.settings.Checkout;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.outpost.cli.option.RepositoryOption;
 import dev.outpost.cli.output.Printable;
-import dev.outpost.cli.settings.Checkout;
-import dev.outpost.cli.settings.Key;
-import dev.outpost.cli.settings.Layer;
-import dev.outpost.cli.settings.Settings;
 import dev.outpost.image.Recipe;
 import dev.outpost.io.FileTrees;
 import dev.outpost.io.Json;
@@ -61,9 +58,11 @@ public final class ImageBuildCommand extends Subcommand {
     public int run(Invocation invocation) {
         Host host = invocation.outpost().host();
         Optional<Checkout> checkout = repository.checkout();
-        Settings settings = Settings.load(
-                host, checkout, Layer.flags().set(Key.SANDBOX, engine).setForProvider("image", image));
-        String program = settings.providerName();
+        Map<String, String> table = image == null ? Map.of() : Map.of("image", image);
+JobDocument given = DocumentReader.read(engine == null ? Map.of() : Map.of("sandbox", engine), JobFlags.source(host))
+.withTable(JobDocument.CHOSEN_PROVIDER, table, JobFlags.source(host));
+JobDocument settings = new JobResolver(host).withSettings(SettingsFiles.read(host, checkout), given);
+String program = settings.providerName();
         if (!program.equals("docker") && !program.equals("podman")) {
             throw new OutpostException(
                     ErrorCode.UNSUPPORTED,
@@ -72,7 +71,7 @@ public final class ImageBuildCommand extends Subcommand {
         }
         // The provider checks the image's name.
         settings.provider();
-        String tag = settings.providerTable()
+        String tag = settings.settings(program)
                 .getOrDefault("image", Recipe.DEFAULT_IMAGE)
                 .toString();
         requireEngine(program, host);

@@ -1,10 +1,10 @@
 package dev.outpost.cli.command;
 
+import dev.outpost.settings.Checkout;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.outpost.cli.option.RepositoryOption;
-import dev.outpost.cli.settings.Checkout;
 import dev.outpost.image.Recipe;
 import dev.outpost.io.Json;
 import java.io.IOException;

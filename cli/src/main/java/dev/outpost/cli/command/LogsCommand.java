@@ -23,6 +23,9 @@ public final class LogsCommand extends Subcommand {
             description = "Go on until the run is over.")
     private boolean follow;
 
+@Option(names = "--after", paramLabel = "CURSOR", description = "Only the events after the one with this cursor.")
+private long cursor;
+
     @Override
     public int run(Invocation invocation) {
         Runs runs = invocation.runs();
@@ -32,15 +35,12 @@ public final class LogsCommand extends Subcommand {
             printDocument(runs, id, terminal);
             return 0;
         }
-        Consumer<Event> print = event -> LoggedEvent.of(event)
-                .map(LoggedEvent::line)
-                .filter(line -> !line.isEmpty())
-                .ifPresent(terminal::resultLine);
+        Consumer<Event> print = event -> EventLines.of(event).ifPresent(terminal::resultLine);
         if (follow) {
-            runs.follow(id, print);
-            terminal.say("Run " + id + ": " + Words.name(runs.get(id).status()) + ".");
+            runs.follow(id, cursor, print);
+            
         } else {
-            runs.log(id, print);
+            runs.log(id, cursor, print);
         }
         return 0;
     }
@@ -48,14 +48,14 @@ public final class LogsCommand extends Subcommand {
     private void printDocument(Runs runs, String id, Terminal terminal) {
         if (follow) {
             // The document is begun only afterwards, so that a signal during the wait does not cut it.
-            runs.follow(id, event -> {});
+            runs.follow(id, cursor, event -> {});
         }
         Result result = runs.get(id);
         terminal.largeDocument(document -> {
             document.writeStringProperty("id", id);
-            document.writeStringProperty("status", Words.name(result.status()));
+            document.writeStringProperty("status", ResultJson.name(result.status()));
             document.writeArrayPropertyStart("events");
-            runs.log(id, event -> LoggedEvent.of(event).ifPresent(logged -> document.writePOJO(logged.json())));
+            runs.log(id, cursor, event -> document.writeRawValue(event.toJson()));
             document.writeEndArray();
         });
     }

@@ -2,7 +2,6 @@ package dev.outpost.cli.command;
 
 import dev.outpost.cli.output.Table;
 import dev.outpost.cli.output.Words;
-import dev.outpost.cli.settings.Catalog;
 import dev.outpost.io.Json;
 import dev.outpost.job.SandboxOptions;
 import dev.outpost.provider.Capabilities;
@@ -30,10 +29,10 @@ public final class ProvidersCommand extends Subcommand {
                 "Terminal",
                 "Egress rules",
                 "Preparation"));
-        for (SandboxProviderFactory factory : Catalog.providers().values()) {
-            SandboxProvider provider = Catalog.provider(factory.name(), Map.of());
+        for (SandboxProviderFactory factory : Providers.installed().values()) {
+            SandboxProvider provider = Providers.recorded(factory.name());
             Capabilities capabilities = provider.capabilities();
-            String branchMode = Words.name(SandboxOptions.builder()
+            String branchMode = ResultJson.name(SandboxOptions.builder()
                     .sandboxProvider(provider)
                     .build()
                     .branchMode()
@@ -41,14 +40,14 @@ public final class ProvidersCommand extends Subcommand {
             ArrayNode features = document.addObject()
                     .put("name", factory.name())
                     .put("purpose", factory.purpose())
-                    .put("placement", Words.name(capabilities.placement()))
+                    .put("placement", ResultJson.name(capabilities.placement()))
                     .put("isolation", capabilities.isolation())
                     .put("defaultBranchMode", branchMode)
                     .put("preparation", factory.preparation())
                     .putArray("features");
             Stream.of(Capabilities.Feature.values())
                     .filter(capabilities::has)
-                    .map(Words::name)
+                    .map(ResultJson::name)
                     .forEach(features::add);
             table.add(List.of(
                     factory.name(),

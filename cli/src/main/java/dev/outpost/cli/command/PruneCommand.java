@@ -1,9 +1,8 @@
 package dev.outpost.cli.command;
 
-import dev.outpost.cli.output.RunJson;
+import dev.outpost.document.Value;
 import dev.outpost.cli.output.RunTable;
 import dev.outpost.cli.output.Words;
-import dev.outpost.cli.settings.Value;
 import dev.outpost.io.Json;
 import dev.outpost.result.Result;
 import dev.outpost.run.Retention;
@@ -32,7 +31,7 @@ public final class PruneCommand extends Subcommand {
 
     @Override
     public int run(Invocation invocation) {
-        Retention old = olderThan == null ? Retention.standard() : Retention.olderThan(Value.duration(olderThan));
+        Retention old = olderThan == null ? Retention.standard() : Retention.olderThan(Durations.parse(olderThan));
         Retention retention = includeUnlanded ? old.includingUnlanded() : old;
         Runs runs = invocation.runs();
         List<Result> candidates = runs.prunable(old.includingUnlanded());
@@ -47,8 +46,8 @@ public final class PruneCommand extends Subcommand {
     private ObjectNode document(List<Result> pruned, List<Result> kept) {
         return Json.object()
                 .put("dryRun", dryRun)
-                .set("pruned", RunJson.of(pruned))
-                .set("kept", RunJson.of(kept));
+                .set("pruned", ResultJson.of(pruned))
+                .set("kept", ResultJson.of(kept));
     }
 
     private String text(List<Result> pruned, List<Result> kept) {

@@ -1,7 +1,6 @@
 package dev.outpost.cli.command;
 
 import dev.outpost.cli.option.RunArgument;
-import dev.outpost.cli.output.RunJson;
 import dev.outpost.cli.output.RunSummary;
 import dev.outpost.result.Failure;
 import dev.outpost.result.OutpostException;
@@ -34,7 +33,7 @@ public final class RecoverCommand extends Subcommand {
         String outcome = before.needsRecovery()
                 ? "Recovered: the agent is stopped and the sandbox is removed."
                 : "This run needs no recovery.";
-        invocation.terminal().result(() -> RunJson.of(result), () -> outcome + "\n\n" + RunSummary.inFull(result));
+        invocation.terminal().result(() -> ResultJson.of(result), () -> outcome + "\n\n" + RunSummary.inFull(result));
         return 0;
     }
 }

@@ -1,40 +1,43 @@
-package dev.outpost.cli.command;
-
-import dev.outpost.cli.option.BriefOptions;
-import dev.outpost.cli.option.JobOptions;
-import dev.outpost.cli.option.TaskOptions;
-import dev.outpost.cli.output.RunJson;
-import dev.outpost.cli.output.RunSummary;
-import dev.outpost.cli.settings.Settings;
-import dev.outpost.job.Job;
-import dev.outpost.job.Task;
-import dev.outpost.result.Result;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 
 /** Dispatches one job. */
 @Command(description = "Hand a brief to an agent, and bring its commits back.")
 public final class RunCommand extends Subcommand {
-    @Mixin
-    private BriefOptions brief;
+    @Parameters(arity = "0..1", paramLabel = "BRIEF", description = "What the agent should do.")
+    private @Nullable String brief;
 
-    @Mixin
-    private NewRun request;
+    @Option(names = "--job", paramLabel = "FILE|-", description = "Take the options from a job document. Flags override it.")
+    private @Nullable String file;
 
-    @Mixin
-    private TaskOptions reply;
+    @Option(names = "--print-job", description = "Print the job document, with your settings in it, and run nothing.")
+    private boolean printJob;
+
+    private final JobFlags flags = JobFlags.forRun();
+
+    @Override
+    public void addOptions(CommandSpec command) {
+        flags.addTo(command);
+    }
 
     @Override
     public int run(Invocation invocation) {
-        NewRun.Loaded loaded = request.load(invocation);
-        JobOptions options = request.options();
-        Settings settings = loaded.settings();
-        Task task = reply.apply(options.task(settings))
-                .agent(options.agent().agent(settings))
-                .brief(brief.brief(!options.agent().isCommand()))
-                .build();
-        Result result = invocation.dispatch(Job.of(task, loaded.sandbox()));
-        invocation.terminal().result(() -> RunJson.of(result), () -> RunSummary.of(result));
+        Host host = invocation.outpost().host();
+        Job job = invocation.resolve(document(host), flags.document(host, brief));
+        if (printJob) {
+            ObjectNode document = new JobResolver(host).printable(job.document());
+            invocation.terminal().result(() -> document, () -> Printable.escaped(document.toPrettyString()));
+            return 0;
+        }
+        Result result = invocation.dispatch(invocation.announce(job));
+        invocation.terminal().result(() -> ResultJson.of(result), () -> RunSummary.of(result));
         return 0;
+    }
+
+    private JobDocument document(Host host) {
+        if (file == null) {
+            return JobDocument.EMPTY;
+        }
+        return file.equals("-") ? new JobResolver(host).document(System.in) : new JobResolver(host).document(Path.of(file));
     }
 }

@@ -1,6 +1,5 @@
 package dev.outpost.cli.command;
 
-import dev.outpost.cli.output.RunJson;
 import dev.outpost.cli.output.RunTable;
 import dev.outpost.result.Result;
 import java.util.List;
@@ -14,7 +13,7 @@ public final class RunsCommand extends Subcommand {
         List<Result> runs = invocation.runs().list();
         invocation
                 .terminal()
-                .result(() -> RunJson.of(runs), () -> runs.isEmpty() ? "There are no runs." : RunTable.of(runs));
+                .result(() -> ResultJson.of(runs), () -> runs.isEmpty() ? "There are no runs." : RunTable.of(runs));
         return 0;
     }
 }

@@ -1,7 +1,6 @@
 package dev.outpost.cli.command;
 
 import dev.outpost.cli.option.RunArgument;
-import dev.outpost.cli.output.RunJson;
 import dev.outpost.cli.output.RunSummary;
 import dev.outpost.result.Result;
 import picocli.CommandLine.Command;
@@ -16,7 +15,7 @@ public final class ShowCommand extends Subcommand {
     @Override
     public int run(Invocation invocation) {
         Result result = invocation.runs().get(run.name());
-        invocation.terminal().result(() -> RunJson.of(result), () -> RunSummary.inFull(result));
+        invocation.terminal().result(() -> ResultJson.of(result), () -> RunSummary.inFull(result));
         return 0;
     }
 }

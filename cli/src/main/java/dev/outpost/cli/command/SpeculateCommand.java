@@ -1,13 +1,10 @@
 package dev.outpost.cli.command;
 
+import dev.outpost.document.Value;
 import dev.outpost.agent.Agent;
-import dev.outpost.cli.option.AgentOptions;
-import dev.outpost.cli.option.BriefOptions;
 import dev.outpost.cli.option.GroupFlags;
-import dev.outpost.cli.option.TaskOptions;
 import dev.outpost.cli.output.GroupSummary;
 import dev.outpost.cli.output.Words;
-import dev.outpost.cli.settings.Value;
 import dev.outpost.job.Brief;
 import dev.outpost.job.GroupOptions;
 import dev.outpost.job.Speculation;
@@ -26,8 +23,8 @@ import picocli.CommandLine.Option;
         description = "Let several agents try a brief, and take the one that passes a check.",
         footer = "%nRepeat --agent, --command or --brief-file for more candidates. --verify is required.")
 public final class SpeculateCommand extends Subcommand {
-    @Mixin
-    private BriefOptions brief;
+    @Parameters(arity = "0..1", paramLabel = "BRIEF", description = "What the agent should do.")
+private @Nullable String brief;
 
     @Option(names = "--copies", paramLabel = "N", description = "Try each agent and brief N times. Default: 1")
     private int copies = 1;
@@ -50,11 +47,12 @@ public final class SpeculateCommand extends Subcommand {
     @Mixin
     private GroupFlags flags;
 
-    @Mixin
-    private NewRun request;
+    private final JobFlags options = JobFlags.forRun();
 
-    @Mixin
-    private TaskOptions reply;
+@Override
+public void addOptions(CommandSpec command) {
+options.addTo(command);
+}
 
     @Override
     public List<String> refusedFlags() {
@@ -66,18 +64,16 @@ public final class SpeculateCommand extends Subcommand {
         if (copies < 1) {
             throw new OutpostException(ErrorCode.INVALID_INPUT, "--copies is " + copies + ".", "Give 1 or more.");
         }
-        NewRun.Loaded loaded = request.load(invocation);
-        AgentOptions agents = request.options().agent();
-        Task.Builder task = reply.apply(request.options().task(loaded.settings()));
-        Map<String, Brief> briefs = brief.briefs(!agents.isCommand());
-        GroupOptions.Builder group = flags.builder(loaded.sandbox());
-        List<Agent> candidates = agents.candidates(loaded.settings());
-        // Copies come last, so that the first runs to start are all different.
-        for (int copy = 0; copy < copies; copy++) {
-            briefs.forEach((file, text) -> candidates.forEach(agent -> group.task(
-                    Words.shortened(agent.identity(), 40) + (briefs.size() > 1 ? " " + file : ""),
-                    task.agent(agent).brief(text).build())));
-        }
+        Host host = invocation.outpost().host();
+Map<String, Brief> briefs = options.briefs(host, brief);
+List<Job> candidates = options.eachAgent(host).stream().map(invocation::resolve).toList();
+GroupOptions.Builder group = flags.builder(invocation.announce(candidates.get(0)).options());
+// Copies come last, so that the first runs to start are all different.
+for (int copy = 0; copy < copies; copy++) {
+briefs.forEach((file, text) -> candidates.forEach(job -> group.task(
+Words.shortened(job.task().agent().identity(), 40) + (briefs.size() > 1 ? " " + file : ""),
+job.task().toBuilder().brief(text).build())));
+}
         return Groups.run(
                 invocation,
                 group,
@@ -89,7 +85,7 @@ public final class SpeculateCommand extends Subcommand {
         Speculation speculation = Speculation.of(candidates);
         speculation = score == null ? speculation : speculation.withScore(score);
         speculation = tokenBudget == null ? speculation : speculation.withTokenBudget(tokenBudget);
-        speculation = timeBudget == null ? speculation : speculation.withTimeBudget(Value.duration(timeBudget));
+        speculation = timeBudget == null ? speculation : speculation.withTimeBudget(Durations.parse(timeBudget));
         return integrate ? speculation.integrating() : speculation;
     }
 }

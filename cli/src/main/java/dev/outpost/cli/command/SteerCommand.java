@@ -27,7 +27,7 @@ public final class SteerCommand extends Subcommand {
         invocation
                 .terminal()
                 .result(
-                        () -> Json.object().put("id", id).put("delivery", Words.name(delivery)),
+                        () -> Json.object().put("id", id).put("delivery", ResultJson.name(delivery)),
                         () -> delivery == Delivery.LIVE
                                 ? "Delivered: the model sees it in its next request."
                                 : "Queued: the agent gets it at the start of its next turn.");

@@ -18,7 +18,10 @@ public abstract class Subcommand {
 
     protected Subcommand() {}
 
-    /** The shared flags that never apply to this command. It refuses them with the reason, and its help leaves them out. */
+    /** Adds the flags that are not declared as fields. */
+public void addOptions(CommandSpec command) {}
+
+/** The shared flags that never apply to this command. It refuses them with the reason, and its help leaves them out. */
     public List<String> refusedFlags() {
         return List.of();
     }

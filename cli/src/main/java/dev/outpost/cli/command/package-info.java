@@ -1,6 +1,6 @@
 /**
  * One class for each command, and what commands share while they run.
- * Depends on options, settings, output and the library.
+ * Depends on {@code option}, {@code output} and the library.
  */
 @NullMarked
 package dev.outpost.cli.command;

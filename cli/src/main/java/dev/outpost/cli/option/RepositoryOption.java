@@ -1,6 +1,6 @@
 package dev.outpost.cli.option;
 
-import dev.outpost.cli.settings.Checkout;
+import dev.outpost.settings.Checkout;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
 import java.nio.file.Path;

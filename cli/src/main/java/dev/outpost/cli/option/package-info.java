@@ -1,6 +1,6 @@
 /**
- * The groups of flags that commands share, and the making of a job from them.
- * Depends on settings and the library.
+ * The flags that commands share. Those of a job come from the table of its options.
+ * Depends on the library alone.
  */
 @NullMarked
 package dev.outpost.cli.option;

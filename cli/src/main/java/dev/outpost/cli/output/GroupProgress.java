@@ -62,7 +62,7 @@ public final class GroupProgress implements BiConsumer<String, Event>, AutoClose
     private static String outcome(Result run) {
         return run.status() == Status.SUCCEEDED && run.diff().files() == 0
                 ? "finished, and committed no change"
-                : Words.name(run.status());
+                : ResultJson.name(run.status());
     }
 
     private synchronized List<String> lines() {

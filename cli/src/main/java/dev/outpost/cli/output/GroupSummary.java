@@ -26,19 +26,19 @@ public final class GroupSummary {
 
     public static ObjectNode speculation(GroupResult result, Optional<Failure> failure) {
         ObjectNode document = Json.object()
-                .put("status", Words.name(failure.map(RunJson::status).orElse(Status.SUCCEEDED)));
+                .put("status", ResultJson.name(failure.map(Status::after).orElse(Status.SUCCEEDED)));
         result.winner().ifPresent(winner -> document.set("winner", run(winner)));
-        document.set("candidates", runs(result)).set("usage", RunJson.usage(result.usage()));
-        failure.ifPresent(error -> document.set("error", RunJson.error(error)));
+        document.set("candidates", runs(result)).set("usage", ResultJson.usage(result.usage()));
+        failure.ifPresent(error -> document.set("error", ResultJson.error(error)));
         return document;
     }
 
     private static ObjectNode run(GroupResult.Member member) {
         ObjectNode run =
-                member.run().map(RunJson::of).orElseGet(() -> Json.object().put("status", "cancelled"));
+                member.run().map(ResultJson::of).orElseGet(() -> Json.object().put("status", "cancelled"));
         run.put("label", member.label())
-                .put("verdict", Words.name(member.verdict()))
-                .set("usage", RunJson.usage(member.usage()));
+                .put("verdict", ResultJson.name(member.verdict()))
+                .set("usage", ResultJson.usage(member.usage()));
         member.score().ifPresent(score -> run.put("score", score));
         return run;
     }
@@ -62,7 +62,7 @@ public final class GroupSummary {
                                     + diff.deletions())
                             .orElse(""),
                     Words.number(member.usage().total()),
-                    Words.time(member.time())));
+                    Durations.measured(member.time())));
         }
         String remarks = result.members().stream()
                 .filter(member -> result.winner().filter(member::equals).isEmpty())
@@ -73,11 +73,7 @@ public final class GroupSummary {
                 + result.winner()
                         .flatMap(GroupResult.Member::run)
                         .map(run -> "\n\n" + RunSummary.of(run)
-                                + (run.integratedInto().isPresent()
-                                                || run.commits().isEmpty()
-                                                || run.error().isPresent()
-                                        ? ""
-                                        : "\nMerge the winner:   outpost land " + run.id()))
+                                )
                         .orElse("");
     }
 
@@ -99,7 +95,7 @@ public final class GroupSummary {
     private static String verdict(GroupResult.Member member, GroupResult result) {
         String word = result.winner().filter(member::equals).isPresent()
                 ? "winner"
-                : Words.name(member.verdict()).replace('_', ' ');
+                : ResultJson.name(member.verdict()).replace('_', ' ');
         if (member.verdict() == Verdict.NO_CHANGES
                 && member.run().filter(Result::keptUncommitted).isPresent()) {
             return word + " (not committed)";
@@ -108,7 +104,7 @@ public final class GroupSummary {
                 + member.run()
                         .flatMap(Result::error)
                         .filter(error -> member.verdict() == Verdict.FAILED)
-                        .map(error -> " (" + Words.name(error.code()) + ")")
+                        .map(error -> " (" + ResultJson.name(error.code()) + ")")
                         .orElse("");
     }
 

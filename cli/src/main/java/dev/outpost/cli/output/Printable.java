@@ -35,7 +35,7 @@ public final class Printable {
     }
 
     /** The text with each control character written as a JSON escape. That hides nothing, and keeps a document's value. */
-    static String escaped(String text) {
+    public static String escaped(String text) {
         return CHARACTER
                 .matcher(text)
                 .replaceAll(

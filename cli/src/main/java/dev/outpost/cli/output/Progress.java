@@ -48,7 +48,7 @@ public final class Progress implements Consumer<Event>, AutoCloseable {
             reportSkipped();
 
             if (!terminal.isLive()) {
-                terminal.say("[" + Words.time(status.elapsed()) + "] " + Words.name(started.phase()));
+                terminal.say("[" + Durations.measured(status.elapsed()) + "] " + ResultJson.name(started.phase()));
             }
         }
     }

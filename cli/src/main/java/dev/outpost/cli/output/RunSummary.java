@@ -19,7 +19,7 @@ import java.util.Set;
 /** A run as people read it: the agent's answer, the commits, where the work is, and what to type next. */
 public final class RunSummary {
     private static final int COMMITS_SHOWN = 20;
-    private static final String LAND_ALL = "Merge the work with its uncommitted files: outpost land --auto-commit ";
+    
     private static final Set<ErrorCode> GUARDS = Set.of(ErrorCode.SECRET_FOUND, ErrorCode.PROTECTED_PATH);
     private static final int STOPPED_TO_PROTECT = ErrorCode.CONFLICT.exitStatus();
 
@@ -29,8 +29,7 @@ public final class RunSummary {
     public static String of(Result result) {
         boolean advised = result.error()
                 .filter(error -> error.code().exitStatus() == STOPPED_TO_PROTECT
-                        || error.remedy().contains("outpost land")
-                        || error.remedy().contains("--resume"))
+                        || error.advice().offers("outpost land") || error.advice().offers("outpost run --resume"))
                 .isPresent();
         List<String> lines = new ArrayList<>(List.of(account(result)));
         if (!advised && !result.needsRecovery()) {
@@ -45,9 +44,9 @@ public final class RunSummary {
             lines.add(result.text().stripTrailing() + "\n");
         }
         String time = result.finishedAt()
-                .map(end -> " after " + Words.time(Duration.between(result.startedAt(), end)))
+                .map(end -> " after " + Durations.measured(Duration.between(result.startedAt(), end)))
                 .orElse("");
-        lines.add("Run " + result.id() + " " + Words.name(result.status()) + time + ": " + outcome(result) + ".");
+        lines.add("Run " + result.id() + " " + ResultJson.name(result.status()) + time + ": " + outcome(result) + ".");
         List<Commit> commits = result.commits();
         commits.stream()
                 .limit(COMMITS_SHOWN)
@@ -77,7 +76,7 @@ public final class RunSummary {
         lines.add("Started " + result.startedAt().truncatedTo(ChronoUnit.SECONDS) + " in " + result.repository()
                 + ", on " + result.provider()
                 + result.agent().map(agent -> " with " + agent).orElse("") + ".");
-        result.error().ifPresent(error -> lines.add("Error: " + error.message() + "\n" + error.remedy()));
+        result.error().ifPresent(error -> lines.add("Error: " + error.message() + (isSettled(result) ? "" : "\n" + error.advice().forCommandLine())));
         lines.add("\n" + account(result));
         lines.addAll(howToGoOn(result));
         return String.join("\n", lines);
@@ -89,19 +88,18 @@ public final class RunSummary {
         lines.add("Run " + result.id() + ": "
                 + (result.commits().isEmpty()
                         ? "it has no commits, and its files are in your checkout."
-                        : Words.count(result.commits().size(), "commit") + " landed on "
-                                + result.integratedInto().orElse(result.branch()) + "."));
-        lines.addAll(leftovers(result));
-        if (result.keptUncommitted()) {
-            lines.add(result.check() == CheckState.NONE ? LAND_ALL + result.id() : goOn(result));
-        }
+                        : Words.count(result.commits().size(), "commit") + (isOnOwnBranch(result) ? " on " : " landed on ") + result.deliveredTo().orElse(result.branch()) + "."));
+lines.addAll(leftovers(result));
+lines.addAll(howToLand(result));
         return String.join("\n", lines);
     }
 
     private static List<String> leftovers(Result result) {
         List<String> lines = new ArrayList<>();
         result.notes().forEach(note -> lines.add("Note: " + note));
-        result.recoveryRef().ifPresent(ref -> lines.add("Work that did not land is kept in " + ref));
+        result.continuedBy().ifPresentOrElse(
+later -> lines.add("Run " + later + " took its work over: outpost show " + later),
+() -> result.recoveryRef().ifPresent(ref -> lines.add("Work that did not land is kept in " + ref)));
         return lines;
     }
 
@@ -115,34 +113,36 @@ public final class RunSummary {
         return howToLand(result);
     }
 
-    /** Offers only what {@code land} would accept. A guard's remedy says how to get past it. */
-    private static List<String> howToLand(Result result) {
-        boolean commits = result.recoveryRef().isPresent()
-                && !result.commits().isEmpty()
-                && result.status() != Status.SUCCEEDED
-                && result.integratedInto().isEmpty();
-        if (result.error().filter(error -> GUARDS.contains(error.code())).isPresent()) {
-            return List.of();
-        }
-        List<String> lines = new ArrayList<>();
-        boolean failedOnMerge = result.error()
-                .filter(error -> error.code() == ErrorCode.CHECK_FAILED)
-                .isPresent();
-        boolean unchecked = result.check() == CheckState.NOT_PASSED || failedOnMerge;
-        if (commits && !unchecked) {
-            lines.add("Merge the commits:  outpost land " + result.id());
-        }
-        if (result.keptUncommitted() && result.check() == CheckState.NONE) {
-            lines.add(LAND_ALL + result.id());
-        } else if (result.keptUncommitted() || (commits && unchecked)) {
-            lines.add(goOn(result));
-        }
-        return lines;
-    }
+    /** Whether its work has reached a branch or a later run, so that the remedy for its error is out of date. */
+private static boolean isSettled(Result result) {
+    return result.continuedBy().isPresent() || result.deliveredTo().isPresent();
+}
 
-    private static String goOn(Result result) {
-        return "Let the agent finish the work, and check it: outpost run --resume " + result.id() + " BRIEF";
+/** Whether its commits are on the branch that was named for them, and the user has another checked out. */
+private static boolean isOnOwnBranch(Result result) {
+    return result.deliveredTo().isPresent() && result.integratedInto().isEmpty() && result.awaitsLanding();
+}
+
+/** A guard's remedy says how to get past it, and work that failed its check would only fail it again. */
+private static List<String> howToLand(Result result) {
+    Optional<ErrorCode> code = result.error().map(Failure::code);
+    if (result.continuedBy().isPresent() || code.filter(GUARDS::contains).isPresent()) {
+        return List.of();
     }
+    List<String> lines = new ArrayList<>();
+    boolean failedCheck = code.equals(Optional.of(ErrorCode.CHECK_FAILED)) && !isSettled(result);
+    String merge = result.check() == CheckState.NOT_PASSED ? "Check and merge" : "Merge";
+    if (result.awaitsLanding() && !failedCheck) {
+        lines.add(merge + " the commits:  outpost land " + result.id());
+    }
+    if (result.keptUncommitted() && !failedCheck) {
+        lines.add(merge + " the work with its uncommitted files: outpost land --auto-commit " + result.id());
+    }
+    if (result.status() != Status.SUCCEEDED && !isSettled(result) && !failedCheck) {
+        lines.add("Let the agent carry on: outpost run --resume " + result.id());
+    }
+    return lines;
+}
 
     private static String outcome(Result result) {
         if (result.commits().isEmpty()) {
@@ -154,7 +154,7 @@ public final class RunSummary {
         if (result.integratedInto().isPresent()) {
             return commits + " merged into " + result.integratedInto().get();
         }
-        return commits + (result.status() == Status.SUCCEEDED ? " on " + result.branch() : "");
+        return commits + (result.status() == Status.SUCCEEDED || result.deliveredTo().isPresent() ? " on " + result.branch() : "");
     }
 
     private static String tokens(Usage usage) {

@@ -19,7 +19,7 @@ public final class RunTable {
             table.add(List.of(
                     run.id(),
                     TIME.format(run.startedAt()),
-                    Words.name(run.status()),
+                    ResultJson.name(run.status()),
                     work(run),
                     String.valueOf(run.repository().getFileName()),
                     run.title()));
@@ -31,7 +31,10 @@ public final class RunTable {
         if (run.needsRecovery()) {
             return "needs recovery";
         }
-        if (run.recoveryRef().isPresent()) {
+        if (run.continuedBy().isPresent()) {
+return "continued by " + run.continuedBy().get();
+}
+if (run.recoveryRef().isPresent()) {
             return "kept in a ref";
         }
         return run.commits().isEmpty() ? "" : Words.count(run.commits().size(), "commit");

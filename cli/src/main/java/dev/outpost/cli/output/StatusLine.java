@@ -42,7 +42,7 @@ final class StatusLine {
 
     String text(String subject) {
         Duration time = elapsed();
-        return SPINNER.charAt((int) (time.toMillis() / 100 % SPINNER.length())) + " " + subject + Words.name(phase)
+        return SPINNER.charAt((int) (time.toMillis() / 100 % SPINNER.length())) + " " + subject + ResultJson.name(phase)
                 + "  "
                 + time.toMinutes() + String.format(Locale.ROOT, ":%02d", time.toSecondsPart())
                 + (usage.total() == 0 ? "" : "  " + Words.count(usage.total(), "token"))

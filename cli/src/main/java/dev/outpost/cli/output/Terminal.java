@@ -130,10 +130,10 @@ public final class Terminal {
 
     /** Reports a failure, with the run's result so far where there is one. */
     public synchronized void failure(OutpostException failure) {
-        result(
-                () -> RunJson.of(failure),
+result(
+                () -> ResultJson.of(failure),
                 () -> failure.result().map(RunSummary::of).orElse(""));
-        say("outpost: " + failure.getMessage());
+        say("outpost: " + failure.message() + (failure.message().contains("\n") ? "\n" : " ") + failure.advice().forCommandLine());
     }
 
     /** Prints a line on stderr. */

@@ -3,13 +3,11 @@ package dev.outpost.cli.output;
 import java.time.Duration;
 import java.util.Locale;
 
-/** Numbers, times and names as the command line writes them, in any locale. */
+/** Numbers and names as the command line writes them, in any locale. */
 public final class Words {
     private Words() {}
 
-    public static String name(Enum<?> constant) {
-        return constant.name().toLowerCase(Locale.ROOT);
-    }
+    
 
     public static String count(long number, String noun) {
         return number(number) + " " + noun + (number == 1 ? "" : "s");
@@ -19,11 +17,7 @@ public final class Words {
         return Long.toString(number).replaceAll("(?<=\\d)(?=(?:\\d{3})+$)", ",");
     }
 
-    static String time(Duration time) {
-        return time.toMinutes() == 0
-                ? time.toSeconds() + "." + time.toMillisPart() / 100 + "s"
-                : time.toMinutes() + "m" + time.toSecondsPart() + "s";
-    }
+    
 
     /** As one line of at most about this many characters. */
     public static String shortened(String text, int length) {

@@ -1,9 +1,13 @@
 package dev.outpost.agent.acp;
 
+import dev.outpost.agent.driver.AgentContext;
+import dev.outpost.agent.driver.AgentDriver;
+import dev.outpost.agent.driver.AgentSettings;
+import java.util.stream.Collectors;
+import dev.outpost.agent.driver.DrivenAgent;
+import java.util.Map;
+import dev.outpost.io.Scripts;
 import dev.outpost.agent.Agent;
-import dev.outpost.agent.AgentContext;
-import dev.outpost.agent.AgentDriver;
-import dev.outpost.agent.AgentSettings;
 import dev.outpost.agent.Auth;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;

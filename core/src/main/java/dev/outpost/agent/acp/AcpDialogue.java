@@ -1,7 +1,7 @@
 package dev.outpost.agent.acp;
 
-import dev.outpost.agent.Dialogue;
-import dev.outpost.agent.Turn;
+import dev.outpost.agent.driver.Dialogue;
+import dev.outpost.agent.driver.Turn;
 import dev.outpost.agent.adapter.Failures;
 import dev.outpost.agent.adapter.JsonRpc;
 import dev.outpost.agent.adapter.SlashCommands;

@@ -1,8 +1,8 @@
 package dev.outpost.agent.acp;
 
-import dev.outpost.agent.AgentContext;
-import dev.outpost.agent.Dialogue;
-import dev.outpost.agent.Turn;
+import dev.outpost.agent.driver.AgentContext;
+import dev.outpost.agent.driver.Dialogue;
+import dev.outpost.agent.driver.Turn;
 import dev.outpost.agent.adapter.CliDriver;
 import dev.outpost.agent.adapter.Failures;
 import java.net.URI;

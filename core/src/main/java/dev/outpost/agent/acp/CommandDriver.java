@@ -1,9 +1,9 @@
 package dev.outpost.agent.acp;
 
-import dev.outpost.agent.AgentDriver;
-import dev.outpost.agent.AgentSettings;
-import dev.outpost.agent.Dialogue;
-import dev.outpost.agent.Turn;
+import dev.outpost.agent.driver.AgentDriver;
+import dev.outpost.agent.driver.AgentSettings;
+import dev.outpost.agent.driver.Dialogue;
+import dev.outpost.agent.driver.Turn;
 import dev.outpost.agent.adapter.Credential;
 import dev.outpost.agent.adapter.Failures;
 import dev.outpost.agent.adapter.PlainText;

@@ -1,6 +1,6 @@
 package dev.outpost.agent.acp;
 
-import dev.outpost.agent.Turn;
+import dev.outpost.agent.driver.Turn;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.outpost.agent.acp;
 
-import dev.outpost.agent.Turn;
+import dev.outpost.agent.driver.Turn;
 import dev.outpost.agent.adapter.BackgroundMessages;
 import dev.outpost.io.Json;
 import dev.outpost.io.Scripts;

@@ -1,9 +1,9 @@
 package dev.outpost.agent.acp;
 
-import dev.outpost.agent.AgentContext;
-import dev.outpost.agent.AgentSettings;
+import dev.outpost.agent.driver.AgentContext;
+import dev.outpost.agent.driver.AgentSettings;
+import dev.outpost.agent.driver.Turn;
 import dev.outpost.agent.Auth;
-import dev.outpost.agent.Turn;
 import dev.outpost.agent.adapter.BaseUrl;
 import dev.outpost.agent.adapter.Credential;
 import dev.outpost.agent.adapter.LoginFile;

@@ -1,6 +1,6 @@
 package dev.outpost.agent.acp;
 
-import dev.outpost.agent.Turn;
+import dev.outpost.agent.driver.Turn;
 import dev.outpost.event.Event;
 import dev.outpost.io.Json;
 import dev.outpost.io.Scripts;
@@ -26,6 +26,7 @@ final class KimiDialect implements Dialect {
     private boolean hadTasks;
     private String lastText = "";
     private Usage total = Usage.NONE;
+private Usage beforeLastTurn = Usage.NONE;
 
     KimiDialect(Turn turn, Optional<String> model) {
         this.turn = turn;
@@ -83,6 +84,7 @@ final class KimiDialect implements Dialect {
         } else if (main && type.equals("agent.turn.started")) {
             error = Optional.of(UNKNOWN);
             cut = false;
+beforeLastTurn = total;
         } else if (main && type.equals("agent.message.appended")) {
             cut = entry.at("/message/meta/finish/finishReason").isNull();
             lastText = entry.at("/message/message/content")
@@ -105,7 +107,7 @@ final class KimiDialect implements Dialect {
             turn.emit(new Event.Text(lastText));
             turn.answer(lastText);
         }
-        turn.emit(new Event.UsageReported(total.minus(turn.spentBefore())));
+        turn.emit(new Event.UsageReported(turn.ownShare(total, total.minus(beforeLastTurn))));
         return error;
     }
 }

@@ -1,8 +1,8 @@
 package dev.outpost.agent.acp;
 
-import dev.outpost.agent.AgentContext;
-import dev.outpost.agent.AgentSettings;
-import dev.outpost.agent.Turn;
+import dev.outpost.agent.driver.AgentContext;
+import dev.outpost.agent.driver.AgentSettings;
+import dev.outpost.agent.driver.Turn;
 import dev.outpost.agent.adapter.BaseUrl;
 import dev.outpost.agent.adapter.Credential;
 import dev.outpost.io.Scripts;

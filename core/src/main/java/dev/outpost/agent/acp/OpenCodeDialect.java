@@ -1,6 +1,6 @@
 package dev.outpost.agent.acp;
 
-import dev.outpost.agent.Turn;
+import dev.outpost.agent.driver.Turn;
 import dev.outpost.event.Event;
 import dev.outpost.io.Json;
 import dev.outpost.io.Scripts;
@@ -42,11 +42,11 @@ final class OpenCodeDialect implements Dialect {
             // The output is an array of one row.
             Optional<JsonNode> row = Json.parseObject(output.replaceAll("[\\[\\]\\s]", ""));
             turn.emit(row.filter(sums -> sums.path("input").isNumber())
-                    .<Event>map(sums -> new Event.UsageReported(Usage.of(
+                    .<Event>map(sums -> new Event.UsageReported(turn.ownShare(Usage.of(
                                     sums.path("input").asLong(0),
                                     sums.path("cached").asLong(0),
                                     sums.path("output").asLong(0))
-                            .minus(turn.spentBefore())))
+                            , Usage.NONE)))
                     .orElseGet(() -> new Event.Notice(
                             "OpenCode's database could not be read, so the usage counts only the last model call.")));
             then.run();

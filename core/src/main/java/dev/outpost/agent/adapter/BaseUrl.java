@@ -1,7 +1,7 @@
 package dev.outpost.agent.adapter;
 
-import dev.outpost.agent.AgentContext;
-import dev.outpost.agent.AgentSettings;
+import dev.outpost.agent.driver.AgentContext;
+import dev.outpost.agent.driver.AgentSettings;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
 import java.net.URI;

@@ -1,6 +1,6 @@
 package dev.outpost.agent.adapter;
 
-import dev.outpost.agent.AgentDriver;
+import dev.outpost.agent.driver.AgentDriver;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;

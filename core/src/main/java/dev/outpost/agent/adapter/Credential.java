@@ -1,6 +1,6 @@
 package dev.outpost.agent.adapter;
 
-import dev.outpost.agent.AgentContext;
+import dev.outpost.agent.driver.AgentContext;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
 import java.net.URI;

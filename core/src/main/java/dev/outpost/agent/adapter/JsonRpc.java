@@ -1,6 +1,6 @@
 package dev.outpost.agent.adapter;
 
-import dev.outpost.agent.Turn;
+import dev.outpost.agent.driver.Turn;
 import dev.outpost.io.Json;
 import java.time.Duration;
 import java.util.HashMap;

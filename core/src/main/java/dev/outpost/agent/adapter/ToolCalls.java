@@ -1,6 +1,6 @@
 package dev.outpost.agent.adapter;
 
-import dev.outpost.agent.Turn;
+import dev.outpost.agent.driver.Turn;
 import dev.outpost.event.Event;
 import java.util.LinkedHashSet;
 import java.util.List;

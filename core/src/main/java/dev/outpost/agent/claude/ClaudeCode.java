@@ -1,9 +1,11 @@
 package dev.outpost.agent.claude;
 
+import dev.outpost.agent.driver.AgentContext;
+import dev.outpost.agent.driver.AgentDriver;
+import dev.outpost.agent.driver.AgentSettings;
+import dev.outpost.agent.driver.DrivenAgent;
+import java.util.Map;
 import dev.outpost.agent.Agent;
-import dev.outpost.agent.AgentContext;
-import dev.outpost.agent.AgentDriver;
-import dev.outpost.agent.AgentSettings;
 import dev.outpost.agent.Auth;
 import dev.outpost.agent.adapter.BaseUrl;
 import dev.outpost.agent.adapter.Credential;

@@ -1,6 +1,6 @@
 package dev.outpost.agent.claude;
 
-import dev.outpost.agent.AgentContext;
+import dev.outpost.agent.driver.AgentContext;
 import dev.outpost.agent.Auth;
 import dev.outpost.agent.adapter.Credential;
 import dev.outpost.agent.adapter.LoginFile;

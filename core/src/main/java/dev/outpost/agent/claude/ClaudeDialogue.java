@@ -1,8 +1,8 @@
 package dev.outpost.agent.claude;
 
-import dev.outpost.agent.Dialogue;
-import dev.outpost.agent.SteeringMessage;
-import dev.outpost.agent.Turn;
+import dev.outpost.agent.driver.Dialogue;
+import dev.outpost.agent.driver.SteeringMessage;
+import dev.outpost.agent.driver.Turn;
 import dev.outpost.agent.adapter.Failures;
 import dev.outpost.agent.adapter.SlashCommands;
 import dev.outpost.agent.adapter.ToolCalls;
@@ -53,7 +53,7 @@ final class ClaudeDialogue implements Dialogue {
         this.failures = failures;
         this.turn = turn;
         this.tools = new ToolCalls(turn);
-        this.usage = new ClaudeUsage(turn.spentBefore());
+        this.usage = new ClaudeUsage(turn);
     }
 
     @Override

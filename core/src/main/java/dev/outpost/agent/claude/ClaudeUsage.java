@@ -7,14 +7,13 @@ import tools.jackson.databind.JsonNode;
 
 /** Adds up Claude Code's tokens. Its messages carry provisional counts, and its results the exact ones. */
 final class ClaudeUsage {
-    private final Usage before;
+    private final Turn turn;
     private final Set<String> counted = new HashSet<>();
     private Usage running = Usage.NONE;
     private Usage ofResults = Usage.NONE;
 
-    /** Takes what the conversation spent in earlier turns. */
-    ClaudeUsage(Usage before) {
-        this.before = before;
+    ClaudeUsage(Turn turn) {
+this.turn = turn;
     }
 
     /** The total so far. A message arrives once for each of its blocks, and counts once. */
@@ -29,7 +28,7 @@ final class ClaudeUsage {
     Usage exact(JsonNode result) {
         ofResults = ofResults.plus(counts(result.path("usage")));
         JsonNode models = result.path("modelUsage");
-        Usage total = models.isEmpty() ? before.plus(running) : Usage.NONE;
+        Usage total = Usage.NONE;
         for (JsonNode model : models) {
             total = total.plus(Usage.of(
                     model.path("inputTokens").asLong(0)
@@ -38,11 +37,14 @@ final class ClaudeUsage {
                     model.path("outputTokens").asLong(0)));
         }
         JsonNode cost = result.path("total_cost_usd");
-        running = (cost.isNumber() ? total.withCostUsd(cost.asDouble(0)) : total).minus(before);
-        if (running.total() < ofResults.total()) {
-            // Its totals lack an earlier turn that was killed.
-            running = ofResults.withCostUsd(cost.asDouble(0) * ofResults.total() / Math.max(1, total.total()));
-        }
+        Usage known = ofResults.withCostUsd(cost.asDouble(0) * ofResults.total() / Math.max(1, Math.max(total.total(), ofResults.total())));
+if (!models.isEmpty()) {
+running = turn.ownShare(cost.isNumber() ? total.withCostUsd(cost.asDouble(0)) : total, known);
+}
+if (running.total() < ofResults.total()) {
+// The conversation's totals lack an earlier turn that was killed.
+running = known;
+}
         return running;
     }
 

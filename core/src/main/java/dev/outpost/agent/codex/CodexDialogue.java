@@ -1,8 +1,8 @@
 package dev.outpost.agent.codex;
 
-import dev.outpost.agent.Dialogue;
-import dev.outpost.agent.SteeringMessage;
-import dev.outpost.agent.Turn;
+import dev.outpost.agent.driver.Dialogue;
+import dev.outpost.agent.driver.SteeringMessage;
+import dev.outpost.agent.driver.Turn;
 import dev.outpost.agent.adapter.BackgroundMessages;
 import dev.outpost.agent.adapter.Failures;
 import dev.outpost.agent.adapter.JsonRpc;
@@ -201,12 +201,8 @@ final class CodexDialogue implements Dialogue {
     }
 
     private void usage(JsonNode params, boolean own) {
-        JsonNode total = params.at("/tokenUsage/total");
-        // Codex counts cached tokens inside the input.
-        long cached = total.path("cachedInputTokens").asLong(0);
-        long input = Math.max(0, total.path("inputTokens").asLong(0) - cached);
-        Usage usage = Usage.of(input, cached, total.path("outputTokens").asLong(0))
-                .minus(own ? turn.spentBefore() : Usage.NONE);
+        Usage total = counts(params.at("/tokenUsage/total"));
+Usage usage = own ? turn.ownShare(total, counts(params.at("/tokenUsage/last"))) : total;
         Usage before = usageByThread.put(params.path("threadId").asString(""), usage);
         // Only a count that grew shows that the model answered.
         if (usage.total() > (before == null ? 0 : before.total())) {
@@ -216,7 +212,13 @@ final class CodexDialogue implements Dialogue {
         turn.emit(new Event.UsageReported(usageByThread.values().stream().reduce(Usage.NONE, Usage::plus)));
     }
 
-    private void limits(JsonNode limits) {
+    /** Codex counts cached tokens inside the input. */
+private static Usage counts(JsonNode tokens) {
+long cached = tokens.path("cachedInputTokens").asLong(0);
+return Usage.of(Math.max(0, tokens.path("inputTokens").asLong(0) - cached), cached, tokens.path("outputTokens").asLong(0));
+}
+
+private void limits(JsonNode limits) {
         reset = Stream.of(limits.path("primary"), limits.path("secondary"))
                 .filter(window -> window.path("usedPercent").asInt(0) >= 100 && window.hasNonNull("resetsAt"))
                 .map(window -> Instant.ofEpochSecond(window.path("resetsAt").asInt(0)))

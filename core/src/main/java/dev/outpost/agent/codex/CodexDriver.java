@@ -1,10 +1,10 @@
 package dev.outpost.agent.codex;
 
-import dev.outpost.agent.AgentContext;
-import dev.outpost.agent.AgentDriver;
-import dev.outpost.agent.AgentSettings;
-import dev.outpost.agent.Dialogue;
-import dev.outpost.agent.Turn;
+import dev.outpost.agent.driver.AgentContext;
+import dev.outpost.agent.driver.AgentDriver;
+import dev.outpost.agent.driver.AgentSettings;
+import dev.outpost.agent.driver.Dialogue;
+import dev.outpost.agent.driver.Turn;
 import dev.outpost.agent.adapter.BaseUrl;
 import dev.outpost.agent.adapter.CliDriver;
 import dev.outpost.agent.adapter.Credential;

@@ -1,6 +1,6 @@
 package dev.outpost.agent.codex;
 
-import dev.outpost.agent.SteeringMessage;
+import dev.outpost.agent.driver.SteeringMessage;
 import dev.outpost.agent.adapter.JsonRpc;
 import dev.outpost.io.Json;
 import java.util.HashMap;

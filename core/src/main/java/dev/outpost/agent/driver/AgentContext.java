@@ -1,4 +1,4 @@
-package dev.outpost.agent;
+package dev.outpost.agent.driver;
 
 import java.nio.file.Path;
 import java.util.Optional;

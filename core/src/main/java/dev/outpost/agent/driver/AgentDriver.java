@@ -1,4 +1,4 @@
-package dev.outpost.agent;
+package dev.outpost.agent.driver;
 
 import java.net.URI;
 import java.util.List;

@@ -1,5 +1,9 @@
-package dev.outpost.agent;
+package dev.outpost.agent.driver;
 
+import dev.outpost.agent.Auth;
+import java.util.HashMap;
+import java.util.Locale;
+import java.util.Map;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
 import java.net.URI;

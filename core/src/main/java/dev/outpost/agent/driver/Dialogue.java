@@ -1,4 +1,4 @@
-package dev.outpost.agent;
+package dev.outpost.agent.driver;
 
 import java.util.List;
 

@@ -1,4 +1,4 @@
-package dev.outpost.agent;
+package dev.outpost.agent.driver;
 
 /** A message for an agent that is in the middle of a turn. Outpost implements it. */
 public interface SteeringMessage {

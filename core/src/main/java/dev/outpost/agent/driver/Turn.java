@@ -1,4 +1,4 @@
-package dev.outpost.agent;
+package dev.outpost.agent.driver;
 
 import dev.outpost.event.Event;
 import dev.outpost.result.OutpostException;

@@ -1,10 +1,12 @@
 package dev.outpost.agent.shell;
 
+import dev.outpost.agent.driver.AgentContext;
+import dev.outpost.agent.driver.AgentDriver;
+import dev.outpost.agent.driver.Dialogue;
+import dev.outpost.agent.driver.DrivenAgent;
+import java.util.Map;
+import dev.outpost.agent.driver.Turn;
 import dev.outpost.agent.Agent;
-import dev.outpost.agent.AgentContext;
-import dev.outpost.agent.AgentDriver;
-import dev.outpost.agent.Dialogue;
-import dev.outpost.agent.Turn;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
 import java.util.List;

@@ -1,11 +1,11 @@
 package dev.outpost.tests.agent;
 
+import dev.outpost.agent.driver.AgentContext;
+import dev.outpost.agent.driver.AgentDriver;
+import dev.outpost.agent.driver.AgentSettings;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.outpost.agent.Agent;
-import dev.outpost.agent.AgentContext;
-import dev.outpost.agent.AgentDriver;
-import dev.outpost.agent.AgentSettings;
 import dev.outpost.agent.Auth;
 import dev.outpost.agent.claude.ClaudeCode;
 import dev.outpost.io.FileTrees;

@@ -1,6 +1,5 @@
 package dev.outpost.tests.cloud;
 
-import dev.outpost.cli.settings.Catalog;
 import dev.outpost.provider.SandboxProvider;
 import dev.outpost.support.Lab;
 import dev.outpost.testkit.SandboxProviderContract;

@@ -1,8 +1,8 @@
 package dev.outpost.tests.network;
 
+import dev.outpost.agent.driver.AgentSettings;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.outpost.agent.AgentSettings;
 import dev.outpost.agent.acp.AcpAgent;
 import dev.outpost.agent.claude.ClaudeCode;
 import dev.outpost.agent.codex.Codex;

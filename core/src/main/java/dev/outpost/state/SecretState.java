@@ -1,3 +1,9 @@
+package dev.outpost.state;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import dev.outpost.io.Sha256;
+import java.util.stream.Stream;
 /**
  * The secrets that a run was given, by name, and where its work holds them.
  *

@@ -1,3 +1,12 @@
+package dev.outpost.state;
+
+import dev.outpost.git.History;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import dev.outpost.workspace.Part;
+import dev.outpost.workspace.Snapshot;
 /**
  * What has come back from the workspace.
  *

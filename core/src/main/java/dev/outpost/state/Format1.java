@@ -1,3 +1,16 @@
+package dev.outpost.state;
+
+import dev.outpost.result.ErrorCode;
+import dev.outpost.json.Fault;
+import dev.outpost.git.History;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import dev.outpost.workspace.Plan;
+import dev.outpost.workspace.Snapshot;
+import dev.outpost.result.Status;
+import dev.outpost.result.Usage;
 /** A record of format 1, which exists only to be migrated. Its flags may contradict each other, so nothing is validated. */
 @SuppressWarnings("NullAway.Init") // Jackson sets the fields.
 public final class Format1 {
@@ -30,7 +43,7 @@ public final class Format1 {
     public RunRecord migrated() {
         return new RunRecord(
                 RunRecord.FORMAT,
-                new Identity(startedAt, title, keepsOnly ? Identity.Role.CANDIDATE : Identity.Role.LANDS, resumes, null),
+                new Identity(startedAt, title, keepsOnly ? Identity.Role.CANDIDATE : Identity.Role.LANDS, null, resumes, null),
                 plan,
                 sandbox(),
                 new TaskState(agent, turnDone, retriesUsed, text, answer),

@@ -1,3 +1,6 @@
+package dev.outpost.state;
+
+import org.jspecify.annotations.Nullable;
 /**
  * How far the work has got towards a branch.
  *

@@ -1,3 +1,21 @@
+package dev.outpost.state;
+
+import dev.outpost.job.BranchMode;
+import java.time.Duration;
+import dev.outpost.result.ErrorCode;
+import dev.outpost.result.Failure;
+import dev.outpost.json.Fault;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import dev.outpost.workspace.Part;
+import dev.outpost.workspace.Plan;
+import dev.outpost.result.Result;
+import dev.outpost.workspace.Snapshot;
+import dev.outpost.result.Status;
+import java.util.stream.Stream;
+import dev.outpost.result.Usage;
 /**
  * All that is known about a run, as {@code record.json} holds it. The names of its components, and of theirs, are the
  * format: a later release may add one, and must migrate to change one. Each transition returns a new record, and throws
@@ -148,7 +166,7 @@ public RunRecord landedOnRequest() {
 /** The commits turn out to be on the run's target branch, where the user or a later run has put them. */
 public RunRecord foundOn(String branch) {
     boolean holdsMore = work.root().filter(root -> root.extra() || leftover.keptUncommitted()).isPresent();
-    return landed(plan.mode() == BranchMode.Kind.INTEGRATE ? branch : null)
+    return landed(branch.equals(plan.root().branch()) ? null : branch)
             .with(new Leftover(holdsMore ? leftover.recoveryRef() : null, leftover.keptUncommitted(), leftover.changedPendingEdits(), leftover.continuedBy()));
 }
 
@@ -241,7 +259,19 @@ public RunRecord released() {
         return pass != null && tip().equals(pass.tip()) && (work.uncommitted() == null || work.uncommitted().equals(pass.files()));
     }
 
-    public boolean failedWith(ErrorCode code) {
+    /** The user's own branch, if one was checked out when the run began. Landing means reaching it. */
+public Optional<String> usersBranch() {
+    return Optional.ofNullable(plan.mode() == BranchMode.Kind.NAMED ? identity.startedOn() : plan.target());
+}
+
+/** Whether its commits have yet to reach the user's branch, with no later run to take them there. */
+public boolean awaitsLanding() {
+    boolean delivered = tip().equals(landing.landed());
+    boolean onUsersBranch = delivered && (landing.integratedInto() != null || usersBranch().filter(branch -> branch.equals(plan.target())).isPresent());
+    return !work.commits().isEmpty() && !onUsersBranch && leftover.continuedBy() == null && !plan.inRepository();
+}
+
+public boolean failedWith(ErrorCode code) {
         return outcome.error() != null && outcome.error().code() == code;
     }
 

@@ -1,3 +1,5 @@
+package dev.outpost.state;
+
 /** What is due to bring a run to its end, in the order in which it is done. The owner and recovery both go by it. */
 public enum Step {
     /** The workspace may hold work that is in no ref. */

@@ -3,6 +3,6 @@
  * Depends on {@code workspace} and {@code git} for the values that it holds.
  */
 @NullMarked
-package dev.outpost.record;
+package dev.outpost.state;
 
 import org.jspecify.annotations.NullMarked;

@@ -1,3 +1,10 @@
+package dev.outpost.state;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import dev.outpost.result.Usage;
 /**
  * What the agents remember, and what they have spent in this run.
  *

@@ -1,3 +1,6 @@
+package dev.outpost.state;
+
+import org.jspecify.annotations.Nullable;
 /**
  * The check that a run's work must pass.
  *

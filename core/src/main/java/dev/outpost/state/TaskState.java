@@ -1,3 +1,6 @@
+package dev.outpost.state;
+
+import org.jspecify.annotations.Nullable;
 /**
  * How far the agent has got with its task.
  *

@@ -1,3 +1,6 @@
+package dev.outpost.state;
+
+import org.jspecify.annotations.Nullable;
 /**
  * What a run leaves that is on no branch.
  *

@@ -1,3 +1,10 @@
+package dev.outpost.state;
+
+import dev.outpost.json.Fault;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import dev.outpost.result.Status;
+import java.util.stream.Stream;
 /**
  * How a run stands.
  *

@@ -1,3 +1,21 @@
+package dev.outpost.state;
+
+import tools.jackson.databind.node.ArrayNode;
+import dev.outpost.git.Branch;
+import dev.outpost.result.CheckState;
+import dev.outpost.git.History;
+import dev.outpost.io.Json;
+import java.util.List;
+import java.util.regex.Matcher;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import dev.outpost.workspace.Plan;
+import dev.outpost.result.Result;
+import dev.outpost.json.ResultJson;
+import java.util.function.UnaryOperator;
 /** What others read of a record: its result, and its texts without secrets. */
 public final class RecordTexts {
     private static final Pattern JSON_STRING = Pattern.compile("\"(?:[^\"\\\\]++|\\\\.)*+\"");
@@ -13,7 +31,10 @@ public final class RecordTexts {
         if (record.tip().equals(record.landing().landed()) && !record.work().commits().isEmpty()) {
             put(run, "deliveredTo", Objects.requireNonNullElse(integratedInto, plan.root().branch()));
         }
-        ArrayNode commits = run.putArray("commits");
+        if (record.awaitsLanding()) {
+run.put("awaitsLanding", true);
+}
+ArrayNode commits = run.putArray("commits");
         record.work().commits().forEach(commit -> commits.addObject().put("oid", commit.oid()).put("subject", commit.subject()));
         run.put("text", record.task().text());
         Optional.ofNullable(record.task().answer()).ifPresent(answer -> run.set("answer", Json.MAPPER.readTree(answer)));

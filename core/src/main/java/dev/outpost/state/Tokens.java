@@ -1,3 +1,7 @@
+package dev.outpost.state;
+
+import org.jspecify.annotations.Nullable;
+import dev.outpost.result.Usage;
 /** A stored {@link Usage}. */
 public record Tokens(long input, long cached, long output, @Nullable Double costUsd) {
     public static Tokens of(Usage usage) {

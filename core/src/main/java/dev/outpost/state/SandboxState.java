@@ -1,3 +1,9 @@
+package dev.outpost.state;
+
+import java.util.List;
+import dev.outpost.provider.Locator;
+import java.util.Map;
+import java.util.stream.Stream;
 /**
  * A run's sandbox and workspace.
  *

@@ -1,0 +1,167 @@
+import dev.outpost.document.Option;
+import picocli.CommandLine.Model.OptionSpec;
+
+/** The flags of a job, made from the table of its options and from the providers' keys. */
+public final class JobFlags {
+    private static final Set<Option> OF_THE_BRIEF = Set.of(Option.BRIEF, Option.BRIEF_FILE, Option.VALUE, Option.SLASH_COMMAND);
+
+    private final Set<Option> offered;
+    private final Map<Option, OptionSpec> options = new EnumMap<>(Option.class);
+    private final Map<ProviderKey, OptionSpec> providerKeys = new LinkedHashMap<>();
+    private boolean withProviderKeys = true;
+
+    private JobFlags(Set<Option> offered) {
+        this.offered = offered;
+    }
+
+    public static JobFlags all() {
+        return new JobFlags(EnumSet.allOf(Option.class));
+    }
+
+    /** For a command whose argument is the brief. */
+    public static JobFlags forRun() {
+        return all().without("brief");
+    }
+
+    /** For a command that has its own brief and repository. */
+    public static JobFlags forSetting() {
+        JobFlags flags = all().without("repo", "resume", "continue-conversation");
+        flags.offered.removeAll(OF_THE_BRIEF);
+        return flags;
+    }
+
+    public static JobFlags only(Option first, Option... others) {
+        JobFlags flags = new JobFlags(EnumSet.of(first, others));
+        flags.withProviderKeys = false;
+        return flags;
+    }
+
+    public JobFlags without(String... keys) {
+        offered.removeIf(option -> List.of(keys).contains(option.key()));
+        return this;
+    }
+
+    public void addTo(CommandSpec command) {
+        for (Option option : offered) {
+            String help = option.help() + (option.isList() ? " Repeatable." : "");
+            options.put(option, add(command, List.of("--" + option.key()), option.type() == ValueType.FLAG, option.label(), help));
+            if (option == Option.SANDBOX && withProviderKeys) {
+                for (ProviderKey key : Providers.commonKeys()) {
+                    String keyHelp = key.help() + (key.type() == ProviderKey.Type.LIST ? " Repeatable." : "");
+                    providerKeys.put(key, add(command, key.flags(), key.type() == ProviderKey.Type.FLAG, key.label(), keyHelp));
+                }
+            }
+        }
+    }
+
+    /** Every flag with a value is parsed as a list of texts, so that types and repeats are reported in Outpost's words. */
+    private static OptionSpec add(CommandSpec command, List<String> names, boolean isSwitch, String label, String help) {
+        OptionSpec.Builder flag = OptionSpec.builder(names.toArray(String[]::new)).description(help);
+        OptionSpec spec = (isSwitch
+                        ? flag.type(Boolean.class).negatable(true)
+                        : flag.type(List.class).auxiliaryTypes(String.class).arity("1").paramLabel(label))
+                .build();
+        command.addOption(spec);
+        return spec;
+    }
+
+    public static Source source(Host host) {
+        return new Source(Source.Kind.FLAGS, "", Path.of(""), Source.home(host.environment()));
+    }
+
+    public static Job job(JobDocument document) {
+        return Job.builder().change(empty -> document).build();
+    }
+
+    public static JobDocument withoutBrief(JobDocument document) {
+        return document.without(OF_THE_BRIEF::contains);
+    }
+
+    /** What was typed. */
+    public JobDocument document(Host host) {
+        return document(host, Set.of(), Map.of());
+    }
+
+    /** The same with a brief that was given as an argument. */
+    public JobDocument document(Host host, @Nullable String brief) {
+        return document(host, Set.of(), brief == null ? Map.of() : Map.of("brief", brief));
+    }
+
+    /** One document without a brief for each agent that is named: the coding agents, and then the commands. */
+    public List<JobDocument> eachAgent(Host host) {
+        List<Map<String, Object>> agents = Stream.of(Option.AGENT, Option.COMMAND)
+                .flatMap(option -> texts(option).stream().map(text -> Map.<String, Object>of(option.key(), text)))
+                .toList();
+        Set<Option> apart = EnumSet.of(Option.AGENT, Option.COMMAND, Option.BRIEF_FILE);
+        return (agents.isEmpty() ? List.of(Map.<String, Object>of()) : agents).stream()
+                .map(agent -> withoutBrief(document(host, apart, agent))
+                        .without(option -> option.isAgentSetting() && agent.containsKey("command") && !texts(Option.AGENT).isEmpty()))
+                .toList();
+    }
+
+    /** Each brief that is given, by the name of its file. */
+    public Map<String, Brief> briefs(Host host, @Nullable String argument) {
+        Map<String, Object> text = argument == null ? Map.of() : Map.of("brief", argument);
+        Map<String, Brief> briefs = new LinkedHashMap<>();
+        for (String file : texts(Option.BRIEF_FILE)) {
+            Map<String, Object> both = new HashMap<>(text);
+            both.put("brief-file", file);
+            briefs.put(file, brief(host, both));
+        }
+        return briefs.isEmpty() ? Map.of("", brief(host, text)) : briefs;
+    }
+
+    /** The brief in this file, with the values that were given. */
+    public Brief briefIn(Host host, String file) {
+        return brief(host, Map.of("brief-file", file));
+    }
+
+    private Brief brief(Host host, Map<String, Object> given) {
+        Set<Option> others = EnumSet.complementOf(EnumSet.of(Option.VALUE, Option.SLASH_COMMAND));
+        return job(document(host, others, given)).task().brief();
+    }
+
+    private JobDocument document(Host host, Set<Option> skipped, Map<String, Object> more) {
+        Source source = source(host);
+        Map<String, Object> entries = new LinkedHashMap<>(more);
+        options.forEach((option, spec) -> {
+            if (!skipped.contains(option)) {
+                Function<String, Object> reader = option.type() == ValueType.COUNT ? Integer::valueOf : text -> text;
+                value(option.key(), spec, option.isList(), reader).ifPresent(value -> entries.put(option.key(), value));
+            }
+        });
+        Map<String, Object> table = new LinkedHashMap<>();
+        providerKeys.forEach((key, spec) -> value(key.name(), spec, key.type() == ProviderKey.Type.LIST, switch (key.type()) {
+                    case INTEGER -> Integer::valueOf;
+                    case NUMBER -> Double::valueOf;
+                    default -> text -> text;
+                })
+                .ifPresent(value -> table.put(key.name(), value)));
+        return DocumentReader.read(entries, source).withTable(JobDocument.CHOSEN_PROVIDER, table, source);
+    }
+
+    private static Optional<Object> value(String key, OptionSpec spec, boolean isList, Function<String, Object> reader) {
+        Object value = spec.getValue();
+        if (isList || !(value instanceof List<?> texts)) {
+            return Optional.ofNullable(value);
+        }
+        if (texts.size() > 1) {
+            throw new OutpostException(
+                    ErrorCode.INVALID_INPUT,
+                    "--" + key + " is given more than once.",
+                    key.equals("brief-file")
+                            ? "For many briefs, use: outpost batch"
+                            : key.matches("agent|command") ? "To let several agents try, use: outpost speculate" : "Give it once.");
+        }
+        try {
+            return Optional.of(reader.apply(texts.get(0).toString()));
+        } catch (NumberFormatException e) {
+            throw new OutpostException(ErrorCode.INVALID_INPUT, "--" + key + ": '" + texts.get(0) + "' is not a number of that kind.", "Write it like 2.");
+        }
+    }
+
+    private List<String> texts(Option option) {
+        List<String> texts = options.containsKey(option) ? options.get(option).getValue() : null;
+        return texts == null ? List.of() : texts;
+    }
+}

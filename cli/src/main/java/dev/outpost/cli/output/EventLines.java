@@ -1,0 +1,34 @@
+/** The events of a run's log as people read them. */
+public final class EventLines {
+    private EventLines() {}
+
+    /** Empty for an event that only scripts need. */
+    public static Optional<String> of(Event event) {
+        String line = null;
+        if (event instanceof Event.RunStarted run) {
+            line = "Run " + run.id();
+        } else if (event instanceof Event.PhaseStarted started) {
+            line = "[" + ResultJson.name(started.phase()) + "]";
+        } else if (event instanceof Event.Text text) {
+            line = indented(text.text());
+        } else if (event instanceof Event.Output output) {
+            line = indented(output.line());
+        } else if (event instanceof Event.ToolStarted tool) {
+            line = indented(tool.name() + ": " + tool.detail());
+        } else if (event instanceof Event.ToolFinished tool && tool.failed()) {
+            line = indented("(a tool call failed)");
+        } else if (event instanceof Event.EgressRefused refused) {
+            line = refused.message();
+        } else if (event instanceof Event.Notice notice) {
+            line = notice.message();
+        } else if (event instanceof Event.RunEnded ended) {
+            line = "Run " + ended.result().id() + ": " + ResultJson.name(ended.result().status()) + ".";
+        }
+        return Optional.ofNullable(line);
+    }
+
+    /** Indents every line, so that nothing from the sandbox can pass for Outpost's own words. */
+    private static String indented(String text) {
+        return "  " + text.replace("\n", "\n  ");
+    }
+}
