@@ -17,7 +17,7 @@ import java.util.Optional;
 final class ContainerLease extends ShellLease {
     private static final String ENTER = Scripts.load(ContainerLease.class, "enter.sh");
 
-    /** Docker cannot do without keys that detach, and holds back the first of them. Nobody types these. */
+    /** Docker's detach keys cannot be turned off, and it delays the first key of the sequence, so use one that nobody types. */
     private static final String UNTYPED_KEYS = "ctrl-^,ctrl-@,ctrl-_,ctrl-],ctrl-@,ctrl-^,ctrl-_,ctrl-]";
 
     private final Container container;
@@ -96,7 +96,8 @@ final class ContainerLease extends ShellLease {
             return lost("stopped at the end of its lifetime.", "Allow more time with --timeout.");
         }
         Program.Exit log = container.client().ask("logs", "--tail", "10", container.name());
-        // Podman can lose the last words of its init process. The main script never fails without any.
+        // Podman can lose the error that its init prints for a missing shell. The main script always prints one when it
+        // fails, so a silent failure means that it never ran.
         boolean mute = state.status() == 1 && log.ok() && log.error().isBlank();
         if (state.status() == 127 || mute || log.error().contains("failed to exec pid1")) {
             return Optional.of(new OutpostException(

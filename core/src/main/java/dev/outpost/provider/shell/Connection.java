@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 final class Connection {
     private static final String KEEP = Scripts.load(Connection.class, "keep.sh");
 
-    /** A shell that takes longer is stopped, or waits for children that hold its output. */
+    /** A shell that takes longer has been stopped, or is waiting for a leftover process that holds its output. */
     private static final Duration TIME_TO_ANSWER = Duration.ofSeconds(1);
 
     private final Process client;
@@ -58,20 +58,24 @@ final class Connection {
         return stdout.equals(last);
     }
 
-    /** The line that makes the shell stay after the launch line that follows. It comes before {@link #give}. */
-    synchronized String keepLine(String mark) {
+    /** The line that starts {@code keep.sh} for the next launch line. Call this before {@link #give}. */
+    synchronized String keepLine(String mark, String token) {
         String start = release == null ? "set -- " + LaunchLine.word(KEEP) : key + " unset \"$2\"; set -- \"$0\"";
-        return start + "; export " + mark + "=1; exec /bin/sh -c \"$1\" \"$1\" " + key + " " + mark + "\n";
+        return start + "; export " + mark + "=1; exec /bin/sh -c \"$1\" \"$1\" " + key + " " + mark + " " + token
+                + "\n";
     }
 
-    /** What a shell says between two commands. */
+    /** An idle shell's answer, which says whether any process that appeared during its last command is still there. */
     enum Answer {
         NONE,
         NO_NEW_PROCESS,
         NEW_PROCESSES
     }
 
-    /** An agent can end or stop a waiting shell, and no command may go where its fate would be unknown. */
+    /**
+     * Checks that an idle shell still answers, since an agent can kill or stop it. If a command were sent to such a shell,
+     * nobody could tell whether it had run.
+     */
     Answer ask() {
         String token = ShellLease.token();
         MarkedStream answer = new MarkedStream(token, OutputStream.nullOutputStream(), OutputStream.nullOutputStream());

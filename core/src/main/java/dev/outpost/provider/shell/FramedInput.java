@@ -5,7 +5,10 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import java.io.IOException;
 import java.io.OutputStream;
 
-/** A command's input as {@code keep.sh} reads it: in lines that leave the connection open, unless there is much of it. */
+/**
+ * A command's input as {@code keep.sh} reads it. Small input goes in frames of one line each, so that it can end while the
+ * connection stays open. Beyond a limit the rest goes unframed, and the connection cannot be reused.
+ */
 final class FramedInput extends OutputStream {
     /** The shell reads lines a byte at a time. This much is quick, and fits the pipes, so that no frame ever blocks. */
     private static final int MOST_FRAMED = 12_000;

@@ -49,7 +49,7 @@ public final class HostProgram {
         return new Ended(exit.status(), exit.text(), exit.error());
     }
 
-    /** A builder for {@link HostTerminal#lendTo}. This alone leaves the program in this process's group. */
+    /** A builder for {@link HostTerminal#lendTo}. Unlike the other methods, it keeps the program in this process's group. */
     public ProcessBuilder foreground() {
         return new Program(environment, argv).foreground();
     }

@@ -96,7 +96,7 @@ public final class HostTerminal implements AutoCloseable {
                 if (count > 0) {
                     listener.accept(Arrays.copyOf(buffer, count));
                 } else {
-                    // A terminal that has hung up answers at once.
+                    // On a terminal that has hung up every read returns at once, so this loop would spin.
                     Threads.sleep(Duration.ofMillis(5));
                 }
             }

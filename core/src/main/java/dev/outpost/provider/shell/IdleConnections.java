@@ -12,7 +12,10 @@ final class IdleConnections {
 
     private final Deque<Connection> idle = new ArrayDeque<>();
 
-    /** An idle shell still has its last command's mark, so none may pass to a command while a sweep could be about to end it. */
+    /**
+     * Keeps reuse and sweeps apart. An idle shell still has its last command's mark, so a sweep that is under way may be about
+     * to kill it. Only that sweep's own script may reuse a connection meanwhile.
+     */
     private final Object handover = new Object();
 
     private int sweeps;
@@ -40,7 +43,7 @@ final class IdleConnections {
     }
 
     /** Whether the command whose output this was is known to have left no process, so that it needs no sweep. */
-    boolean vouchesFor(Connection connection, MarkedStream output) {
+    boolean leftNoProcess(Connection connection, MarkedStream output) {
         synchronized (handover) {
             if (!connection.lastServed(output) || !remove(connection)) {
                 return false;

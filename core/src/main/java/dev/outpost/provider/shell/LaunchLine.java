@@ -33,16 +33,19 @@ final class LaunchLine {
         return (FILE_START + line(RUN_ON_TERMINAL, arguments, argv, variables)).getBytes(UTF_8);
     }
 
-    /** The line ends in a new shell, since only the variables that a program started with can be seen from outside. */
+    /**
+     * The line ends by starting a new shell, because a sweep sees only the variables that a process started with. Every word
+     * is expanded before the export, which may replace {@code PATH} or {@code outpost_newline}.
+     */
     private static String line(
             String runner, List<String> arguments, List<String> argv, Map<String, String> variables) {
-        StringBuilder line = new StringBuilder("set -- \"$PATH\"; export");
-        variables.forEach(
-                (name, value) -> line.append(' ').append(name).append('=').append(word(value)));
-        line.append("; exec /bin/sh -c ").append(word(runner)).append(" outpost \"$1\"");
+        StringBuilder line = new StringBuilder("set -- ").append(word(runner)).append(" outpost \"$PATH\"");
         Stream.concat(arguments.stream(), argv.stream())
                 .forEach(argument -> line.append(' ').append(word(argument)));
-        return line.append('\n').toString();
+        line.append("; export");
+        variables.forEach(
+                (name, value) -> line.append(' ').append(name).append('=').append(word(value)));
+        return line.append("; exec /bin/sh -c \"$@\"\n").toString();
     }
 
     static String word(String text) {

@@ -13,6 +13,9 @@ final class MarkedStream {
     private static final int STATUS_LENGTH = 3;
     private static final String START = "---";
 
+    /** Sent by {@code keep.sh} after every command. Before an end marker, it means that there will be none. */
+    private static final String CUT = "cut";
+
     /** Completes at the start marker, or when there will be none. */
     final CompletableFuture<Boolean> started = new CompletableFuture<>();
 
@@ -74,9 +77,10 @@ final class MarkedStream {
                 deliver(buffer, from, at);
                 started.complete(true);
                 from = end;
-            } else if (status.matches("[0-9]+")) {
+            } else if (status.equals(CUT) || status.matches("[0-9]+")) {
                 deliver(buffer, from, at);
-                ended.complete(OptionalInt.of(Integer.parseInt(status)));
+                started.complete(false);
+                ended.complete(status.equals(CUT) ? OptionalInt.empty() : OptionalInt.of(Integer.parseInt(status)));
                 return new byte[0];
             }
         }

@@ -71,14 +71,14 @@ public abstract class ShellLease implements Lease {
     }
 
     /**
-     * Whether a connection whose command has ended may serve the next one. Say so if one is slow to make and costs nothing to
-     * keep, and the sandbox runs Linux.
+     * Whether a connection whose command has ended may serve the next one. Return true if a connection is slow to make and
+     * costs nothing to keep, and the sandbox runs Linux.
      */
     protected boolean reusesConnections() {
         return false;
     }
 
-    /** Removes the sandbox and its disk. The thread is never an interrupted one. */
+    /** Removes the sandbox and its disk. It is called on a thread that has not been interrupted. */
     protected abstract void remove();
 
     /** Called when the lease is closed or detached, to end whatever it runs in the background. */
@@ -200,7 +200,7 @@ public abstract class ShellLease implements Lease {
         }
     }
 
-    /** Runs a short script that no sweep ends. Its output tells how it went. */
+    /** Runs a short script that no sweep ends. Its status is ignored, so the caller must judge by its output. */
     final void runUnmarked(Command command, OutputStream stdout) {
         ShellProcess process = launch(command.in("/"), Kind.UNMARKED, stdout, OutputStream.nullOutputStream());
         if (!process.endsWithin(SWEEP_LIMIT)) {

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One command, on the connection that carries its streams. */
 final class ShellProcess implements SandboxProcess {
-    private static final int KILLED = 137;
+    static final int KILLED = 137;
     private static final Duration START_LIMIT = Duration.ofSeconds(30);
     private static final Duration DRAIN_LIMIT = Duration.ofSeconds(2);
 
@@ -28,6 +28,7 @@ final class ShellProcess implements SandboxProcess {
     private final Connection connection;
     private final @Nullable IdleConnections idle;
     private final @Nullable FramedInput framed;
+    private final String token;
     private final @Nullable String mark;
     private final Tail lastErrors = new Tail();
     private final MarkedStream out;
@@ -35,7 +36,7 @@ final class ShellProcess implements SandboxProcess {
     private final CompletableFuture<OptionalInt> status;
     private volatile boolean killed;
 
-    /** With a place for idle connections, this one goes there when the command has ended. */
+    /** If {@code idle} is given, the connection is put there for reuse when the command has ended. */
     ShellProcess(
             ShellLease lease,
             Connection connection,
@@ -49,11 +50,21 @@ final class ShellProcess implements SandboxProcess {
         this.idle = idle;
         FramedInput input = idle == null ? null : new FramedInput(connection);
         framed = input;
+        this.token = token;
         this.mark = mark;
         out = new MarkedStream(token, stdout, OutputStream.nullOutputStream());
         err = new MarkedStream(token, stderr, lastErrors);
+        if (idle != null) {
+            // Only stdout is told that the runner died. Ending the input makes the shell exit, which ends stderr too.
+            var unused = out.ended.thenAccept(known -> {
+                if (known.isEmpty()) {
+                    connection.endInput();
+                }
+            });
+        }
+        // Both streams end with the status. If they disagree, the command wrote one of the markers itself.
         status = out.ended
-                .thenCombine(err.ended, (first, second) -> second.isPresent() ? first : second)
+                .thenCombine(err.ended, (first, second) -> first.equals(second) ? first : OptionalInt.empty())
                 .whenComplete((known, failure) -> {
                     if (idle != null && input != null) {
                         if (input.end() && failure == null && known.isPresent()) {
@@ -69,7 +80,9 @@ final class ShellProcess implements SandboxProcess {
     void begin(byte[] line, Runnable released) {
         byte[] keep = framed == null
                 ? new byte[0]
-                : connection.keepLine(mark == null ? "OUTPOST_UNMARKED" : mark).getBytes(UTF_8);
+                : connection
+                        .keepLine(mark == null ? "OUTPOST_UNMARKED" : mark, token)
+                        .getBytes(UTF_8);
         connection.give(out, err, released);
         connection.send(keep);
         connection.send(line);
@@ -100,7 +113,7 @@ final class ShellProcess implements SandboxProcess {
 
     @Override
     public void kill() {
-        if (idle != null && status.isDone() && idle.vouchesFor(connection, out)) {
+        if (idle != null && status.isDone() && idle.leftNoProcess(connection, out)) {
             return;
         }
         expectKill();
@@ -111,7 +124,7 @@ final class ShellProcess implements SandboxProcess {
         }
     }
 
-    /** Only sweeps have no mark. */
+    /** False for Outpost's own short scripts, such as a sweep, which no sweep should end. */
     boolean isMarked() {
         return mark != null;
     }

@@ -18,7 +18,6 @@ import java.util.concurrent.ExecutionException;
 /** One command on this process's terminal, and the transport's client that carries it there. */
 final class TerminalProcess {
     private static final String TAKE_STATUS = Scripts.load(TerminalProcess.class, "take-status.sh");
-    private static final int KILLED = 137;
     private static final Duration TIME_TO_LEAVE = Duration.ofSeconds(2);
     private static final Duration TIME_TO_END = Duration.ofSeconds(45);
 
@@ -72,14 +71,14 @@ final class TerminalProcess {
         } catch (ExecutionException e) {
             // Thrown below, once the command is gone.
         }
-        int status = KILLED;
+        int status = ShellProcess.KILLED;
         try {
             OptionalInt known = Threads.join(Threads.call("terminal-end", this::end));
             if (known.isEmpty() && !interrupted && !killed.isDone()) {
                 Threads.join(disconnected);
                 throw lease.lost("");
             }
-            status = known.orElse(KILLED);
+            status = known.orElse(ShellProcess.KILLED);
         } catch (OutpostException e) {
             if (!interrupted) {
                 throw e;
@@ -111,7 +110,10 @@ final class TerminalProcess {
         }
     }
 
-    /** The launch file goes first: a command that has read it carries the mark, and no other can start. */
+    /**
+     * Deletes the launch file before the sweep. A command that has started carries the mark and is swept, and one that has
+     * not started can then no longer do so.
+     */
     private OptionalInt end() {
         Tail status = new Tail();
         try {

@@ -5,7 +5,7 @@
 
 # The keys that send these are meant for the command, which does not inherit a handler.
 trap : INT QUIT TERM
-# A shell announces a child's death by signal on its own stderr.
+# Hides the "Killed" that the shell prints on its own stderr when a signal ends a child.
 exec 5>&2 2>/dev/null
 # Docker sends the size only after the start, and never when the host's terminal has none.
 [ "$(PATH=$1 stty size)" != '0 0' ] || PATH=$1 stty rows "$4" cols "$5"

@@ -27,6 +27,6 @@ relay() {
 }
 
 trap : TERM
-# A shell announces a child's death by signal on its own stderr, which is no part of the command's output.
+# The shell prints "Killed" on its own stderr when a signal ends a child. That is not the command's output.
 exec 5>&2 2>/dev/null
 { run "$@" 4>&1 >&3 3>&- 5>&- | relay "$1" >&5 3>&-; } 3>&1 | relay "$1"

@@ -1,5 +1,5 @@
 # shellcheck shell=sh
-# Stores the input as the file $1. A cut stream looks like a whole one, so a whole one ends with the text $2.
+# Stores the input as the file $1. The host appends the text $2, since a cut stream would otherwise look complete.
 set -e
 if [ -d "$1" ]; then
   echo "It is a directory." >&2

@@ -27,6 +27,16 @@ class MarkedStreamTest {
     }
 
     @Test
+    void markersThatArriveByteByByteAreFound() {
+        MarkedStream stream = new MarkedStream("abc", sink, OutputStream.nullOutputStream());
+        for (byte next : "\036abc---text\036abc-1 \036\036abc  7".getBytes(UTF_8)) {
+            stream.accept(new byte[] {next}, 1);
+        }
+        assertThat(sink.toString(UTF_8)).isEqualTo("text\036abc-1 \036");
+        assertThat(stream.ended.join()).hasValue(7);
+    }
+
+    @Test
     void aStreamThatIsCutHasNoStatusAndLosesNoByte() {
         MarkedStream stream = new MarkedStream("abc", sink, OutputStream.nullOutputStream());
         byte[] bytes = "\036abc---text\036a".getBytes(UTF_8);

@@ -12,7 +12,7 @@ public interface Account {
     /** A sandbox that exists, and the end of the lifetime that it was made with. */
     record Found(Machine machine, Instant deadline) {}
 
-    /** Sends the request that creates it, once. Before sending, it refuses a rule that the vendor has no words for. */
+    /** Sends the request that creates it, once. Before sending, it refuses a rule that the vendor's API cannot express. */
     Reply create(SandboxSpec spec, Instant deadline);
 
     /** Whether a sandbox has this name, in whatever state. */

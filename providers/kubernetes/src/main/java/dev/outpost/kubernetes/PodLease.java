@@ -8,7 +8,7 @@ import java.time.Duration;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Reaches a pod through {@code kubectl exec}, whose own exit status is never believed. */
+/** Reaches a pod through {@code kubectl exec}, whose own exit status is ignored. */
 final class PodLease extends ShellLease {
     /** A pod's processes die some seconds before its node reports why. */
     private static final Duration REPORT_DELAY = Duration.ofSeconds(6);
@@ -43,7 +43,7 @@ final class PodLease extends ShellLease {
 
     @Override
     protected Optional<OutpostException> whyStopped() {
-        // The reason is kept, since it goes with the pod.
+        // Remember the reason, which the cluster forgets when the pod is deleted.
         PodState state = ended;
         if (state == null) {
             try {
