@@ -15,7 +15,6 @@ import dev.outpost.job.Job;
 import dev.outpost.job.SandboxOptions;
 import dev.outpost.job.Speculation;
 import dev.outpost.lifecycle.Dispatch;
-import dev.outpost.lifecycle.OpenSandbox;
 import dev.outpost.provider.Diagnosis;
 import dev.outpost.provider.Host;
 import dev.outpost.result.ErrorCode;

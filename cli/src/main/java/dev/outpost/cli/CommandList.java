@@ -1,5 +1,6 @@
 package dev.outpost.cli;
 
+import dev.outpost.cli.command.OptionsCommand;
 import dev.outpost.cli.command.AttachCommand;
 import dev.outpost.cli.command.BatchCommand;
 import dev.outpost.cli.command.CacheClearCommand;

@@ -1,7 +1,5 @@
 package dev.outpost.agent;
 
-import dev.outpost.result.OutpostException;
-
 /** A coding CLI or a shell command. An immutable value that many runs share. Outpost implements it. */
 public interface Agent {
     /** What records and messages call it. A run keeps one conversation for each name. */

@@ -94,7 +94,7 @@ public final class RunCache {
             throw new OutpostException(
                     ErrorCode.UNSUPPORTED,
                     "On the host the agent uses your own caches, so Outpost keeps none.",
-                    "Leave out --cache.");
+                    "Leave out ‹--cache›.");
         }
         for (String file : options.files().keySet()) {
             if (cache.paths().stream().anyMatch(path -> file.startsWith(path + "/"))) {

@@ -53,7 +53,7 @@ final class EnvFile {
                 throw mistake(
                         start,
                         "has a name but no value",
-                        "Write NAME=VALUE. To pass on a variable of your own, remove the line and use: --env NAME");
+                        "Write NAME=VALUE. To pass on a variable of your own, remove the line and use: ‹--env NAME›");
             }
             Matcher name = take(ASSIGNMENT);
             if (name == null) {

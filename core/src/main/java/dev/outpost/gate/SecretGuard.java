@@ -9,9 +9,6 @@ import dev.outpost.state.SecretState;
 import dev.outpost.git.Git;
 import dev.outpost.git.Names;
 import dev.outpost.git.ObjectSearch;
-import dev.outpost.io.FileTrees;
-import dev.outpost.job.SandboxOptions;
-import dev.outpost.provider.Placement;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
 import dev.outpost.workspace.Part;
@@ -129,7 +126,7 @@ List<String> names = hits.getOrDefault(object.id(), Set.of()).stream()
             throw new OutpostException(
                     ErrorCode.SECRET_FOUND,
                     "The work holds a secret, so no bundle was written: " + describe(leaks) + ".",
-                    "If the bundle may hold it: outpost export --force " + run.id());
+                    "If the bundle may hold it: ‹outpost export --force " + run.id() + "›");
         }
     }
 
@@ -147,7 +144,7 @@ private Optional<OutpostException> objection() {
                     ErrorCode.SECRET_FOUND,
                     "The work holds a secret, so it did not land: " + describe(leaks) + ".",
                     "Run the job again, or take what you need from " + run.plan().ref("work")
-                            + ". If it is no secret: outpost land --force " + id));
+                            + ". If it is no secret: ‹outpost land --force " + id + "›"));
         }
         if (!unknown.isEmpty()) {
             return Optional.of(new OutpostException(
@@ -155,7 +152,7 @@ private Optional<OutpostException> objection() {
                     "The work could not be searched for " + String.join(", ", unknown)
                             + ", because only the run that was given a secret knows its value.",
                     "Read the commits, which are in " + run.plan().ref("work")
-                            + ", and then land them: outpost land --force " + id));
+                            + ", and then land them: ‹outpost land --force " + id + "›"));
         }
         return Optional.empty();
     }

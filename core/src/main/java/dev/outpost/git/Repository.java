@@ -105,7 +105,7 @@ public final class Repository {
     /** The checkout that holds this directory. */
     public static Repository open(Map<String, String> environment, Path directory) {
         if (!Files.isDirectory(directory)) {
-            throw invalid(directory + " is not a directory.", "Name a Git repository: --repo DIR");
+            throw invalid(directory + " is not a directory.", "Name a Git repository: ‹--repo DIR›");
         }
         // Files that an agent committed can look like a bare repository, with settings of its choice.
         Git git = Git.in(environment, directory).config("safe.bareRepository", "explicit");
@@ -122,7 +122,7 @@ public final class Repository {
             throw invalid(
                     "Git cannot use " + directory + " as a checkout: "
                             + (exit.ok() ? "its path has a line break." : exit.error()),
-                    "Name a checkout with a work tree: --repo DIR");
+                    "Name a checkout with a work tree: ‹--repo DIR›");
         }
         return new Repository(environment, new Location(paths.get(0), paths.get(1), paths.get(2)));
     }

@@ -35,7 +35,7 @@ Host host = dispatch.host();
             throw new OutpostException(
                     ErrorCode.UNSUPPORTED,
                     "Runs at the same time cannot share a branch or a checkout.",
-                    "Use --parallel 1, or --branch-mode integrate");
+                    "Use ‹--parallel 1›, or ‹--branch-mode integrate›");
         }
         int size = group.tasks().size();
         Repository repository = ExposedCheckouts.open(host, group.options().repository());

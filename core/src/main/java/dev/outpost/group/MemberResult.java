@@ -1,7 +1,6 @@
 package dev.outpost.group;
 
 import dev.outpost.state.RunRecord;
-import dev.outpost.job.Task;
 import dev.outpost.result.GroupResult;
 import dev.outpost.result.OutpostException;
 import dev.outpost.result.Result;
@@ -43,8 +42,8 @@ return "'" + member.label() + "' left its files uncommitted, which ‹--auto-com
                     .sorted(Comparator.comparing(member -> member.verdict() != Verdict.FAILED))
                     .flatMap(member -> member.run().stream())
                     .findFirst()
-                    .map(run -> "See why: outpost show " + run.id())
-                    .orElse("List the runs: outpost runs");
+                    .map(run -> "See why: ‹outpost show " + run.id() + "›")
+                    .orElse("List the runs: ‹outpost runs›");
         }
 
         /** The failure with this outcome, unless it came before any run. */

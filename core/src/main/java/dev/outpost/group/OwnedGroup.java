@@ -56,7 +56,7 @@ final class OwnedGroup implements AutoCloseable {
                 .orElseThrow(() -> new OutpostException(
                         ErrorCode.BUSY,
                         "Another process is working on '" + name.get() + "'.",
-                        "Wait for it: outpost runs"));
+                        "Wait for it: ‹outpost runs›"));
         try {
             GroupStore.Entry entry = store.read(directory).orElse(fresh);
             if (!entry.fingerprint.equals(fresh.fingerprint)) {

@@ -13,7 +13,6 @@ import dev.outpost.job.Job;
 import dev.outpost.job.SandboxOptions;
 import dev.outpost.lifecycle.Dispatch;
 import dev.outpost.lifecycle.MemberOptions;
-import dev.outpost.provider.Host;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
 import dev.outpost.result.Result;
@@ -148,7 +147,7 @@ final class Scheduler {
                         "Cancelled.",
                         group.name().isPresent()
                                 ? "Make the same call again to resume it."
-                                : "With a --name it could be resumed."));
+                                : "With a ‹--name› it could be resumed."));
             } catch (TimeoutException | ExecutionException e) {
                 watch(rules, tick);
             }

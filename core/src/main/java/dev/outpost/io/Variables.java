@@ -24,7 +24,7 @@ public final class Variables {
             throw new OutpostException(
                     ErrorCode.INVALID_INPUT,
                     "The value of " + name + " holds a NUL character or is longer than 120 kB.",
-                    "Supply it as a file instead: --file HOST:GUEST");
+                    "Supply it as a file instead: ‹--file HOST:GUEST›");
         }
     }
 }

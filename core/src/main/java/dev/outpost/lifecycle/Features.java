@@ -1,5 +1,6 @@
 package dev.outpost.lifecycle;
 
+import dev.outpost.landing.Gates;
 import dev.outpost.landing.Gate;
 import dev.outpost.provider.Host;
 import dev.outpost.document.JobDocument;
@@ -21,7 +22,7 @@ public interface Features {
         record Open() implements Use {}
 
         /** Only the gates. */
-        record Gates() implements Use {}
+        record OnlyGates() implements Use {}
     }
 
     /** Refuses what cannot work, and allocates nothing. */

@@ -72,7 +72,7 @@ public final class MailboxServer implements AutoCloseable {
         return new OutpostException(
                 ErrorCode.INVALID_INPUT,
                 "Nothing is at work in run " + id + ".",
-                "See how it stands: outpost show " + id);
+                "See how it stands: ‹outpost show " + id + "›");
     }
 
     @Override

@@ -1,5 +1,7 @@
 package dev.outpost.provider;
 
+import dev.outpost.result.Failure;
+import dev.outpost.result.Remedy;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -34,7 +36,11 @@ public final class Diagnosis {
         return new Diagnosis(Level.FAILED, message, remedy);
     }
 
-    public Level level() {
+    public static Diagnosis failed(Failure failure) {
+return failed(failure.message(), failure.advice().text());
+}
+
+public Level level() {
         return level;
     }
 
@@ -42,7 +48,8 @@ public final class Diagnosis {
         return message;
     }
 
-    public Optional<String> remedy() {
-        return Optional.ofNullable(remedy);
+    /** Worded for the command line. */
+public Optional<String> remedy() {
+return Optional.ofNullable(remedy).map(text -> new Remedy(text).forCommandLine());
     }
 }

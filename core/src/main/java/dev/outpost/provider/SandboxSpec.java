@@ -64,7 +64,7 @@ public final class SandboxSpec {
             throw new OutpostException(
                     ErrorCode.UNSUPPORTED,
                     subject + " cannot mount " + mounts.get(0).source() + ".",
-                    "Copy a file in: --file HOST:GUEST");
+                    "Copy a file in: ‹--file HOST:GUEST›");
         }
     }
 

@@ -57,7 +57,7 @@ final class CheckSandbox implements Gate.Site, AutoCloseable {
         Plan plan = run.plan().forCheck(options.placement(), commit, run.record().work().parts());
         Copies copies = Copies.checked(run.repository(), plan, options.document().texts(Option.COPY));
         Allocation opened = new Allocation(
-                run, options.sandboxProvider(), features.resources(run.host(), options, plan, new Features.Use.Gates()), () -> plan);
+                run, options.sandboxProvider(), features.resources(run.host(), options, plan, new Features.Use.OnlyGates()), () -> plan);
         new RunSecrets(run).recall(options.document());
         environment = options.environment();
         allocation = opened;

@@ -107,7 +107,7 @@ final class KeptWork {
             throw new OutpostException(
                     ErrorCode.INVALID_INPUT,
                     "Run " + plan.id() + " has no work to export.",
-                    "See what it did: outpost show " + plan.id());
+                    "See what it did: ‹outpost show " + plan.id() + "›");
         }
         return files;
     }

@@ -28,8 +28,8 @@ final class LiveShell {
                     ErrorCode.INVALID_INPUT,
                     "Run " + id + " is not running, so there is no sandbox to attach to.",
                     record.needsRecovery()
-                            ? "Save its work: outpost recover " + id
-                            : "Open its work in a new one: outpost attach --shell --resume " + id);
+                            ? "Save its work: ‹outpost recover " + id + "›"
+                            : "Open its work in a new one: ‹outpost attach --shell --resume " + id + "›");
         }
         SandboxProvider provider = RecordedRuns.provider(record);
         Terminals.require(provider);
@@ -37,7 +37,7 @@ final class LiveShell {
                 .orElseThrow(() -> new OutpostException(
                         ErrorCode.BUSY,
                         "Run " + id + " has no sandbox at the moment: it is starting or ending.",
-                        "See which: outpost logs " + id));
+                        "See which: ‹outpost logs " + id + "›"));
         Lock visit = new Visitors(new RunStore(host), id).enter();
         try (visit) {
             Command shell = Command.shell(Terminals.SHELL)
@@ -51,7 +51,7 @@ final class LiveShell {
             throw new OutpostException(
                     e.code(),
                     "The shell is gone: run " + id + " has ended, or the connection to its sandbox was cut.",
-                    "See how it stands: outpost show " + id,
+                    "See how it stands: ‹outpost show " + id + "›",
                     e);
         } finally {
             lease.detach();

@@ -159,7 +159,7 @@ return credential(agent);
             throw new OutpostException(
                     ErrorCode.UNSUPPORTED,
                     "Under deny-all, " + agent.name() + " could not reach its model.",
-                    "Use --egress model-only");
+                    "Use ‹--egress model-only›");
         }
         if (egress.kind() == Egress.Kind.MODEL_ONLY
                 && driver.resumes()
@@ -167,7 +167,7 @@ return credential(agent);
             throw new OutpostException(
                     ErrorCode.UNSUPPORTED,
                     "Outpost does not know where the model of " + agent.name() + " is.",
-                    "Name it: --allow HOST");
+                    "Name it: ‹--allow HOST›");
         }
         return Stream.concat(
                         driver.modelEndpoints().stream().map(endpoint -> Destination.parse(endpoint.getHost())),

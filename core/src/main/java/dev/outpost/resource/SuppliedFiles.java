@@ -3,7 +3,6 @@ package dev.outpost.resource;
 import dev.outpost.store.OwnedRun;
 import dev.outpost.sandbox.Resource;
 import dev.outpost.provider.SandboxSpec;
-import dev.outpost.io.FileTrees;
 import dev.outpost.io.Links;
 import dev.outpost.job.SandboxOptions;
 import dev.outpost.provider.Command;
@@ -35,7 +34,7 @@ this.options = options;
                 throw new OutpostException(
                         ErrorCode.INVALID_INPUT,
                         file + " is not a file that can be read.",
-                        "Check the path given to --file.");
+                        "Check the path given to ‹--file›.");
             }
             if (options.placement() == Placement.HOST) {
                 Path target = Path.of(inSandbox(path, host.variable("HOME").orElse("")));

@@ -17,7 +17,7 @@ import java.util.Optional;
 public final class Brokering {
     public static final String PLACEHOLDER_PREFIX = "outpost-placeholder-";
 
-    private static final String HAND_IT_OVER = "Or let the key into the sandbox: --no-broker-key";
+    private static final String HAND_IT_OVER = "Or let the key into the sandbox: ‹--no-broker-key›";
 
     private final AgentDriver withKey;
     private volatile AgentDriver withPlaceholder;
@@ -49,7 +49,7 @@ private static Optional<Boolean> demand(SandboxOptions options) {
             throw new OutpostException(
                     ErrorCode.UNSUPPORTED,
                     "The " + options.sandboxProvider().name() + " provider cannot keep a key out of its sandbox.",
-                    "Leave out --broker-key, or use Docker or Podman: ‹--sandbox docker›.");
+                    "Leave out ‹--broker-key›, or use Docker or Podman: ‹--sandbox docker›.");
         }
     }
 
@@ -66,7 +66,7 @@ private static Optional<Boolean> demand(SandboxOptions options) {
             throw new OutpostException(
                     ErrorCode.UNSUPPORTED,
                     "This credential of " + agent + " cannot be kept out of the sandbox.",
-                    "Use Claude Code with an API key or its token, or Codex with an API key, or leave out --broker-key.");
+                    "Use Claude Code with an API key or its token, or Codex with an API key, or leave out ‹--broker-key›.");
         }
         return brokered.map(present -> new Brokering(driver, present));
     }

@@ -1,5 +1,9 @@
 package dev.outpost.settings;
 
+import java.io.InputStream;
+import tools.jackson.databind.node.ObjectNode;
+import dev.outpost.state.SecretState;
+import dev.outpost.store.Secrets;
 import java.nio.file.Files;
 import dev.outpost.provider.Host;
 import dev.outpost.document.JobDocument;

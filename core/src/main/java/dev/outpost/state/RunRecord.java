@@ -1,5 +1,6 @@
 package dev.outpost.state;
 
+import java.util.Optional;
 import dev.outpost.job.BranchMode;
 import java.time.Duration;
 import dev.outpost.result.ErrorCode;

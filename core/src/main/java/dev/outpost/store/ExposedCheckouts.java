@@ -165,7 +165,7 @@ public final class ExposedCheckouts {
     }
 
     private static String acceptOrUndo(String run) {
-        return "Read the change. Then undo it, or accept it: outpost land --force " + run;
+        return "Read the change. Then undo it, or accept it: ‹outpost land --force " + run + "›";
     }
 
     private Optional<Exposure> read(String run) {

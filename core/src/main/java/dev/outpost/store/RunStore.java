@@ -5,14 +5,11 @@ import dev.outpost.state.RunRecord;
 import dev.outpost.state.Step;
 import static java.util.Objects.requireNonNull;
 
-import dev.outpost.event.Event;
 import dev.outpost.git.Repository;
 import dev.outpost.io.FileTrees;
 import dev.outpost.io.Json;
-import dev.outpost.io.Lines;
 import dev.outpost.io.Lock;
 import dev.outpost.io.Sha256;
-import dev.outpost.io.Threads;
 import dev.outpost.provider.Host;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
@@ -122,7 +119,7 @@ public String readJob(String id) {
                 .findFirst()
                 .flatMap(this::observe)
                 .orElseThrow(() -> new OutpostException(
-                        ErrorCode.INVALID_INPUT, "There is no run '" + start + "'.", "List them with: outpost runs"));
+                        ErrorCode.INVALID_INPUT, "There is no run '" + start + "'.", "List them with: ‹outpost runs›"));
     }
 
     
@@ -185,13 +182,13 @@ if (format > RunRecord.FORMAT) {
                         ErrorCode.BUSY,
                         "Run " + owner + " was never brought to its end while it used " + what
                                 + ", and its agent may still be at work.",
-                        "Recover it first: outpost recover " + owner);
+                        "Recover it first: ‹outpost recover " + owner + "›");
             }
             Lock claim = Lock.tryAcquire(file)
                     .orElseThrow(() -> new OutpostException(
                             ErrorCode.BUSY,
                             "Run " + owner + " is using " + what + ".",
-                            "Wait for it, or run beside it: --branch-mode integrate"));
+                            "Wait for it, or run beside it: ‹--branch-mode integrate›"));
             try {
                 FileTrees.write(ownerFile, id);
             } catch (RuntimeException e) {

@@ -6,7 +6,6 @@ import dev.outpost.state.SecretState;
 import dev.outpost.io.SecretValues;
 import java.util.Set;
 import dev.outpost.io.FileTrees;
-import dev.outpost.io.Json;
 import dev.outpost.result.OutpostException;
 import java.io.OutputStream;
 import java.nio.file.Files;

@@ -73,15 +73,15 @@ public final class AgentInstall {
     private String installable(AgentDriver driver) {
         Placement placement = options.placement();
         String npmPackage =
-                driver.npmPackage().orElseThrow(() -> missing(".", "Install it first, or in a setup step: --setup SH"));
+                driver.npmPackage().orElseThrow(() -> missing(".", "Install it first, or in a setup step: ‹--setup SH›"));
         if (placement == Placement.HOST) {
             throw missing(", and Outpost installs nothing on the host.", "Install it: npm install -g " + npmPackage);
         }
         if (placement == Placement.MOUNTED) {
-            throw missing(".", USE_AN_IMAGE + ", or let Outpost install it in a remote sandbox: --isolated");
+            throw missing(".", USE_AN_IMAGE + ", or let Outpost install it in a remote sandbox: ‹--isolated›");
         }
         if (!options.document().flag(Option.BOOTSTRAP)) {
-            throw missing(", and bootstrap is off.", USE_AN_IMAGE + ", or leave out --no-bootstrap.");
+            throw missing(", and bootstrap is off.", USE_AN_IMAGE + ", or leave out ‹--no-bootstrap›.");
         }
         return npmPackage;
     }
@@ -92,7 +92,7 @@ public final class AgentInstall {
             throw new OutpostException(
                     ErrorCode.TOOL_MISSING,
                     "The installation of " + npmPackage + " " + Exits.describe(exit.status(), exit.error()),
-                    USE_AN_IMAGE + ", or name a registry that the sandbox reaches: --env npm_config_registry=URL");
+                    USE_AN_IMAGE + ", or name a registry that the sandbox reaches: ‹--env npm_config_registry=URL›");
         }
     }
 

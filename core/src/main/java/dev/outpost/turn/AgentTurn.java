@@ -149,7 +149,7 @@ spentBefore = continued == null ? Usage.NONE : Optional.ofNullable(continued.usa
                 throw new OutpostException(
                         ErrorCode.IDLE_TIMED_OUT,
                         "The agent was silent for " + Durations.format(idleLimit) + ".",
-                        "Allow more with --idle-timeout.");
+                        "Allow more with ‹--idle-timeout›.");
             }
         }
         if (outcome.isDone() && Threads.join(outcome).isEmpty()) {
@@ -170,7 +170,7 @@ spentBefore = continued == null ? Usage.NONE : Optional.ofNullable(continued.usa
                     ErrorCode.AGENT_FAILED,
                     (status == 0 ? "The agent gave no result, and " : "The agent ")
                             + Exits.describe(status, errors.text()),
-                    "See what it did: outpost logs " + run.id());
+                    "See what it did: ‹outpost logs " + run.id() + "›");
         }
     }
 

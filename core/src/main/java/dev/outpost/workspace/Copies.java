@@ -44,7 +44,7 @@ public final class Copies {
             Path file = repository.root().resolve(name).normalize();
             if (!file.startsWith(repository.root()) || file.equals(repository.root()) || name.contains("\n")) {
                 throw invalid(
-                        name + " is not a path inside the checkout.", "Supply other files with --file HOST:GUEST");
+                        name + " is not a path inside the checkout.", "Supply other files with ‹--file HOST:GUEST›");
             }
             if (!Files.exists(file)) {
                 throw invalid("There is no " + name + " in " + repository.root() + " to copy.", "Check the path.");
@@ -61,7 +61,7 @@ public final class Copies {
                     .ok()) {
                 throw invalid(
                         name + " is not ignored by Git, so a copy of it could be committed.",
-                        "Add it to .gitignore, or commit it and leave out --copy.");
+                        "Add it to .gitignore, or commit it and leave out ‹--copy›.");
             }
             paths.add(repository.root().relativize(file).toString());
         }
@@ -76,7 +76,7 @@ public final class Copies {
         if (!resolved.links().isEmpty() && !(inside && resolved.links().equals(List.of(file)))) {
             throw invalid(
                     name + " leads through a link to " + target + ", and an agent may have made that link.",
-                    "Put the file itself in the checkout, or supply it with --env-file or --file HOST:GUEST");
+                    "Put the file itself in the checkout, or supply it with ‹--env-file› or ‹--file HOST:GUEST›");
         }
     }
 

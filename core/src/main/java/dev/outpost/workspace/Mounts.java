@@ -156,6 +156,6 @@ final class Mounts {
         return new OutpostException(
                 ErrorCode.UNSUPPORTED,
                 "An agent in your checkout could replace or create " + path + ", which Git or Outpost obeys.",
-                "Leave out --in-place.");
+                "Leave out ‹--in-place›.");
     }
 }

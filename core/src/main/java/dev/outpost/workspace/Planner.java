@@ -41,7 +41,7 @@ boolean withPendingEdits = options.document().flag(Option.INCLUDE_UNCOMMITTED);
             throw new OutpostException(
                     ErrorCode.UNSUPPORTED,
                     "This sandbox works on a copy of the repository, so it cannot use the branch mode 'current'.",
-                    "Use --branch-mode integrate, or --branch NAME");
+                    "Use ‹--branch-mode integrate›, or ‹--branch NAME›");
         }
         Branches branches = Branches.of(repository);
         String target = origin != null
@@ -56,7 +56,7 @@ boolean withPendingEdits = options.document().flag(Option.INCLUDE_UNCOMMITTED);
         if (withPendingEdits && !options.document().has(Option.RESUME) && !start.equals(head(repository))) {
             throw invalid(
                     "Your uncommitted changes belong to HEAD, and the run starts from another commit.",
-                    "Leave out --include-uncommitted.");
+                    "Leave out ‹--include-uncommitted›.");
         }
         if (mode.kind() != BranchMode.Kind.CURRENT) {
             refuseNameClash(branches, branch);
@@ -94,14 +94,14 @@ boolean withPendingEdits = options.document().flag(Option.INCLUDE_UNCOMMITTED);
                         .git()
                         .ask("check-ref-format", "refs/heads/" + branch)
                         .isEmpty()) {
-            throw invalid("'" + branch + "' is not a valid branch name.", "Choose another: --branch NAME");
+            throw invalid("'" + branch + "' is not a valid branch name.", "Choose another: ‹--branch NAME›");
         }
         Optional<String> from = mode.from()
                 .map(revision -> repository
                         .resolve(revision)
                         .orElseThrow(() -> invalid(
                                 "'" + revision + "' names no commit in " + repository.root() + ".",
-                                "Give --from a branch, a tag or a commit.")));
+                                "Give ‹--from› a branch, a tag or a commit.")));
         return repository.resolve("refs/heads/" + branch).or(() -> from).orElseGet(() -> head(repository));
     }
 
@@ -111,7 +111,7 @@ boolean withPendingEdits = options.document().flag(Option.INCLUDE_UNCOMMITTED);
             if (branch.startsWith(other + "/") || other.startsWith(branch + "/")) {
                 throw invalid(
                         "The branch " + branch + " cannot exist beside " + other + ".",
-                        "Rename that one, or choose another: --branch NAME");
+                        "Rename that one, or choose another: ‹--branch NAME›");
             }
         }
     }
@@ -182,8 +182,8 @@ boolean withPendingEdits = options.document().flag(Option.INCLUDE_UNCOMMITTED);
                         "The Git filter '" + filter + "' does not run in the agent's workspace, so " + Names.few(paths)
                                 + " would be committed unfiltered.",
                         onHost
-                                ? "Let the agent use your checkout and its filter: --in-place"
-                                : "Use --branch-mode integrate");
+                                ? "Let the agent use your checkout and its filter: ‹--in-place›"
+                                : "Use ‹--branch-mode integrate›");
             }
         });
     }

@@ -139,7 +139,7 @@ return !succeed(
             throw new OutpostException(
                     ErrorCode.CHECK_FAILED,
                     failure + ":\n" + exit.error(),
-                    "Look at the work: outpost diff " + plan.id());
+                    "Look at the work: ‹outpost diff " + plan.id() + "›");
         }
         return exit.text();
     }

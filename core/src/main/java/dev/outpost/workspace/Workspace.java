@@ -116,7 +116,7 @@ public final class Workspace {
             throw new OutpostException(
                     ErrorCode.UNSUPPORTED,
                     "The sandbox cannot see this machine's files: its workspace is empty.",
-                    "Send it a copy of the repository instead: --isolated");
+                    "Send it a copy of the repository instead: ‹--isolated›");
         }
         if (!exit.ok()) {
             throw new OutpostException(

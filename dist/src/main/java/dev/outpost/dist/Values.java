@@ -1,6 +1,7 @@
 package dev.outpost.dist;
 
-import dev.outpost.provider.SandboxProviderFactory;
+import dev.outpost.catalog.Agents;
+import dev.outpost.catalog.Providers;
 import java.util.List;
 import java.util.ServiceLoader;
 import java.util.function.Function;

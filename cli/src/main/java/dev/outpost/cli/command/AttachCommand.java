@@ -1,5 +1,9 @@
 package dev.outpost.cli.command;
 
+import dev.outpost.job.Job;
+import dev.outpost.document.JobDocument;
+import dev.outpost.cli.option.JobFlags;
+import dev.outpost.json.ResultJson;
 import static java.util.Objects.requireNonNull;
 
 import dev.outpost.cli.output.AttachedProgress;

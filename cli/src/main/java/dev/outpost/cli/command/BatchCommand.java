@@ -1,10 +1,12 @@
 package dev.outpost.cli.command;
 
+import picocli.CommandLine.Model.CommandSpec;
+import dev.outpost.provider.Host;
+import dev.outpost.job.Job;
+import dev.outpost.cli.option.JobFlags;
 import dev.outpost.cli.option.GroupFlags;
 import dev.outpost.cli.output.GroupSummary;
-import dev.outpost.job.Brief;
 import dev.outpost.job.GroupOptions;
-import dev.outpost.job.Task;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

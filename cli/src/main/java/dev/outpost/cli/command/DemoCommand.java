@@ -1,15 +1,17 @@
 package dev.outpost.cli.command;
 
-import dev.outpost.agent.shell.ShellCommand;
+import picocli.CommandLine.Model.CommandSpec;
+import dev.outpost.document.JobDocument;
+import dev.outpost.cli.option.JobFlags;
+import dev.outpost.settings.JobResolver;
+import dev.outpost.json.ResultJson;
+import dev.outpost.settings.SettingsFiles;
 import dev.outpost.cli.output.RunSummary;
 import dev.outpost.io.FileTrees;
 import dev.outpost.io.Program;
 import dev.outpost.io.Scripts;
-import dev.outpost.job.Brief;
 import dev.outpost.job.Job;
 import dev.outpost.document.Option;
-import dev.outpost.job.SandboxOptions;
-import dev.outpost.job.Task;
 import dev.outpost.provider.Host;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;

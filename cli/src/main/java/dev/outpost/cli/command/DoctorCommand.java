@@ -1,15 +1,16 @@
 package dev.outpost.cli.command;
 
+import picocli.CommandLine.Model.CommandSpec;
+import dev.outpost.cli.option.JobFlags;
+import dev.outpost.settings.JobResolver;
+import dev.outpost.json.ResultJson;
+import dev.outpost.settings.SettingsFiles;
 import dev.outpost.settings.Checkout;
-import dev.outpost.agent.Agent;
 import dev.outpost.cli.option.RepositoryOption;
 import dev.outpost.cli.output.Words;
 import dev.outpost.io.FileTrees;
 import dev.outpost.io.Json;
-import dev.outpost.job.Brief;
 import dev.outpost.job.Job;
-import dev.outpost.job.SandboxOptions;
-import dev.outpost.job.Task;
 import dev.outpost.provider.Diagnosis;
 import dev.outpost.provider.Host;
 import dev.outpost.provider.SandboxProvider;

@@ -1,5 +1,11 @@
 package dev.outpost.cli.command;
 
+import dev.outpost.document.DocumentReader;
+import dev.outpost.document.JobDocument;
+import dev.outpost.cli.option.JobFlags;
+import dev.outpost.settings.JobResolver;
+import java.util.Map;
+import dev.outpost.settings.SettingsFiles;
 import dev.outpost.settings.Checkout;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;

@@ -1,5 +1,10 @@
 package dev.outpost.cli.command;
 
+import dev.outpost.document.JobDocument;
+import dev.outpost.cli.option.JobFlags;
+import dev.outpost.settings.JobResolver;
+import dev.outpost.document.Option;
+import dev.outpost.provider.Placement;
 import dev.outpost.Outpost;
 import dev.outpost.cli.output.Progress;
 import dev.outpost.cli.output.Terminal;

@@ -1,3 +1,16 @@
+package dev.outpost.cli.command;
+
+import picocli.CommandLine.Model.CommandSpec;
+import dev.outpost.cli.option.JobFlags;
+import dev.outpost.run.LandOptions;
+import picocli.CommandLine.Mixin;
+import dev.outpost.result.OutpostException;
+import dev.outpost.cli.output.Progress;
+import dev.outpost.result.Result;
+import dev.outpost.json.ResultJson;
+import dev.outpost.cli.option.RunArgument;
+import dev.outpost.cli.output.RunSummary;
+import dev.outpost.run.Runs;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import static dev.outpost.document.Option.AUTO_COMMIT;

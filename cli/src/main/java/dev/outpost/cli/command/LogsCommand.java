@@ -1,9 +1,9 @@
 package dev.outpost.cli.command;
 
+import dev.outpost.cli.output.EventLines;
+import dev.outpost.json.ResultJson;
 import dev.outpost.cli.option.RunArgument;
-import dev.outpost.cli.output.LoggedEvent;
 import dev.outpost.cli.output.Terminal;
-import dev.outpost.cli.output.Words;
 import dev.outpost.event.Event;
 import dev.outpost.result.Result;
 import dev.outpost.run.Runs;

@@ -1,7 +1,8 @@
 package dev.outpost.cli.command;
 
+import dev.outpost.catalog.Providers;
+import dev.outpost.json.ResultJson;
 import dev.outpost.cli.output.Table;
-import dev.outpost.cli.output.Words;
 import dev.outpost.io.Json;
 import dev.outpost.job.SandboxOptions;
 import dev.outpost.provider.Capabilities;

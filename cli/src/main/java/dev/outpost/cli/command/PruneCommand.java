@@ -1,6 +1,7 @@
 package dev.outpost.cli.command;
 
-import dev.outpost.document.Value;
+import dev.outpost.io.Durations;
+import dev.outpost.json.ResultJson;
 import dev.outpost.cli.output.RunTable;
 import dev.outpost.cli.output.Words;
 import dev.outpost.io.Json;

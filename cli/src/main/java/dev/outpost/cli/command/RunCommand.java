@@ -1,3 +1,19 @@
+package dev.outpost.cli.command;
+
+import picocli.CommandLine.Model.CommandSpec;
+import dev.outpost.provider.Host;
+import dev.outpost.job.Job;
+import dev.outpost.document.JobDocument;
+import dev.outpost.cli.option.JobFlags;
+import dev.outpost.settings.JobResolver;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
+import picocli.CommandLine.Parameters;
+import java.nio.file.Path;
+import dev.outpost.cli.output.Printable;
+import dev.outpost.result.Result;
+import dev.outpost.json.ResultJson;
+import dev.outpost.cli.output.RunSummary;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 

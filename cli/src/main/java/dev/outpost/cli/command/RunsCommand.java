@@ -1,5 +1,6 @@
 package dev.outpost.cli.command;
 
+import dev.outpost.json.ResultJson;
 import dev.outpost.cli.output.RunTable;
 import dev.outpost.result.Result;
 import java.util.List;

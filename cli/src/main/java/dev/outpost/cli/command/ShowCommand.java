@@ -1,5 +1,6 @@
 package dev.outpost.cli.command;
 
+import dev.outpost.json.ResultJson;
 import dev.outpost.cli.option.RunArgument;
 import dev.outpost.cli.output.RunSummary;
 import dev.outpost.result.Result;

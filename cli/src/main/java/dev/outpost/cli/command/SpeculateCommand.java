@@ -1,14 +1,17 @@
 package dev.outpost.cli.command;
 
-import dev.outpost.document.Value;
-import dev.outpost.agent.Agent;
+import picocli.CommandLine.Model.CommandSpec;
+import dev.outpost.io.Durations;
+import dev.outpost.provider.Host;
+import dev.outpost.job.Job;
+import dev.outpost.cli.option.JobFlags;
+import picocli.CommandLine.Parameters;
 import dev.outpost.cli.option.GroupFlags;
 import dev.outpost.cli.output.GroupSummary;
 import dev.outpost.cli.output.Words;
 import dev.outpost.job.Brief;
 import dev.outpost.job.GroupOptions;
 import dev.outpost.job.Speculation;
-import dev.outpost.job.Task;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
 import java.util.List;

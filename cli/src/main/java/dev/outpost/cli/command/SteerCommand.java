@@ -1,7 +1,7 @@
 package dev.outpost.cli.command;
 
+import dev.outpost.json.ResultJson;
 import dev.outpost.cli.option.RunArgument;
-import dev.outpost.cli.output.Words;
 import dev.outpost.io.Json;
 import dev.outpost.job.Brief;
 import dev.outpost.run.Delivery;

@@ -1,5 +1,6 @@
 package dev.outpost.cli.command;
 
+import picocli.CommandLine.Model.CommandSpec;
 import dev.outpost.result.OutpostException;
 import java.util.List;
 import picocli.CommandLine.Option;

@@ -1,3 +1,29 @@
+package dev.outpost.cli.option;
+
+import dev.outpost.job.Brief;
+import picocli.CommandLine.Model.CommandSpec;
+import dev.outpost.document.DocumentReader;
+import java.util.EnumMap;
+import java.util.EnumSet;
+import dev.outpost.result.ErrorCode;
+import java.util.function.Function;
+import java.util.HashMap;
+import dev.outpost.provider.Host;
+import dev.outpost.job.Job;
+import dev.outpost.document.JobDocument;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import dev.outpost.result.OutpostException;
+import java.nio.file.Path;
+import dev.outpost.provider.ProviderKey;
+import dev.outpost.catalog.Providers;
+import java.util.Set;
+import dev.outpost.document.Source;
+import java.util.stream.Stream;
+import dev.outpost.document.ValueType;
 import dev.outpost.document.Option;
 import picocli.CommandLine.Model.OptionSpec;
 

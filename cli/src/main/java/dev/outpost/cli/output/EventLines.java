@@ -1,3 +1,8 @@
+package dev.outpost.cli.output;
+
+import dev.outpost.event.Event;
+import java.util.Optional;
+import dev.outpost.json.ResultJson;
 /** The events of a run's log as people read them. */
 public final class EventLines {
     private EventLines() {}

@@ -1,5 +1,6 @@
 package dev.outpost.cli.output;
 
+import dev.outpost.json.ResultJson;
 import dev.outpost.event.Event;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.Result;

@@ -1,5 +1,7 @@
 package dev.outpost.cli.output;
 
+import dev.outpost.io.Durations;
+import dev.outpost.json.ResultJson;
 import dev.outpost.io.Json;
 import dev.outpost.result.Failure;
 import dev.outpost.result.GroupResult;

@@ -1,5 +1,7 @@
 package dev.outpost.cli.output;
 
+import dev.outpost.io.Durations;
+import dev.outpost.json.ResultJson;
 import dev.outpost.event.Event;
 import java.util.List;
 import java.util.function.Consumer;

@@ -1,5 +1,9 @@
 package dev.outpost.cli.output;
 
+import dev.outpost.io.Durations;
+import dev.outpost.result.Failure;
+import java.util.Optional;
+import dev.outpost.json.ResultJson;
 import dev.outpost.io.Scripts;
 import dev.outpost.result.CheckState;
 import dev.outpost.result.Commit;

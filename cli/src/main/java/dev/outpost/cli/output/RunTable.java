@@ -1,5 +1,6 @@
 package dev.outpost.cli.output;
 
+import dev.outpost.json.ResultJson;
 import dev.outpost.result.Result;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;

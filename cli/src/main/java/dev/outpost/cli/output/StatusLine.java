@@ -1,5 +1,6 @@
 package dev.outpost.cli.output;
 
+import dev.outpost.json.ResultJson;
 import dev.outpost.event.Event;
 import dev.outpost.event.Phase;
 import dev.outpost.result.Usage;

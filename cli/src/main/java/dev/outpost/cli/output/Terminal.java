@@ -1,5 +1,6 @@
 package dev.outpost.cli.output;
 
+import dev.outpost.json.ResultJson;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.outpost.io.Json;

@@ -55,7 +55,7 @@ record Access(String title, Credential credential, Optional<URI> baseUrl, List<S
                 throw new OutpostException(
                         ErrorCode.CREDENTIAL_MISSING,
                         "The login of " + title + " cannot be copied into a sandbox.",
-                        "Leave out --auth account, and " + setKey);
+                        "Leave out ‹--auth account›, and " + setKey);
             }
             return own;
         }
@@ -75,12 +75,12 @@ record Access(String title, Credential credential, Optional<URI> baseUrl, List<S
             throw new OutpostException(
                     ErrorCode.INVALID_INPUT,
                     title + " takes an API key with a base URL, not an account.",
-                    "Leave out --auth account, or the base URL.");
+                    "Leave out ‹--auth account›, or the base URL.");
         }
     }
 
     static OutpostException needsModel(String title, String when, String example) {
         return new OutpostException(
-                ErrorCode.INVALID_INPUT, title + " needs a model " + when + ".", "Name one: --model " + example);
+                ErrorCode.INVALID_INPUT, title + " needs a model " + when + ".", "Name one: ‹--model " + example + "›");
     }
 }

@@ -51,7 +51,7 @@ record CommandDriver(String name, List<String> command) implements AgentDriver {
     @Override
     public Dialogue dialogue(Turn turn) {
         Credential credential = new Credential(
-                "its own credential", "", "Give it one with --env or --file.", Map.of(), Map.of(), Set.of());
+                "its own credential", "", "Give it one with ‹--env› or ‹--file›.", Map.of(), Map.of(), Set.of());
         return new AcpDialogue(command, new Failures("The agent " + name, credential), Dialect.STANDARD, turn);
     }
 }

@@ -56,7 +56,7 @@ final class CopilotDriver extends AcpDriver {
             throw new OutpostException(
                     ErrorCode.INVALID_INPUT,
                     TITLE + " takes an API key only for another model service.",
-                    "Name that service with --base-url, or leave out --auth key.");
+                    "Name that service with ‹--base-url›, or leave out ‹--auth key›.");
         }
         // The general tokens can often push to repositories, so they enter a sandbox only when the user asks.
         List<String> names = context.onHost() || settings.auth().isPresent() ? TOKENS : TOKENS.subList(0, 1);
@@ -74,7 +74,7 @@ final class CopilotDriver extends AcpDriver {
                                 MAKE_TOKEN
                                         + (names.size() > 1
                                                 ? ""
-                                                : " To hand the agent GH_TOKEN or GITHUB_TOKEN instead, pass --auth account.")));
+                                                : " To hand the agent GH_TOKEN or GITHUB_TOKEN instead, pass ‹--auth account›.")));
     }
 
     @Override

@@ -44,7 +44,7 @@ public final class Failures {
         return new OutpostException(
                 ErrorCode.AGENT_FAILED,
                 agent + " has no command /" + name + ".",
-                "Commit the file that defines it, or leave out --slash-command to send the brief as text.");
+                "Commit the file that defines it, or leave out ‹--slash-command› to send the brief as text.");
     }
 
     public OutpostException modelNotCalled(String answer) {

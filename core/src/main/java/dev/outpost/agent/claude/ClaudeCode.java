@@ -5,7 +5,6 @@ import dev.outpost.agent.driver.AgentDriver;
 import dev.outpost.agent.driver.AgentSettings;
 import dev.outpost.agent.driver.DrivenAgent;
 import java.util.Map;
-import dev.outpost.agent.Agent;
 import dev.outpost.agent.Auth;
 import dev.outpost.agent.adapter.BaseUrl;
 import dev.outpost.agent.adapter.Credential;

@@ -41,7 +41,7 @@ final class ClaudeCredentials {
                 .orElseThrow(() -> new OutpostException(
                         ErrorCode.CREDENTIAL_MISSING,
                         "Claude Code has no API key: neither " + String.join(" nor ", KEYS) + " is set.",
-                        "Set one. For a subscription, leave out --auth key, " + SETUP));
+                        "Set one. For a subscription, leave out ‹--auth key›, " + SETUP));
     }
 
     private static Optional<Credential> token(AgentContext context) {

@@ -1,5 +1,6 @@
 package dev.outpost.agent.claude;
 
+import dev.outpost.agent.driver.Turn;
 import dev.outpost.result.Usage;
 import java.util.HashSet;
 import java.util.Set;

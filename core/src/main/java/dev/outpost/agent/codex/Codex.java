@@ -5,7 +5,6 @@ import dev.outpost.agent.driver.AgentDriver;
 import dev.outpost.agent.driver.AgentSettings;
 import dev.outpost.agent.driver.DrivenAgent;
 import java.util.Map;
-import dev.outpost.agent.Agent;
 import dev.outpost.agent.Auth;
 import dev.outpost.agent.adapter.BaseUrl;
 import dev.outpost.agent.adapter.Credential;
@@ -91,7 +90,7 @@ public AgentDriver prepare(AgentContext context) {
                 .orElseThrow(() -> new OutpostException(
                         ErrorCode.CREDENTIAL_MISSING,
                         "Codex has no credential: neither " + String.join(" nor ", KEYS) + " is set.",
-                        "Set one. With a ChatGPT subscription, run 'codex login' and pass --auth account."));
+                        "Set one. With a ChatGPT subscription, run 'codex login' and pass ‹--auth account›."));
     }
 
     private static Credential login(AgentContext context) {

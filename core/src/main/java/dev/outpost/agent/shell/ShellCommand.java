@@ -6,7 +6,6 @@ import dev.outpost.agent.driver.Dialogue;
 import dev.outpost.agent.driver.DrivenAgent;
 import java.util.Map;
 import dev.outpost.agent.driver.Turn;
-import dev.outpost.agent.Agent;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
 import java.util.List;

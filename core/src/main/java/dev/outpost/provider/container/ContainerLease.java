@@ -93,7 +93,7 @@ final class ContainerLease extends ShellLease {
             return lost("ran out of memory and stopped.", "Raise the provider's memory setting, or the engine's.");
         }
         if (state.status() == 0) {
-            return lost("stopped at the end of its lifetime.", "Allow more time with --timeout.");
+            return lost("stopped at the end of its lifetime.", "Allow more time with ‹--timeout›.");
         }
         Program.Exit log = container.client().ask("logs", "--tail", "10", container.name());
         // Podman can lose the error that its init prints for a missing shell. The main script always prints one when it

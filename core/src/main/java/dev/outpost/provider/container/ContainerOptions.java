@@ -92,7 +92,7 @@ record ContainerOptions(ProviderTable table, List<Mount> mounts) {
             throw new OutpostException(
                     ErrorCode.UNSUPPORTED,
                     "An egress rule does not go with the networks setting, which would give the sandbox a way around it.",
-                    "Remove the setting, and name what it must reach: --allow HOST[:PORT]");
+                    "Remove the setting, and name what it must reach: ‹--allow HOST[:PORT]›");
         }
         return withNetwork("none");
     }

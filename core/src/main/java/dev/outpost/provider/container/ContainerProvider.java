@@ -26,7 +26,7 @@ import java.util.Optional;
 public class ContainerProvider implements SandboxProvider {
     private static final String NO_IMAGE = "no such image|image not known|unable to find image";
     private static final String NO_SOURCE = "bind source path does not exist|statfs .*: no such file or directory";
-    private static final String ISOLATE = "Send it a copy of the repository instead: --isolated";
+    private static final String ISOLATE = "Send it a copy of the repository instead: ‹--isolated›";
     private static final Duration PULL_LIMIT = Duration.ofHours(1);
 
     private final Engine engine;
@@ -161,7 +161,7 @@ public class ContainerProvider implements SandboxProvider {
                         "To do that now: " + engine.program + " pull " + options.image()));
             }
         } catch (OutpostException e) {
-            findings.add(Diagnosis.failed(e.message(), e.remedy()));
+            findings.add(Diagnosis.failed(e));
         }
         return findings;
     }
@@ -240,7 +240,7 @@ public class ContainerProvider implements SandboxProvider {
             throw new OutpostException(
                     ErrorCode.UNSUPPORTED,
                     "An isolated container cannot mount " + mounts.get(0).source() + ".",
-                    "Remove the mount, or copy a file in: --file HOST:GUEST");
+                    "Remove the mount, or copy a file in: ‹--file HOST:GUEST›");
         }
     }
 

@@ -75,6 +75,6 @@ record EngineClient(Engine engine, Map<String, String> environment) {
     }
 
     private String orAnother() {
-        return "or choose another sandbox: --sandbox " + (engine == Engine.DOCKER ? "podman" : "docker");
+        return "or choose another sandbox: ‹--sandbox " + (engine == Engine.DOCKER ? "podman›" : "docker›");
     }
 }

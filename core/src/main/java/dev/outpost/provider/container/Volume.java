@@ -21,7 +21,7 @@ record Volume(EngineClient client, String name) {
             throw new OutpostException(
                     ErrorCode.BUSY,
                     "A sandbox is using the volume " + name + ".",
-                    "Wait for its run, or recover it: outpost runs");
+                    "Wait for its run, or recover it: ‹outpost runs›");
         }
         if (!EngineClient.says(exit, "no such volume")) {
             client.require("remove the volume " + name, exit);

@@ -73,7 +73,7 @@ final class Boot {
                     : new OutpostException(
                             ErrorCode.PROVIDER_UNAVAILABLE,
                             e.message() + " The end of its console:\n" + vm.console(),
-                            e.remedy());
+                            e.advice().text());
         }
     }
 

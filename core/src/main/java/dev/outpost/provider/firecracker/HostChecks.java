@@ -27,7 +27,7 @@ record HostChecks(Host host, VmOptions options) {
         try {
             return check.get();
         } catch (OutpostException e) {
-            return Diagnosis.failed(e.message(), e.remedy());
+            return Diagnosis.failed(e);
         }
     }
 

@@ -48,7 +48,7 @@ final class VmLease extends ShellLease {
                         ? new OutpostException(
                                 ErrorCode.SANDBOX_LOST,
                                 "The VM " + vm.name() + " stopped at the end of its lifetime.",
-                                "Allow more time with --timeout.")
+                                "Allow more time with ‹--timeout›.")
                         : new OutpostException(
                                 ErrorCode.SANDBOX_LOST,
                                 "The VM " + vm.name() + " ended. The end of its console:\n" + vm.console(),

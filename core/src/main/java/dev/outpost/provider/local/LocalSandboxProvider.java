@@ -108,7 +108,7 @@ public final class LocalSandboxProvider implements SandboxProvider {
     public List<Diagnosis> diagnose(Host host) {
         return List.of(Diagnosis.warning(
                 "The local provider isolates nothing: the agent has your files, variables and credentials.",
-                "For code that you do not trust, use a container: --sandbox docker"));
+                "For code that you do not trust, use a container: ‹--sandbox docker›"));
     }
 
     private static void begin(LocalLease lease, Path directory, Duration lifetime) throws IOException {

@@ -67,7 +67,7 @@ public final class Hosted {
                 throw new OutpostException(
                         ErrorCode.UNSUPPORTED,
                         vendor + " cannot limit a destination to one port, as " + rule + " asks.",
-                        "Allow the whole host: --allow " + rule.host());
+                        "Allow the whole host: ‹--allow " + rule.host() + "›");
             }
         }
         return rules.stream()
@@ -160,9 +160,9 @@ public final class Hosted {
                             reached,
                             Diagnosis.warning(
                                     "Outpost's sandboxes there: " + String.join(", ", existing) + ".",
-                                    "One whose run is over may be billed. Remove it with: outpost recover RUN"));
+                                    "One whose run is over may be billed. Remove it with: ‹outpost recover RUN›"));
         } catch (OutpostException e) {
-            return List.of(Diagnosis.failed(e.message(), e.remedy()));
+            return List.of(Diagnosis.failed(e));
         }
     }
 

@@ -117,7 +117,7 @@ public final class KubernetesSandboxProvider implements SandboxProvider {
             findings.add(
                     Diagnosis.ok("The cluster would admit the pod. Only a run shows whether its image can be pulled."));
         } catch (OutpostException e) {
-            findings.add(Diagnosis.failed(e.message(), e.remedy()));
+            findings.add(Diagnosis.failed(e));
         }
         return findings;
     }

@@ -109,7 +109,7 @@ final class Manifest {
             throw new OutpostException(
                     ErrorCode.IMAGE_MISSING,
                     "The kubernetes provider has no image.",
-                    "Name one that the cluster can pull, or that its nodes have: --image IMAGE");
+                    "Name one that the cluster can pull, or that its nodes have: ‹--image IMAGE›");
         }
         // Kubernetes would insist on pulling a "latest" that the node has.
         container.putIfAbsent("imagePullPolicy", container.stringNode("IfNotPresent"));

@@ -29,7 +29,7 @@ record PodState(String name, JsonNode pod) {
             return lost(
                     "was stopped: " + reason(status),
                     switch (status.path("reason").asString("")) {
-                        case "DeadlineExceeded" -> "Allow more time with --timeout.";
+                        case "DeadlineExceeded" -> "Allow more time with ‹--timeout›.";
                         case "Evicted" -> "Raise the provider's disk or memory setting, and run the job again.";
                         default -> RUN_AGAIN;
                     });
