@@ -10,12 +10,12 @@ import dev.outpost.job.GroupOptions;
 import dev.outpost.job.SandboxOptions;
 import dev.outpost.job.Task;
 import dev.outpost.provider.SandboxProvider;
+import dev.outpost.result.Result;
 import dev.outpost.support.Await;
 import dev.outpost.support.Cli;
 import dev.outpost.tests.cloud.Cloud;
 import java.lang.management.ManagementFactory;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -114,7 +114,6 @@ class BatchTest extends Scenario {
 
     @Test
     void aUsageLimitPausesNewStartsUntilItsResetAndItsBriefGoesOn() {
-        List<Instant> starts = new ArrayList<>();
         GroupOptions batch = GroupOptions.builder(
                         job(Where.LOCAL, "true").build().options())
                 .task(
@@ -125,15 +124,12 @@ class BatchTest extends Scenario {
                                 Brief.none()))
                 .task("later", Task.of(new Spender(COMMIT), Brief.none()))
                 .parallel(1)
-                .listener((label, event) -> {
-                    if (event instanceof Event.RunStarted) {
-                        starts.add(Instant.now());
-                    }
-                })
                 .build();
 
         user.outpost().batch(batch);
 
+        List<Instant> starts =
+                runs().list().stream().map(Result::startedAt).sorted().toList();
         assertThat(starts).hasSize(3);
         assertThat(starts.get(1)).isAfter(starts.get(0).plusSeconds(2));
         assertThat(subjects("main")).isEqualTo("Add new,Half,first");

@@ -56,8 +56,9 @@ class BranchModesTest extends Scenario {
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
     void aCommitByTheUserDuringACurrentRunIsMergedWith(boolean inPlace) {
-        run((inPlace ? inPlace(Where.MOUNTED, COMMIT) : current(Where.MOUNTED, COMMIT))
-                .listener(meanwhile("echo u > u.txt; git add u.txt; git commit -qm Mine")));
+        run(meanwhile(
+                inPlace ? inPlace(Where.MOUNTED, COMMIT) : current(Where.MOUNTED, COMMIT),
+                "echo u > u.txt; git add u.txt; git commit -qm Mine"));
         assertThat(subjects("main")).contains("Mine", "Add new");
         assertThat(user.sh("git status --porcelain")).isEmpty();
     }

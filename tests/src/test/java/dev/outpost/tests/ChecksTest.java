@@ -3,7 +3,6 @@ package dev.outpost.tests;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
-import dev.outpost.event.Event;
 import dev.outpost.event.Phase;
 import dev.outpost.io.Threads;
 import dev.outpost.job.Job;
@@ -19,7 +18,7 @@ import dev.outpost.testkit.model.ScriptedModel;
 import dev.outpost.testkit.model.Step;
 import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.CyclicBarrier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -85,15 +84,16 @@ class ChecksTest extends Scenario {
     @ParameterizedTest
     @EnumSource(Place.class)
     void twoChangesThatPassAloneAndFailTogetherNeverBothLand(Place place) {
-        java.util.concurrent.CyclicBarrier bothDone = new java.util.concurrent.CyclicBarrier(2);
+        CyclicBarrier bothDone = new CyclicBarrier(2);
         try (Place.Site site = place.open(user)) {
             List<Run> runs = Stream.of("a", "b")
                     .map(file -> user.outpost()
-                            .start(job(Where.LOCAL, commit(file))
-                                    .sandboxProvider(site.provider())
-                                    .verify(NOT_BOTH)
-                                    .listener(at(
-                                            Phase.CHECKING, () -> Threads.join(Threads.call("wait", bothDone::await))))
+                            .start(at(
+                                            Phase.CHECKING,
+                                            job(Where.LOCAL, commit(file))
+                                                    .sandboxProvider(site.provider())
+                                                    .verify(NOT_BOTH),
+                                            () -> Threads.join(Threads.call("wait", bothDone::await)))
                                     .build()))
                     .toList();
 
@@ -114,7 +114,7 @@ class ChecksTest extends Scenario {
         String agent = "brief=$(cat); case $brief in *conflicts*) echo ours > b; git commit -qam Resolve;; "
                 + "*'both are there'*) git rm -q a; git commit -qm Mend;; *) " + commit("b") + ";; esac";
 
-        Result mended = run(job(where, agent).verify(NOT_BOTH).retries(1).listener(meanwhile(commit("a"))));
+        Result mended = run(meanwhile(job(where, agent).verify(NOT_BOTH).retries(1), commit("a")));
         assertThat(user.sh("ls")).isEqualTo("README.md\nb");
         assertThat(mended.commits())
                 .extracting(Commit::subject)
@@ -122,24 +122,19 @@ class ChecksTest extends Scenario {
                 .doesNotContain("a");
 
         user.sh("git rm -q b; git commit -qm Again");
-        run(job(where, agent)
-                .verify("true")
-                .retries(1)
-                .listener(meanwhile("echo theirs > b; git add b; git commit -qm Theirs")));
+        run(meanwhile(
+                job(where, agent).verify("true").retries(1), "echo theirs > b; git add b; git commit -qm Theirs"));
         assertThat(user.sh("cat b; git status --porcelain; git for-each-ref refs/outpost"))
                 .isEqualTo("ours");
     }
 
     @Test
     void aCommitDuringTheCheckOfTheMergeIsCheckedToo() {
-        AtomicInteger checks = new AtomicInteger();
-        Job.Builder job = job(Where.MOUNTED, commit("b")).verify(NOT_BOTH).listener(event -> {
-            if (event instanceof Event.PhaseStarted started
-                    && started.phase() == Phase.CHECKING
-                    && checks.incrementAndGet() < 3) {
-                user.sh(commit(checks.get() == 1 ? "c" : "a"));
-            }
-        });
+        Job.Builder job = at(
+                Phase.CHECKING,
+                job(Where.MOUNTED, commit("b")).verify(NOT_BOTH),
+                () -> user.sh(commit("c")),
+                () -> user.sh(commit("a")));
 
         failure(ErrorCode.CHECK_FAILED, job);
         assertThat(subjects("main")).isEqualTo("a,c,first");

@@ -99,8 +99,10 @@ class CurrentModeTest extends Scenario {
         user.sh("echo a > a; echo b > b; git add .; git commit -qm two; " + PENDING
                 + "; git update-index --assume-unchanged a; echo hidden >> a");
 
-        Result result = run(current(where, "git checkout -- .; git reset -q --hard; git clean -qfd; " + COMMIT)
-                .listener(at(Phase.AGENT, () -> user.sh("echo meanwhile >> b"))));
+        Result result = run(at(
+                Phase.AGENT,
+                current(where, "git checkout -- .; git reset -q --hard; git clean -qfd; " + COMMIT),
+                () -> user.sh("echo meanwhile >> b")));
 
         assertThat(user.sh("git status --porcelain; tail -qn1 README.md a b mine.txt new.txt; git ls-files -v a"))
                 .isEqualTo("MM README.md\n M b\n?? mine.txt\nunstaged\nhidden\nmeanwhile\nmine\nnew\nh a");
@@ -142,10 +144,10 @@ class CurrentModeTest extends Scenario {
                 "sed -i s/two/agent/ README.md; git commit -qam Edit; echo loose > loose; mkdir deep; echo a > deep/a";
 
         OutpostException failure =
-                failure(ErrorCode.CONFLICT, current(Where.LOCAL, script).listener(at(Phase.COLLECTING, () -> {
+                failure(ErrorCode.CONFLICT, at(Phase.COLLECTING, current(Where.LOCAL, script), () -> {
                     user.sh(change);
                     before.set(checkout());
-                })));
+                }));
 
         assertThat(checkout()).isEqualTo(before.get());
         assertThat(kept(resultOf(failure), "loose")).isEqualTo("loose");
@@ -155,7 +157,7 @@ class CurrentModeTest extends Scenario {
     void workThatCollidedLandsWithItsFilesOnceTheUserHasMadeWay() {
         String id = resultOf(failure(
                         ErrorCode.CONFLICT,
-                        current(Where.LOCAL, COMMIT + "; echo agent > loose").listener(meanwhile("echo user > loose"))))
+                        meanwhile(current(Where.LOCAL, COMMIT + "; echo agent > loose"), "echo user > loose")))
                 .id();
         user.sh("mv loose mine; git add mine; git commit -qm Mine");
 

@@ -74,16 +74,16 @@ class EngineCallsTest extends Scenario {
 
     @Test
     void aMountedWorkspaceOutlivesItsContainerUntilItsPackHasPassed() {
-        Tap tap = new Tap(Where.MOUNTED.provider());
+        Tap tap = new Tap();
         tap.damagedPacks.set(1);
-        run(job(Where.MOUNTED, COMMIT).sandboxProvider(tap));
+        run(job(Where.MOUNTED, COMMIT).sandboxProvider(tap.on(Where.MOUNTED.provider())));
         assertThat(tap.damagedPacks).hasValue(0);
         assertThat(subjects("main")).isEqualTo("Add new,first");
 
         tap.cutPacks.set(100);
         Result failed = resultOf(failure(
                 ErrorCode.TRANSFER_FAILED,
-                job(Where.MOUNTED, "seq 1000 > uncommitted").sandboxProvider(tap)));
+                job(Where.MOUNTED, "seq 1000 > uncommitted").sandboxProvider(tap.on(Where.MOUNTED.provider()))));
         assertThat(kept(user.outpost().runs().recover(failed.id()), "uncommitted"))
                 .endsWith("\n1000");
     }

@@ -55,8 +55,7 @@ class FullDiskTest extends Scenario {
     @Test
     void aFullStateDirectoryLosesNothing() {
         user.environment().put("OUTPOST_HOME", disk.resolve("state").toString());
-        String id =
-                failsClearly(job(Where.ISOLATED, COMMIT).listener(meanwhile("cat /dev/zero > ../disk/filler || true")));
+        String id = failsClearly(meanwhile(job(Where.ISOLATED, COMMIT), "cat /dev/zero > ../disk/filler || true"));
         assertThat(kept(user.outpost().runs().recover(id), "new.txt")).isEqualTo("new");
         assertThat(user.sh("docker ps -aq --filter name=outpost-" + id)).isEmpty();
     }

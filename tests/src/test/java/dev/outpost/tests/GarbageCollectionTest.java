@@ -17,10 +17,11 @@ class GarbageCollectionTest extends Scenario {
     void aMergeOutlivesAGcDuringItsCheck(BranchMode.Kind mode) {
         String inRepository = "(cd " + user.repository() + "; " + GC + ")";
 
-        run(job(Where.LOCAL, COMMIT + "; touch loose")
-                .branchMode(mode == BranchMode.Kind.CURRENT ? BranchMode.current() : BranchMode.integrate())
-                .verify(inRepository)
-                .listener(meanwhile(MOVE)));
+        run(meanwhile(
+                job(Where.LOCAL, COMMIT + "; touch loose")
+                        .branchMode(mode == BranchMode.Kind.CURRENT ? BranchMode.current() : BranchMode.integrate())
+                        .verify(inRepository),
+                MOVE));
 
         assertThat(subjects("main")).contains("Mine", "Add new");
         assertThat(user.sh("git fsck --no-dangling; find .git -name '*.keep'")).isEmpty();

@@ -19,8 +19,8 @@ class InPlaceTest extends Scenario {
     void theAgentEditsLiveFilesAndItsCommitsLand(Where where) {
         user.sh("echo .env > .git/info/exclude; echo ignored > .env; echo pending >> README.md");
 
-        Result result = run(inPlace(where, "cat .env; echo loose > loose.txt; " + COMMIT)
-                .listener(meanwhile("cp loose.txt ../seen")));
+        Result result =
+                run(meanwhile(inPlace(where, "cat .env; echo loose > loose.txt; " + COMMIT), "cp loose.txt ../seen"));
 
         assertThat(result.text()).isEqualTo("ignored");
         assertThat(user.directory().resolve("seen")).hasContent("loose");
@@ -80,8 +80,9 @@ class InPlaceTest extends Scenario {
 
     @Test
     void whatTheUserStagesDuringTheRunStaysStaged() {
-        run(inPlace(Where.MOUNTED, "echo agent >> README.md; git commit -qam Edit; " + COMMIT)
-                .listener(meanwhile("echo user >> README.md; git add README.md")));
+        run(meanwhile(
+                inPlace(Where.MOUNTED, "echo agent >> README.md; git commit -qam Edit; " + COMMIT),
+                "echo user >> README.md; git add README.md"));
 
         assertThat(user.sh("git status --porcelain; git show :README.md | tail -1"))
                 .isEqualTo("M  README.md\nuser");

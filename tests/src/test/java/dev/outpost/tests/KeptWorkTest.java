@@ -35,8 +35,7 @@ class KeptWorkTest extends Scenario {
 
     @Test
     void aCollisionLandsLaterOnceTheUserHasMadeWay() {
-        String id = resultOf(failure(
-                        ErrorCode.CONFLICT, job(Where.ISOLATED, COMMIT).listener(meanwhile("echo mine > new.txt"))))
+        String id = resultOf(failure(ErrorCode.CONFLICT, meanwhile(job(Where.ISOLATED, COMMIT), "echo mine > new.txt")))
                 .id();
         failure(ErrorCode.CONFLICT, () -> runs().land(id));
         user.sh("mv new.txt mine.txt; git add .; git commit -qm Mine");
@@ -157,7 +156,12 @@ class KeptWorkTest extends Scenario {
                 run.cancel();
             }
         });
-        assertThat(((Event.PhaseStarted) events.get(events.size() - 1)).phase()).isEqualTo(Phase.CLOSING);
+        assertThat(events)
+                .filteredOn(event -> !(event instanceof Event.RunEnded))
+                .last()
+                .isInstanceOfSatisfying(
+                        Event.PhaseStarted.class,
+                        last -> assertThat(last.phase()).isEqualTo(Phase.CLOSING));
         assertThat(runs().get(run.id()).status()).isEqualTo(Status.CANCELLED);
     }
 }

@@ -18,15 +18,14 @@ class LandingTest extends Scenario {
 
     @Test
     void aCommitAndAnEditByTheUserAreMergedWithAndKept() {
-        run(job(Where.LOCAL, COMMIT)
-                .listener(meanwhile("git commit -q --allow-empty -m Mine; echo edit >> README.md")));
+        run(meanwhile(job(Where.LOCAL, COMMIT), "git commit -q --allow-empty -m Mine; echo edit >> README.md"));
         assertThat(user.sh("git log -1 --format=%p").split(" ")).hasSize(2);
         assertThat(user.sh("cat new.txt; git status --porcelain")).isEqualTo("new\n M README.md");
     }
 
     @Test
     void afterTheUserSwitchesBranchTheWorkLandsOnTheOriginalOne() {
-        run(job(Where.LOCAL, COMMIT).listener(meanwhile("git switch -qc other")));
+        run(meanwhile(job(Where.LOCAL, COMMIT), "git switch -qc other"));
         assertThat(subjects("main")).isEqualTo("Add new,first");
         assertThat(user.sh("git branch --show-current; ls")).isEqualTo("other\nREADME.md");
     }
@@ -50,8 +49,10 @@ class LandingTest extends Scenario {
         AtomicReference<String> before = new AtomicReference<>();
         OutpostException failure = failure(
                 ErrorCode.CONFLICT,
-                job(Where.LOCAL, EDIT + "; " + COMMIT)
-                        .listener(at(Phase.COLLECTING, () -> before.set(user.sh(change + "; " + state)))));
+                at(
+                        Phase.COLLECTING,
+                        job(Where.LOCAL, EDIT + "; " + COMMIT),
+                        () -> before.set(user.sh(change + "; " + state))));
 
         assertThat(user.sh(state)).isEqualTo(before.get());
         assertThat(user.repository().resolve(".git/MERGE_HEAD")).doesNotExist();
@@ -63,7 +64,7 @@ class LandingTest extends Scenario {
     void aMergeInProgressStopsTheLandingAndRefusesCurrent() {
         String merging =
                 "git switch -qc side; git commit -q --allow-empty -m Side; git switch -q main; git merge -q --no-ff --no-commit side";
-        failure(ErrorCode.BUSY, job(Where.LOCAL, COMMIT).listener(meanwhile(merging)));
+        failure(ErrorCode.BUSY, meanwhile(job(Where.LOCAL, COMMIT), merging));
         assertThat(failure(ErrorCode.BUSY, current(Where.LOCAL, COMMIT)).message())
                 .contains("merge");
         assertThat(subjects("main")).isEqualTo("first");
@@ -72,7 +73,7 @@ class LandingTest extends Scenario {
     @Test
     void aBranchThatIsBeingRebasedIsNotMoved() {
         user.sh("git commit -q --allow-empty -m second");
-        failure(ErrorCode.BUSY, job(Where.LOCAL, COMMIT).listener(meanwhile("git rebase -q -x false HEAD~1 || true")));
+        failure(ErrorCode.BUSY, meanwhile(job(Where.LOCAL, COMMIT), "git rebase -q -x false HEAD~1 || true"));
         assertThat(subjects("main")).isEqualTo("second,first");
     }
 

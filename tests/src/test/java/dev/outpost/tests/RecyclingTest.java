@@ -70,7 +70,7 @@ class RecyclingTest extends Scenario {
 
     @Test
     void aFoldersAttributesAreShed() {
-        run(job(Where.MOUNTED, "true").listener(at(Phase.COLLECTING, () -> {
+        run(at(Phase.COLLECTING, job(Where.MOUNTED, "true"), () -> {
             try {
                 attributes(FileTrees.list(user.state().resolve("workspaces")).get(0))
                         .write("left", ByteBuffer.wrap(new byte[] {1}));
@@ -78,7 +78,7 @@ class RecyclingTest extends Scenario {
                 throw new UncheckedIOException(e);
             }
             user.sh("touch ../marked");
-        })));
+        }));
 
         assertThat(user.directory().resolve("marked")).exists();
         assertThatCode(() -> assertThat(attributes(spares().get(0)).list()).isEmpty())

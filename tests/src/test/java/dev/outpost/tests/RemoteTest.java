@@ -72,11 +72,11 @@ class RemoteTest extends Scenario {
 
     @Test
     void damagedAndCutTransfersAreRetried() {
-        Tap tap = new Tap(Where.ISOLATED.provider());
+        Tap tap = new Tap();
         tap.damagedUploads.set(1);
         tap.damagedPacks.set(1);
         tap.cutPacks.set(1);
-        run(isolated(COMMIT).sandboxProvider(tap));
+        run(isolated(COMMIT).sandboxProvider(tap.on(Where.ISOLATED.provider())));
         assertThat(List.of(tap.damagedUploads.get(), tap.damagedPacks.get(), tap.cutPacks.get()))
                 .containsOnly(0);
         assertThat(user.sh("git fsck; cat new.txt")).isEqualTo("new");
@@ -86,10 +86,10 @@ class RemoteTest extends Scenario {
     void aSandboxWhoseWorkCannotBeFetchedIsKeptAndNothingChangesOnTheHost() {
         String objects = "find .git/objects -type f | sort; git rev-parse main";
         String before = user.sh(objects);
-        Tap tap = new Tap(Where.ISOLATED.provider());
+        Tap tap = new Tap();
         tap.cutPacks.set(100);
         OutpostException failure =
-                failure(ErrorCode.TRANSFER_FAILED, isolated(COMMIT).sandboxProvider(tap));
+                failure(ErrorCode.TRANSFER_FAILED, isolated(COMMIT).sandboxProvider(tap.on(Where.ISOLATED.provider())));
         String id = resultOf(failure).id();
 
         assertThat(failure.remedy()).contains("outpost recover " + id);
@@ -130,9 +130,12 @@ class RemoteTest extends Scenario {
 
     @Test
     void aSecondTurnTransfersOnlyItsOwnChange() {
-        Tap tap = new Tap(Where.ISOLATED.provider());
+        Tap tap = new Tap();
         try (Sandbox sandbox = user.outpost()
-                .open(isolated("true").sandboxProvider(tap).build().options())) {
+                .open(isolated("true")
+                        .sandboxProvider(tap.on(Where.ISOLATED.provider()))
+                        .build()
+                        .options())) {
             sandbox.dispatch(isolated(
                             "for f in big loose; do head -c 5000000 /dev/urandom > $f; done; git add big; git commit -qm Big")
                     .build()

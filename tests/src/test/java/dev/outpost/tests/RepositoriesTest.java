@@ -226,8 +226,8 @@ class RepositoriesTest extends Scenario {
     @EnumSource
     void withoutAnIdentityCommitsAreOutposts(Where where) {
         user.sh("git config --global --remove-section user; git config --global user.useConfigOnly true");
-        run(job(where, COMMIT)
-                .listener(meanwhile("git -c user.name=u -c user.email=u@example.com commit -q --allow-empty -m Mine")));
+        run(meanwhile(
+                job(where, COMMIT), "git -c user.name=u -c user.email=u@example.com commit -q --allow-empty -m Mine"));
         assertThat(user.sh("git log -1 --format=%an; git log -1 --format=%an HEAD^2"))
                 .isEqualTo("Outpost\nOutpost");
     }

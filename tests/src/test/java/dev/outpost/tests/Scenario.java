@@ -17,14 +17,15 @@ import dev.outpost.run.Run;
 import dev.outpost.run.Runs;
 import dev.outpost.support.Await;
 import dev.outpost.support.Cli;
+import dev.outpost.support.PhaseHooks;
 import dev.outpost.support.Scratch;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
@@ -33,6 +34,9 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
 @Execution(ExecutionMode.CONCURRENT)
 abstract class Scenario {
     static final String COMMIT = "echo new > new.txt; git add new.txt; git commit -qm 'Add new'";
+
+    @RegisterExtension
+    final PhaseHooks hooks = new PhaseHooks();
 
     Scratch user;
 
@@ -117,19 +121,14 @@ abstract class Scenario {
         return failure;
     }
 
-    /** The user does this after the agent has finished, and before anything lands. */
-    Consumer<Event> meanwhile(String script) {
-        return at(Phase.COLLECTING, () -> user.sh(script));
+    /** The user runs this script after the agent has finished, and before anything lands. */
+    Job.Builder meanwhile(Job.Builder job, String script) {
+        return at(Phase.COLLECTING, job, () -> user.sh(script));
     }
 
-    /** A listener that acts once, when the phase first begins. The run waits for it. */
-    static Consumer<Event> at(Phase phase, Runnable action) {
-        AtomicBoolean done = new AtomicBoolean();
-        return event -> {
-            if (event instanceof Event.PhaseStarted started && started.phase() == phase && !done.getAndSet(true)) {
-                action.run();
-            }
-        };
+    /** The run waits for the first action when the phase first begins, for the second when it begins again, and so on. */
+    Job.Builder at(Phase phase, Job.Builder job, Runnable... actions) {
+        return hooks.at(phase, job, actions);
     }
 
     /** Starts the job, and returns once its agent has printed the line {@code ready}. */

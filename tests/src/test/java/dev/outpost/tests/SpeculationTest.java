@@ -4,8 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.outpost.event.Event;
+import dev.outpost.event.Phase;
 import dev.outpost.job.Brief;
 import dev.outpost.job.GroupOptions;
+import dev.outpost.job.Job;
 import dev.outpost.job.Speculation;
 import dev.outpost.job.Task;
 import dev.outpost.result.ErrorCode;
@@ -18,7 +20,6 @@ import dev.outpost.support.Cli;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -32,8 +33,11 @@ class SpeculationTest extends Scenario {
     }
 
     private GroupOptions.Builder candidates(Where where, String... scripts) {
-        GroupOptions.Builder group =
-                GroupOptions.builder(job(where, "true").build().options());
+        return candidates(job(where, "true"), scripts);
+    }
+
+    private GroupOptions.Builder candidates(Job.Builder job, String... scripts) {
+        GroupOptions.Builder group = GroupOptions.builder(job.build().options());
         for (String script : scripts) {
             group.task(
                     "try",
@@ -70,14 +74,11 @@ class SpeculationTest extends Scenario {
 
     @Test
     void withAScoreAllFinishAndTheBestIsMergedAfterACheckOfTheMerge() {
-        AtomicBoolean moved = new AtomicBoolean();
         List<String> notices = new ArrayList<>();
-        GroupOptions group = candidates(Where.ISOLATED, answer(2), answer(7), answer(3))
+        GroupOptions group = candidates(meanwhile(job(Where.ISOLATED, "true"), COMMIT), answer(2), answer(7), answer(3))
                 .parallel(1)
                 .listener((label, event) -> {
-                    if (event instanceof Event.RunEnded && !moved.getAndSet(true)) {
-                        user.sh(COMMIT);
-                    } else if (event instanceof Event.Notice notice) {
+                    if (event instanceof Event.Notice notice) {
                         notices.add(label + ": " + notice.message());
                     }
                 })
@@ -119,18 +120,13 @@ class SpeculationTest extends Scenario {
     @Test
     void aNameIsRefusedWithOtherCandidatesOrALiveOwner() {
         List<OutpostException> meanwhile = new ArrayList<>();
-        GroupOptions first = candidates(Where.LOCAL, answer(2))
-                .name("n")
-                .listener((label, event) -> {
-                    if (event instanceof Event.RunEnded) {
-                        meanwhile.add(catchThrowableOfType(
-                                OutpostException.class,
-                                () -> speculate(Speculation.of(candidates(Where.LOCAL, answer(2))
-                                        .name("n")
-                                        .build()))));
-                    }
-                })
-                .build();
+        Speculation rival =
+                Speculation.of(candidates(Where.LOCAL, answer(2)).name("n").build());
+        Job.Builder owner = at(
+                Phase.COLLECTING,
+                job(Where.LOCAL, "true"),
+                () -> meanwhile.add(catchThrowableOfType(OutpostException.class, () -> speculate(rival))));
+        GroupOptions first = candidates(owner, answer(2)).name("n").build();
         speculate(Speculation.of(first));
 
         assertThat(meanwhile).map(OutpostException::code).containsExactly(ErrorCode.BUSY);

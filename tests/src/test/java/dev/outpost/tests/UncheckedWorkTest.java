@@ -36,8 +36,7 @@ class UncheckedWorkTest extends Scenario {
 
     @Test
     void workThatPassedLandsLaterButNotAsAnUncheckedMergeOrWithUncheckedFiles() {
-        Job.Builder job =
-                job(Where.LOCAL, COMMIT + "; touch loose").verify("true").listener(meanwhile("echo mine > new.txt"));
+        Job.Builder job = meanwhile(job(Where.LOCAL, COMMIT + "; touch loose").verify("true"), "echo mine > new.txt");
         String id = resultOf(failure(ErrorCode.CONFLICT, job)).id();
 
         user.sh("rm new.txt; git commit -q --allow-empty -m Moved");
@@ -101,9 +100,9 @@ class UncheckedWorkTest extends Scenario {
     void uncommittedFilesAreCheckedWithTheUsersNewCommitsToo() {
         failure(
                 ErrorCode.CHECK_FAILED,
-                current(Where.LOCAL, "touch a")
-                        .verify("! { test -e a && test -e b; }")
-                        .listener(meanwhile("touch b; git add b; git commit -qm b")));
+                meanwhile(
+                        current(Where.LOCAL, "touch a").verify("! { test -e a && test -e b; }"),
+                        "touch b; git add b; git commit -qm b"));
 
         assertThat(user.repository().resolve("a")).doesNotExist();
     }

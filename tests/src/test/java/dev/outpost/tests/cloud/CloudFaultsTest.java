@@ -3,7 +3,6 @@ package dev.outpost.tests.cloud;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
-import dev.outpost.event.Event;
 import dev.outpost.event.Phase;
 import dev.outpost.job.Brief;
 import dev.outpost.result.ErrorCode;
@@ -11,25 +10,21 @@ import dev.outpost.result.OutpostException;
 import dev.outpost.result.Result;
 import dev.outpost.run.Run;
 import dev.outpost.support.Await;
+import dev.outpost.support.PhaseHooks;
 import dev.outpost.support.cloud.CloudStandIn;
 import dev.outpost.support.cloud.Mishap;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 class CloudFaultsTest extends CloudFixture {
-    /** Runs the action when the agent is about to start, so that a mishap hits the agent's own command. */
-    private static Consumer<Event> beforeTheAgent(Runnable action) {
-        return event -> {
-            if (event instanceof Event.PhaseStarted started && started.phase() == Phase.AGENT) {
-                action.run();
-            }
-        };
-    }
+    /** A mishap that is injected at the agent's phase hits the agent's own command. */
+    @RegisterExtension
+    final PhaseHooks hooks = new PhaseHooks();
 
     @ParameterizedTest
     @EnumSource(Cloud.class)
@@ -38,11 +33,11 @@ class CloudFaultsTest extends CloudFixture {
         String big = "; head -c 3000000 /dev/urandom > big; git add big; git commit -qm Big";
         standIn.inject(cloud.download, Mishap.CUT, 2);
 
-        Result result = run(job("seq 20000; sleep 1; seq 20001 40000" + big, Map.of("request-seconds", 5))
-                .listener(beforeTheAgent(() -> {
+        Result result = run(hooks.at(
+                Phase.AGENT, job("seq 20000; sleep 1; seq 20001 40000" + big, Map.of("request-seconds", 5)), () -> {
                     standIn.inject(cloud.logs, Mishap.CUT, 3);
                     standIn.inject(cloud.logs, Mishap.STALL, 1);
-                })));
+                }));
 
         assertThat(result.text()).isEqualTo(user.sh("seq 40000"));
         assertThat(user.sh("git fsck; wc -c < big")).isEqualTo("3000000");
@@ -55,10 +50,10 @@ class CloudFaultsTest extends CloudFixture {
         standIn.inject(cloud.create, Mishap.ERROR_AFTER, 1);
         standIn.inject(cloud.upload, Mishap.ERROR_AFTER, 1);
 
-        Result result = run(job("cat; " + COMMIT).brief(Brief.text("once")).listener(beforeTheAgent(() -> {
+        Result result = run(hooks.at(Phase.AGENT, job("cat; " + COMMIT).brief(Brief.text("once")), () -> {
             standIn.inject(cloud.start, Mishap.ERROR_AFTER, 1);
             standIn.inject(cloud.input, Mishap.ERROR_AFTER, 2);
-        })));
+        }));
 
         assertThat(requests(cloud.create)).hasSize(1);
         assertThat(result.text()).isEqualTo("once");
