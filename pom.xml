@@ -27,6 +27,8 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <!-- A library sets this to "package", and so gets jars of its sources and Javadoc. -->
     <library.phase>none</library.phase>
+    <!-- The tags of the tests that need the lab, or much time. ".ci/lab exec" overrides this. -->
+    <excludedGroups>engine | full</excludedGroups>
     <errorprone>-Xplugin:ErrorProne -Xep:StringSplitter:OFF -Xep:ArrayRecordComponent:OFF</errorprone>
   </properties>
 

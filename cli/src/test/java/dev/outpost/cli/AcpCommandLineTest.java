@@ -8,12 +8,14 @@ import dev.outpost.support.Scratch;
 import dev.outpost.testkit.model.ScriptedModel;
 import dev.outpost.testkit.model.Step;
 import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import tools.jackson.databind.JsonNode;
 
 @Timeout(120)
+@Tag("engine")
 class AcpCommandLineTest {
     @Test
     void anyAcpAgentRunsByItsCommandLine(@TempDir Path directory) {

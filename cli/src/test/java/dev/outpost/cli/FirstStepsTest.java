@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.UUID;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -90,6 +91,7 @@ class FirstStepsTest {
         assertThat(outcome.out()).contains("CLAUDE_CODE_OAUTH_TOKEN").doesNotContain("fake-token-value");
     }
 
+    @Tag("engine")
     @ParameterizedTest
     @ValueSource(strings = {"docker", "podman"})
     void anEditedRecipeBecomesTheImageOfTheNextRun(String engine) {
@@ -116,6 +118,7 @@ class FirstStepsTest {
         }
     }
 
+    @Tag("engine")
     @Test
     void aFailedBuildGivesTheEnginesWords() {
         FileTrees.write(

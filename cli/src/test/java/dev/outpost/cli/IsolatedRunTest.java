@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -36,6 +37,7 @@ class IsolatedRunTest {
                 .json();
     }
 
+    @Tag("engine")
     @ParameterizedTest
     @ValueSource(strings = {"docker", "podman"})
     void aShallowUploadWithPendingFilesComesBackAsAMerge(String engine) {
@@ -49,6 +51,7 @@ class IsolatedRunTest {
         assertThat(scratch.sh("git rev-list --count main; git status --short")).isEqualTo("4\n?? pending");
     }
 
+    @Tag("engine")
     @Test
     void theUsersSettingsApplyUnlessAFlagSaysOtherwise() {
         FileTrees.write(scratch.home().resolve(".config/outpost/config.toml"), "depth = 1\ninclude-uncommitted = true");

@@ -21,6 +21,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -73,7 +74,7 @@ class RecordedRunsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"local", "docker"})
+    @ValueSource(strings = "local")
     void aKilledOwnersRunIsShownAsAbandonedAndIsRecoveredWhateverTheSettingsSay(String provider) {
         List<String> line = new ArrayList<>(List.of("run", "--command", WORK + "echo waiting; sleep 600"));
         line.addAll(List.of("--sandbox", provider, "--branch-mode", "integrate"));
@@ -109,6 +110,12 @@ class RecordedRunsTest {
         } finally {
             scratch.outpost().runs().recover(id);
         }
+    }
+
+    @Tag("engine")
+    @Test
+    void theRunOfAKilledOwnerIsRecoveredFromAnIsolatedContainer() {
+        aKilledOwnersRunIsShownAsAbandonedAndIsRecoveredWhateverTheSettingsSay("docker");
     }
 
     @Test

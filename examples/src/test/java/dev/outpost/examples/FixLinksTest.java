@@ -8,9 +8,11 @@ import dev.outpost.support.Scratch;
 import dev.outpost.testkit.model.ScriptedModel;
 import dev.outpost.testkit.model.Step;
 import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@Tag("engine")
 class FixLinksTest {
     @Test
     void theExampleBringsBackTheCommitOfTheRealClaudeCode(@TempDir Path directory) {

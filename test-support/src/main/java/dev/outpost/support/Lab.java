@@ -9,6 +9,9 @@ import org.junit.jupiter.api.Assumptions;
 
 /** The engines and images that {@code .ci/lab} provides. A test that asks for a missing one is skipped, with the reason. */
 public final class Lab {
+    /** Holds the {@code PATH} of a stand-in's commands, so that what a test adds to the host's stays outside. */
+    static final String SANDBOX_PATH = "OUTPOST_TEST_SANDBOX_PATH";
+
     private Lab() {}
 
     /** One of the lab's {@code OUTPOST_TEST_*} variables. */
@@ -58,6 +61,7 @@ public final class Lab {
                 environment.put(name, value);
             }
         });
+        environment.putIfAbsent(SANDBOX_PATH, environment.getOrDefault("PATH", "/usr/bin:/bin"));
         environment.put("HOME", home.toString());
         environment.put("LC_ALL", "C.UTF-8");
         return environment;

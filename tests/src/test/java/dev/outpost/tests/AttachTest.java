@@ -18,13 +18,13 @@ import dev.outpost.run.Run;
 import dev.outpost.run.Sandbox;
 import dev.outpost.support.Await;
 import dev.outpost.support.Cli;
-import dev.outpost.support.Lab;
 import dev.outpost.testkit.terminal.PseudoTerminal;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -42,16 +42,11 @@ class AttachTest extends Scenario {
         return new PseudoTerminal(user.directory(), user.repository(), user.environment(), main, arguments);
     }
 
-    private PseudoTerminal shell(String sandbox, String... flags) throws Exception {
-        List<String> arguments =
-                new ArrayList<>(List.of("attach", "--shell", "--branch-mode", "integrate", "--sandbox"));
-        arguments.addAll(List.of(sandbox.split(" ")));
-        if (!sandbox.equals("local")) {
-            arguments.addAll(List.of("--image", Lab.image()));
-        }
+    private PseudoTerminal shell(Target where, String... flags) throws Exception {
+        List<String> arguments = new ArrayList<>(List.of("attach", "--shell", "--branch-mode", "integrate"));
+        arguments.addAll(where.flags());
         arguments.addAll(List.of(flags));
-        PseudoTerminal terminal = start(Main.class, arguments);
-        return terminal;
+        return start(Main.class, arguments);
     }
 
     /** The sum shows that the shell ran the line, which the terminal also echoes. */
@@ -65,9 +60,9 @@ class AttachTest extends Scenario {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"local", "docker", "docker --isolated", "podman"})
-    void aShellGetsKeysSizesAndCtrlCAndItsCommitsLandOnExitZero(String sandbox) throws Exception {
-        try (PseudoTerminal terminal = shell(sandbox, "--auto-commit")) {
+    @EnumSource(value = Where.class, names = "LOCAL")
+    void aShellGetsKeysSizesAndCtrlCAndItsCommitsLandOnExitZero(Target where) throws Exception {
+        try (PseudoTerminal terminal = shell(where, "--auto-commit")) {
             enter(terminal, COMMIT + "; echo café > rest.txt", 1);
             terminal.resize(123, 30);
             enter(terminal, "until [ \"$(stty size)\" = '30 123' ]; do sleep 0.1; done", 2);
@@ -83,10 +78,17 @@ class AttachTest extends Scenario {
         assertThat(user.sh("git show main:new.txt main:rest.txt")).isEqualTo("new\ncafé");
     }
 
+    @Tag("engine")
     @ParameterizedTest
-    @ValueSource(strings = {"local", "docker", "podman"})
-    void anyOtherStatusIsOutpostsOwnAndTheWorkIsKept(String sandbox) throws Exception {
-        try (PseudoTerminal terminal = shell(sandbox)) {
+    @EnumSource(names = {"DOCKER", "DOCKER_ISOLATED", "PODMAN"})
+    void aShellInAContainerGetsKeysSizesAndCtrlC(Engine engine) throws Exception {
+        aShellGetsKeysSizesAndCtrlCAndItsCommitsLandOnExitZero(engine);
+    }
+
+    @ParameterizedTest
+    @EnumSource(value = Where.class, names = "LOCAL")
+    void anyOtherStatusIsOutpostsOwnAndTheWorkIsKept(Target where) throws Exception {
+        try (PseudoTerminal terminal = shell(where)) {
             terminal.type(COMMIT + "; exit 42\r");
             assertThat(terminal.awaitExit()).as(terminal.screen()).isEqualTo(42);
             assertThat(terminal.screen()).contains("The shell exited with status 42.");
@@ -94,10 +96,17 @@ class AttachTest extends Scenario {
         assertKept();
     }
 
+    @Tag("engine")
     @ParameterizedTest
-    @ValueSource(strings = {"local", "docker"})
-    void sigtermEndsTheShellAndKeepsTheWork(String sandbox) throws Exception {
-        try (PseudoTerminal terminal = shell(sandbox)) {
+    @EnumSource(names = {"DOCKER", "PODMAN"})
+    void theStatusOfAShellInAContainerIsOutpostsOwn(Engine engine) throws Exception {
+        anyOtherStatusIsOutpostsOwnAndTheWorkIsKept(engine);
+    }
+
+    @ParameterizedTest
+    @EnumSource(value = Where.class, names = "LOCAL")
+    void sigtermEndsTheShellAndKeepsTheWork(Target where) throws Exception {
+        try (PseudoTerminal terminal = shell(where)) {
             enter(terminal, COMMIT, 1);
             terminal.process().destroy();
             assertThat(terminal.awaitExit()).as(terminal.screen()).isEqualTo(143);
@@ -105,9 +114,16 @@ class AttachTest extends Scenario {
         assertKept();
     }
 
+    @Tag("engine")
+    @ParameterizedTest
+    @EnumSource(names = {"DOCKER"})
+    void sigtermToOutpostEndsAShellInAContainer(Engine engine) throws Exception {
+        sigtermEndsTheShellAndKeepsTheWork(engine);
+    }
+
     @Test
     void steeringAnAttachedRunPointsToItsTerminal() throws Exception {
-        try (PseudoTerminal terminal = shell("local")) {
+        try (PseudoTerminal terminal = shell(Where.LOCAL)) {
             enter(terminal, "true", 1);
             assertThat(failure(
                             ErrorCode.UNSUPPORTED,
@@ -118,9 +134,10 @@ class AttachTest extends Scenario {
         }
     }
 
+    @Tag("engine")
     @Test
     void aClientThatIsKilledIsNoExitStatusAndTheWorkIsKept() throws Exception {
-        try (PseudoTerminal terminal = shell("docker")) {
+        try (PseudoTerminal terminal = shell(Engine.DOCKER)) {
             enter(terminal, COMMIT, 1);
             terminal.process()
                     .children()
@@ -152,7 +169,7 @@ class AttachTest extends Scenario {
 
     @ParameterizedTest
     @EnumSource(Where.class)
-    void aShellInALiveRunSeesItsWorkspaceAndLeavesItRunning(Where where) throws Exception {
+    void aShellInALiveRunSeesItsWorkspaceAndLeavesItRunning(Target where) throws Exception {
         Run run = startUntilReady(job(
                 where, "echo agent > seen; echo ready; until [ -e go ]; do sleep 0.1; done; rm go seen; " + COMMIT));
         try (PseudoTerminal first = outpost("attach", run.id())) {
@@ -168,6 +185,13 @@ class AttachTest extends Scenario {
             run.cancel();
         }
         assertThat(new Cli(user).run("attach", run.id()).expect(2).err()).contains("is not running");
+    }
+
+    @Tag("engine")
+    @ParameterizedTest
+    @EnumSource(names = {"DOCKER"})
+    void aShellJoinsALiveRunInAContainer(Engine engine) throws Exception {
+        aShellInALiveRunSeesItsWorkspaceAndLeavesItRunning(engine);
     }
 
     /** Attaches twice in one open sandbox. */
@@ -249,7 +273,7 @@ class AttachTest extends Scenario {
     void workFromAShellLandsOnlyIfItPassesTheRepositorysCheck() throws Exception {
         user.sh("echo 'verify = \"test ! -e new.txt\"' > outpost.toml; git add .; git commit -qm settings");
 
-        try (PseudoTerminal terminal = shell("local")) {
+        try (PseudoTerminal terminal = shell(Where.LOCAL)) {
             terminal.type(COMMIT + "; exit 0\r");
             assertThat(terminal.awaitExit()).as(terminal.screen()).isEqualTo(1);
         }

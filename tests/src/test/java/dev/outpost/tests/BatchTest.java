@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.regex.Pattern;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -58,8 +59,9 @@ class BatchTest extends Scenario {
                         .build());
     }
 
+    @Tag("full")
     @ParameterizedTest
-    @EnumSource(Place.class)
+    @EnumSource(names = {"MOUNTED", "ISOLATED"})
     @Timeout(900)
     void aHundredBriefsAtEightAtOnceAllLandWithFlatMemoryAndThreads(Place place) {
         try (Place.Site site = place.open(user)) {
@@ -84,6 +86,14 @@ class BatchTest extends Scenario {
                     .as(out)
                     .isLessThan(40);
         }
+    }
+
+    @Tag("engine")
+    @Tag("full")
+    @Test
+    @Timeout(900)
+    void aBatchOfAHundredLandsFromACloud() {
+        aHundredBriefsAtEightAtOnceAllLandWithFlatMemoryAndThreads(Place.CLOUD);
     }
 
     @Test

@@ -4,11 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.outpost.job.BranchMode;
 import dev.outpost.job.Brief;
+import dev.outpost.job.Job;
 import dev.outpost.result.Commit;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
 import dev.outpost.result.Result;
 import dev.outpost.result.Status;
+import java.util.function.Function;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -16,8 +19,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class BranchModesTest extends Scenario {
     @ParameterizedTest
-    @EnumSource
-    void integrateLandsOnTheStartingBranchAndLeavesNoRef(Where where) {
+    @EnumSource(Where.class)
+    void integrateLandsOnTheStartingBranchAndLeavesNoRef(Target where) {
         String config = user.sh("cat .git/config");
         Result result = run(job(where, COMMIT + "; git branch --show-current"));
 
@@ -31,6 +34,13 @@ class BranchModesTest extends Scenario {
                 .isEqualTo("new\nTest User");
         assertThat(user.sh("git for-each-ref --format='%(refname)'")).isEqualTo("refs/heads/main");
         assertThat(user.sh("cat .git/config")).isEqualTo(config);
+    }
+
+    @Tag("engine")
+    @ParameterizedTest
+    @EnumSource
+    void integrateLandsFromEveryEngine(Engine engine) {
+        integrateLandsOnTheStartingBranchAndLeavesNoRef(engine);
     }
 
     @ParameterizedTest
@@ -53,19 +63,26 @@ class BranchModesTest extends Scenario {
         assertThat(user.sh("cd ../other; cat new.txt; git status --porcelain")).isEqualTo("new");
     }
 
-    @ParameterizedTest
-    @ValueSource(booleans = {false, true})
-    void aCommitByTheUserDuringACurrentRunIsMergedWith(boolean inPlace) {
-        run(meanwhile(
-                inPlace ? inPlace(Where.MOUNTED, COMMIT) : current(Where.MOUNTED, COMMIT),
-                "echo u > u.txt; git add u.txt; git commit -qm Mine"));
+    @Test
+    void aCommitByTheUserDuringACurrentRunIsMergedWith() {
+        assertTheUsersCommitIsMergedWith(script -> current(Where.MOUNTED, script));
+    }
+
+    @Tag("engine")
+    @Test
+    void aCommitByTheUserDuringARunInPlaceIsMergedWith() {
+        assertTheUsersCommitIsMergedWith(script -> inPlace(Engine.DOCKER, script));
+    }
+
+    private void assertTheUsersCommitIsMergedWith(Function<String, Job.Builder> job) {
+        run(meanwhile(job.apply(COMMIT), "echo u > u.txt; git add u.txt; git commit -qm Mine"));
         assertThat(subjects("main")).contains("Mine", "Add new");
         assertThat(user.sh("git status --porcelain")).isEmpty();
     }
 
     @ParameterizedTest
-    @EnumSource
-    void aFailedRunKeepsItsCommitsAndFilesAndMergesNothing(Where where) {
+    @EnumSource(Where.class)
+    void aFailedRunKeepsItsCommitsAndFilesAndMergesNothing(Target where) {
         OutpostException failure =
                 failure(ErrorCode.AGENT_FAILED, job(where, COMMIT + "; echo half > half.txt; echo broke >&2; exit 3"));
         Result result = resultOf(failure);
@@ -75,6 +92,13 @@ class BranchModesTest extends Scenario {
         assertThat(subjects("main")).isEqualTo("first");
         assertThat(subjects(result.branch())).isEqualTo("Add new,first");
         assertThat(kept(result, "half.txt")).isEqualTo("half");
+    }
+
+    @Tag("engine")
+    @ParameterizedTest
+    @EnumSource
+    void aFailedRunKeepsItsWorkOnEveryEngine(Engine engine) {
+        aFailedRunKeepsItsCommitsAndFilesAndMergesNothing(engine);
     }
 
     @ParameterizedTest
@@ -111,12 +135,21 @@ class BranchModesTest extends Scenario {
         assertThat(subjects("HEAD")).isEqualTo("first");
     }
 
-    @ParameterizedTest
-    @ValueSource(booleans = {false, true})
-    void currentWorksOnADetachedHead(boolean inPlace) {
+    @Test
+    void currentWorksOnADetachedHead() {
+        assertItWorksOnADetachedHead(script -> current(Where.MOUNTED, script));
+    }
+
+    @Tag("engine")
+    @Test
+    void inPlaceWorksOnADetachedHead() {
+        assertItWorksOnADetachedHead(script -> inPlace(Engine.DOCKER, script));
+    }
+
+    private void assertItWorksOnADetachedHead(Function<String, Job.Builder> job) {
         user.sh("git checkout -q --detach");
 
-        run(inPlace ? inPlace(Where.MOUNTED, COMMIT) : current(Where.MOUNTED, COMMIT));
+        run(job.apply(COMMIT));
         assertThat(subjects("HEAD")).isEqualTo("Add new,first");
         assertThat(subjects("main")).isEqualTo("first");
     }

@@ -10,6 +10,7 @@ import dev.outpost.job.Egress;
 import dev.outpost.job.Job;
 import dev.outpost.job.Task;
 import dev.outpost.provider.RepositoryMode;
+import dev.outpost.provider.SandboxProvider;
 import dev.outpost.provider.podman.PodmanSandboxProvider;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.run.Caches;
@@ -18,14 +19,15 @@ import dev.outpost.run.Sandbox;
 import dev.outpost.support.AsUser;
 import dev.outpost.support.Cli;
 import dev.outpost.support.Lab;
-import dev.outpost.support.cloud.CloudStandIn;
-import dev.outpost.tests.cloud.Cloud;
+import dev.outpost.support.StandIn;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 class CachesTest extends Scenario {
     private static final String COUNT = "mkdir -p ~/tool; ls ~/tool | wc -l";
@@ -36,16 +38,16 @@ class CachesTest extends Scenario {
         caches.list().forEach(caches::clear);
     }
 
-    @Test
-    void aCacheBelongsToOneRepositoryAndKeyAndIsListedAndCleared() {
+    @ParameterizedTest
+    @EnumSource(value = Where.class, names = "MOUNTED")
+    void aCacheBelongsToOneRepositoryAndKeyAndIsListedAndCleared(Target where) {
         Cache cache = Cache.of("tool", "~/tool");
-        run(job(Where.MOUNTED, "head -c 2000000 /dev/zero > ~/tool/a").cache(cache));
+        run(job(where, "head -c 2000000 /dev/zero > ~/tool/a").cache(cache));
         user.sh("git clone -q . ../other");
 
-        assertThat(run(job(Where.MOUNTED, COUNT).cache(cache)).text()).isEqualTo("1");
-        assertThat(run(job(Where.MOUNTED, COUNT).cache(cache.withKey("v2"))).text())
-                .isEqualTo("0");
-        assertThat(run(job(Where.MOUNTED, COUNT)
+        assertThat(run(job(where, COUNT).cache(cache)).text()).isEqualTo("1");
+        assertThat(run(job(where, COUNT).cache(cache.withKey("v2"))).text()).isEqualTo("0");
+        assertThat(run(job(where, COUNT)
                                 .cache(cache)
                                 .repository(user.directory().resolve("other")))
                         .text())
@@ -58,12 +60,18 @@ class CachesTest extends Scenario {
                         .json())
                 .hasSize(2);
         assertThat(user.outpost().caches().list()).hasSize(1);
-        assertThat(new Cli(user)
-                        .run("run", "--image", Lab.image(), "--cache", "tool:~/tool", "--command", COUNT, "--json")
+        assertThat(outpost(where, "--cache", "tool:~/tool", "--command", COUNT, "--json")
                         .json()
                         .path("text")
                         .asString())
                 .isEqualTo("0");
+    }
+
+    @Tag("engine")
+    @ParameterizedTest
+    @EnumSource(names = {"DOCKER_ISOLATED", "PODMAN"})
+    void aCacheIsKeptInAVolumeOfTheEngine(Engine engine) {
+        aCacheBelongsToOneRepositoryAndKeyAndIsListedAndCleared(engine);
     }
 
     @Test
@@ -111,7 +119,7 @@ class CachesTest extends Scenario {
                         touch got/1/got.jar built/1/built.jar missing/1/missing.jar.lastUpdated
                         echo 'got.jar>central=' > got/1/_remote.repositories
                         echo 'built.jar>=' > built/1/_remote.repositories
-                        tar -C ~ -cf "$(echo /outpost/volumes/*)/cache.tar" ./.m2/repository
+                        tar -C ~ -cf "$(echo ~/../volumes/*)/cache.tar" ./.m2/repository
                         false
                         """).cache(maven));
         user.sh("rm \"$OUTPOST_HOME\"/caches/*/checksums");
@@ -134,7 +142,7 @@ class CachesTest extends Scenario {
         Cache cache = Cache.of("tool", "~/tool");
         failure(ErrorCode.AGENT_FAILED, job(Where.MOUNTED, """
                         touch ~/tool/a
-                        tar -C ~ -cf "$(echo /outpost/volumes/*)/cache.tar" ./tool
+                        tar -C ~ -cf "$(echo ~/../volumes/*)/cache.tar" ./tool
                         false
                         """).cache(cache));
         List<Event> events = new CopyOnWriteArrayList<>();
@@ -152,21 +160,29 @@ class CachesTest extends Scenario {
 
     @Test
     void aRemoteProviderKeepsAnArchiveSkipsAnIdleSaveAndSurvivesADamagedOne() {
-        try (CloudStandIn standIn = Cloud.VERCEL.standIn()) {
-            user.environment().putAll(standIn.environment());
-            Function<String, Job.Builder> remote = script -> job(Where.LOCAL, script)
-                    .sandboxProvider(Cloud.VERCEL.provider(standIn, Map.of()))
-                    .cache(Cache.of("tool", "~/tool"));
-            run(remote.apply("touch ~/tool/a"));
-            String stamp = "stat -c '%i %y' ../state/caches/*/cache.tar";
-            String saved = user.sh(stamp);
+        assertAnArchiveIsKept(StandIn.REMOTE);
+    }
 
-            assertThat(run(remote.apply(COUNT)).text()).isEqualTo("1");
-            assertThat(user.sh(stamp)).isEqualTo(saved);
-
-            user.sh("for f in ../state/caches/*/cache.tar; do seq 9999 > $f; done");
-            assertThat(run(remote.apply(COUNT)).text()).isEqualTo("0");
+    @Tag("engine")
+    @Test
+    void aCloudKeepsAnArchiveToo() {
+        try (Place.Site site = Place.CLOUD.open(user)) {
+            assertAnArchiveIsKept(site.provider());
         }
+    }
+
+    private void assertAnArchiveIsKept(SandboxProvider provider) {
+        Function<String, Job.Builder> remote =
+                script -> job(Where.LOCAL, script).sandboxProvider(provider).cache(Cache.of("tool", "~/tool"));
+        run(remote.apply("touch ~/tool/a"));
+        String stamp = "stat -c '%i %y' ../state/caches/*/cache.tar";
+        String saved = user.sh(stamp);
+
+        assertThat(run(remote.apply(COUNT)).text()).isEqualTo("1");
+        assertThat(user.sh(stamp)).isEqualTo(saved);
+
+        user.sh("for f in ../state/caches/*/cache.tar; do seq 9999 > $f; done");
+        assertThat(run(remote.apply(COUNT)).text()).isEqualTo("0");
     }
 
     @Test
@@ -180,6 +196,8 @@ class CachesTest extends Scenario {
         assertThat(failure(ErrorCode.UNSUPPORTED, leaking).message()).contains("would be saved");
     }
 
+    @Tag("engine")
+    @Tag("full")
     @Test
     void mavenBuildsAreCachedOnRootlessPodmanToo() {
         AsUser.rootless().test(OnPodman.class);
@@ -187,10 +205,6 @@ class CachesTest extends Scenario {
 
     /** Runs as the rootless user, whose containers reach a server only through the gateway. */
     static final class OnPodman extends MavenCacheTest {
-        @Override
-        String engine() {
-            return "podman";
-        }
 
         @Override
         Job.Builder inSandbox(Job.Builder job, RepositoryMode mode) {

@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CyclicBarrier;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -34,7 +35,7 @@ class ChecksTest extends Scenario {
 
     @ParameterizedTest
     @EnumSource(Where.class)
-    void theCheckSeesWhatWasCommittedAndWhatSetupMadeAndAFailureLandsNothing(Where where) {
+    void theCheckSeesWhatWasCommittedAndWhatSetupMadeAndAFailureLandsNothing(Target where) {
         user.sh("echo built > .gitignore; git add .; git commit -qm ignore");
         Job.Builder job = job(where, COMMIT + "; echo loose > loose.txt; echo edit >> new.txt")
                 .setup("touch built");
@@ -48,11 +49,19 @@ class ChecksTest extends Scenario {
         assertThat(subjects("main")).isEqualTo("Add new,ignore,first");
     }
 
+    @Tag("engine")
+    @ParameterizedTest
+    @EnumSource(names = {"DOCKER", "DOCKER_ISOLATED"})
+    void theCheckRunsInAContainer(Engine engine) {
+        theCheckSeesWhatWasCommittedAndWhatSetupMadeAndAFailureLandsNothing(engine);
+    }
+
+    @Tag("engine")
     @Test
     void inTheUsersCheckoutTheCheckRunsOnACopyAndTouchesNoFile() {
         user.sh("echo built > .gitignore; git add .; git commit -qm ignore; touch built; echo mine >> README.md");
 
-        run(inPlace(Where.MOUNTED, COMMIT)
+        run(inPlace(Engine.DOCKER, COMMIT)
                 .verify("test -e built && test -e new.txt && ! grep mine README.md && git diff --quiet && touch made"));
 
         assertThat(user.sh("git status --porcelain; git log -1 --format=%s")).isEqualTo(" M README.md\nAdd new");
@@ -82,7 +91,7 @@ class ChecksTest extends Scenario {
     }
 
     @ParameterizedTest
-    @EnumSource(Place.class)
+    @EnumSource(names = {"MOUNTED", "ISOLATED"})
     void twoChangesThatPassAloneAndFailTogetherNeverBothLand(Place place) {
         CyclicBarrier bothDone = new CyclicBarrier(2);
         try (Place.Site site = place.open(user)) {
@@ -106,6 +115,13 @@ class ChecksTest extends Scenario {
                             assertThat(failure.message()).contains("On the merge with main", "both are there"));
             assertThat(user.sh("ls")).matches("README.md\n[ab]");
         }
+    }
+
+    @Tag("engine")
+    @Tag("full")
+    @Test
+    void changesThatFailTogetherNeverBothLandFromACloud() {
+        twoChangesThatPassAloneAndFailTogetherNeverBothLand(Place.CLOUD);
     }
 
     @ParameterizedTest
@@ -152,6 +168,7 @@ class ChecksTest extends Scenario {
         assertThat(subjects("main")).isEqualTo("b,a,first");
     }
 
+    @Tag("engine")
     @Test
     void theRealClaudeCodeGetsAFailedChecksOutputInItsNextRequest() {
         String image = Lab.agentImage();

@@ -16,8 +16,10 @@ import java.nio.file.Path;
 import java.security.KeyStore;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("engine")
 class CompanyRepositoryTest extends Scenario {
     private static final String PARENT =
             "<groupId>company</groupId><artifactId>parent</artifactId><version>1</version>";
@@ -45,7 +47,7 @@ class CompanyRepositoryTest extends Scenario {
             user.sh("git add .; git commit -qm pom");
 
             Result result = run(
-                    job(Where.MOUNTED, "mvn -B validate >&2; ls ~/.m2/repository/company/parent/1")
+                    job(Engine.DOCKER, "mvn -B validate >&2; ls ~/.m2/repository/company/parent/1")
                             .sandboxProvider(DockerSandboxProvider.builder()
                                     .image(Lab.agentImage())
                                     .build())

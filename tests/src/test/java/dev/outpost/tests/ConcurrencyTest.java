@@ -11,7 +11,6 @@ import dev.outpost.job.Job;
 import dev.outpost.result.Status;
 import dev.outpost.run.Run;
 import dev.outpost.support.Cli;
-import dev.outpost.support.Lab;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -38,7 +37,7 @@ class ConcurrencyTest extends Scenario {
 
     @Test
     void thirtyTwoRunsFromFourProcessesAllLand() {
-        Lab.image();
+
         String config = user.sh("cat .git/config");
 
         Stream.of("a", "b", "c", "d")

@@ -8,6 +8,7 @@ import dev.outpost.result.Result;
 import dev.outpost.run.Run;
 import dev.outpost.support.Cli;
 import dev.outpost.support.Lab;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -42,6 +43,7 @@ class ControlTest extends Scenario {
         assertThat(new Cli(user).run("cancel", run.id()).expect(2).err()).contains("Nothing is at work");
     }
 
+    @Tag("engine")
     @Test
     void anotherUserCannotReachARunsMailbox() {
         Lab.image();

@@ -12,9 +12,11 @@ import dev.outpost.support.Cli;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -22,6 +24,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** The owner is killed with SIGKILL at each step of the lifecycle, and another process recovers the run. */
 class CrashTest extends Scenario {
     private static final String WORK = COMMIT + "; echo half > half.txt";
+
+    /** Stands for {@link Target#client}. */
+    private static final String CLIENT = "client";
 
     /** What exists by the time of the crash. */
     enum Reached {
@@ -32,15 +37,15 @@ class CrashTest extends Scenario {
 
     enum Crash {
         PINNING(Reached.NOTHING, "git", "update-ref*", 1, true),
-        CREATING(Reached.NOTHING, "docker", "run*", 1, true),
-        FILLING(Reached.NOTHING, "docker", "exec*", 1, true),
+        CREATING(Reached.NOTHING, CLIENT, "run*", 1, true),
+        FILLING(Reached.NOTHING, CLIENT, "exec*", 1, true),
         SETUP(Reached.NOTHING),
         AGENT(Reached.WORK),
         RECEIVING(Reached.WORK, "git", "index-pack*", 1, true),
         STORING(Reached.WORK, "git", "update-ref*", 2, false),
         BEFORE_THE_MOVE(Reached.LANDING, "git", "'merge -q'*|'update-ref --no-deref'*", 1, false),
         DURING_THE_MOVE(Reached.LANDING, "git", "'merge -q'*|'update-ref --no-deref'*", 1, true),
-        REMOVING(Reached.LANDING, "docker", "rm*", 1, false),
+        REMOVING(Reached.LANDING, CLIENT, "rm*", 1, false),
         TIDYING(Reached.LANDING, "git", "'update-ref --stdin'", 3, false);
 
         final Reached reached;
@@ -75,7 +80,7 @@ class CrashTest extends Scenario {
 
     @ParameterizedTest
     @MethodSource("crashes")
-    void recoveryLeavesAllWorkReachableAndTheCheckoutConsistent(Where where, String mode, Crash crash) {
+    void recoveryLeavesAllWorkReachableAndTheCheckoutConsistent(Target where, String mode, Crash crash) {
         user.sh("echo mine >> README.md");
         String wait = "; echo ready$((1+1)); sleep 600";
         String[] command = arguments(
@@ -89,7 +94,12 @@ class CrashTest extends Scenario {
                     .toArray(String[]::new);
         }
         if (!crash.program.isEmpty()) {
-            Tripwire.set(user, crash.program, crash.pattern, crash.call, crash.proceed);
+            Tripwire.set(
+                    user,
+                    crash.program.equals(CLIENT) ? where.client() : crash.program,
+                    crash.pattern,
+                    crash.call,
+                    crash.proceed);
         }
         try (Cli.Started owner = new Cli(user).start(command)) {
             if (crash.program.isEmpty()) {
@@ -122,10 +132,25 @@ class CrashTest extends Scenario {
         assertThat(user.sh("find .git -name '*.lock' -o -name 'tmp_*'")).isEmpty();
     }
 
+    @Tag("engine")
     @ParameterizedTest
-    @EnumSource(names = {"MOUNTED", "ISOLATED"})
-    void workSurvivesACrashWhileItsSandboxGoesBesideTheLanding(Where where) {
-        Tripwire.set(user, "docker", "rm*", 1, true);
+    @CsvSource({
+        "DOCKER, CREATING",
+        "DOCKER, AGENT",
+        "DOCKER_ISOLATED, AGENT",
+        "DOCKER_ISOLATED, REMOVING",
+        "PODMAN, AGENT"
+    })
+    void recoveryFindsAndRemovesARealContainer(Engine engine, Crash crash) {
+        recoveryLeavesAllWorkReachableAndTheCheckoutConsistent(engine, "integrate", crash);
+    }
+
+    @ParameterizedTest
+    @EnumSource(
+            value = Where.class,
+            names = {"MOUNTED", "ISOLATED"})
+    void workSurvivesACrashWhileItsSandboxGoesBesideTheLanding(Target where) {
+        Tripwire.set(user, where.client(), "rm*", 1, true);
         new Cli(user).run(arguments(where, "--command=" + WORK)).expect(137);
 
         Runs runs = user.outpost().runs();
@@ -138,10 +163,18 @@ class CrashTest extends Scenario {
         assertThat(subjects("main")).isEqualTo("Add new,first");
     }
 
+    @Tag("engine")
+    @ParameterizedTest
+    @EnumSource(names = {"DOCKER", "DOCKER_ISOLATED"})
+    void workSurvivesACrashWhileTheEngineRemovesItsContainer(Engine engine) {
+        workSurvivesACrashWhileItsSandboxGoesBesideTheLanding(engine);
+    }
+
+    @Tag("engine")
     @ParameterizedTest
     @ValueSource(strings = {";", "&"})
     void recoveryReadsTheWorkspaceOfAContainerThatIsRemovedAfterItWasFound(String thenOrMeanwhile) {
-        abandon(Where.MOUNTED, "--command=" + WORK + "; echo ready$((1+1)); sleep 600");
+        abandon(Engine.DOCKER, "--command=" + WORK + "; echo ready$((1+1)); sleep 600");
         String id = user.outpost().runs().list().get(0).id();
         user.sh("docker kill outpost-" + id);
         Tripwire.before(user, "docker", "start*", "docker rm --force \"$2\" >/dev/null 2>&1 " + thenOrMeanwhile);
@@ -160,14 +193,16 @@ class CrashTest extends Scenario {
         assertThat(kept(runs.recover(runs.needingRecovery().get(0).id()), "dead.txt"))
                 .isEqualTo("dead");
 
-        assertThat(containers()).containsExactly("outpost-" + live.id());
+        assertThat(sandboxes()).containsExactly("outpost-" + live.id());
         user.sh("touch ../state/workspaces/" + live.id() + "/tree/go");
         assertThat(live.await().integratedInto()).contains("main");
     }
 
+    @Tag("engine")
+    @Tag("full")
     @Test
     void anAbandonedSandboxStopsAtItsLimitAndKeepsItsDisk() {
-        abandon(Where.ISOLATED, "--timeout=20s", "--command=" + WORK + "; echo ready$((1+1)); sleep 600");
+        abandon(Engine.DOCKER_ISOLATED, "--timeout=20s", "--command=" + WORK + "; echo ready$((1+1)); sleep 600");
         String id = user.outpost().runs().list().get(0).id();
 
         user.sh("docker wait outpost-" + id);
@@ -175,7 +210,7 @@ class CrashTest extends Scenario {
         assertThat(kept(user.outpost().runs().recover(id), "half.txt")).isEqualTo("half");
     }
 
-    private void abandon(Where where, String... flags) {
+    private void abandon(Target where, String... flags) {
         try (Cli.Started owner = new Cli(user).start(arguments(where, flags))) {
             owner.awaitErr("ready2");
             owner.signal("KILL");
@@ -183,7 +218,7 @@ class CrashTest extends Scenario {
         }
     }
 
-    private static String[] arguments(Where where, String... flags) {
+    private static String[] arguments(Target where, String... flags) {
         List<String> all = new ArrayList<>(List.of("run"));
         all.addAll(where.flags());
         all.addAll(List.of(flags));

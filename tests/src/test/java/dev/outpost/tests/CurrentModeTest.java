@@ -15,6 +15,7 @@ import dev.outpost.run.Sandbox;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -76,8 +77,10 @@ class CurrentModeTest extends Scenario {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"LOCAL", "MOUNTED"})
-    void theAgentSeesPendingEditsStagedAsTheyWereAndItsLooseFilesAppearUncommitted(Where where) {
+    @EnumSource(
+            value = Where.class,
+            names = {"LOCAL", "MOUNTED"})
+    void theAgentSeesPendingEditsStagedAsTheyWereAndItsLooseFilesAppearUncommitted(Target where) {
         user.sh(PENDING);
 
         Result result = run(current(
@@ -91,6 +94,13 @@ class CurrentModeTest extends Scenario {
                 .isEqualTo("MM README.md\n?? loose.txt\n?? mine.txt\nstaged");
         assertThat(result.notes()).containsExactly("Left uncommitted in your checkout: loose.txt.");
         assertThat(result.recoveryRef()).isEmpty();
+    }
+
+    @Tag("engine")
+    @ParameterizedTest
+    @EnumSource(names = {"DOCKER", "PODMAN"})
+    void pendingEditsReachAContainerAndItsLooseFilesComeBack(Engine engine) {
+        theAgentSeesPendingEditsStagedAsTheyWereAndItsLooseFilesAppearUncommitted(engine);
     }
 
     @ParameterizedTest

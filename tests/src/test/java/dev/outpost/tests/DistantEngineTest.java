@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -24,6 +25,7 @@ import org.junit.jupiter.params.provider.ValueSource;
  * Docker as if on another machine. Outpost reaches it over TCP, and runs in a mount namespace of its own, with its home,
  * state and repository at a path where the engine sees nothing.
  */
+@Tag("engine")
 class DistantEngineTest extends Scenario {
     private static final String HIDDEN = """
             mount --bind "$1" "$2"
@@ -45,7 +47,7 @@ class DistantEngineTest extends Scenario {
     void anIsolatedRunMountsNothingAndItsCommitsReturn() throws Exception {
         String agent = "until [ -e /tmp/go ]; do sleep 0.05; done; head -c 3000000 /dev/urandom > big; git add big; "
                 + COMMIT + "; git rev-parse HEAD";
-        CompletableFuture<Program.Exit> run = Threads.call("outpost", () -> outpost(Where.ISOLATED, agent));
+        CompletableFuture<Program.Exit> run = Threads.call("outpost", () -> outpost(Engine.DOCKER_ISOLATED, agent));
         Await.until("the container runs", () -> run.isDone() || !running().isEmpty());
         assertThat(run).isNotDone();
         String mounts = user.sh("docker inspect --format '{{len .Mounts}}' " + running() + "; docker exec " + running()
@@ -62,20 +64,20 @@ class DistantEngineTest extends Scenario {
     @ParameterizedTest
     @ValueSource(strings = {"disable", "relabel"})
     void aMountedRunIsRefusedAndPointsToIsolated(String selinux) throws IOException {
-        Program.Exit exit = outpost(Where.MOUNTED, COMMIT, "--selinux", selinux);
+        Program.Exit exit = outpost(Engine.DOCKER, COMMIT, "--selinux", selinux);
         assertThat(exit.status()).as(exit.error()).isEqualTo(2);
         assertThat(exit.text()).contains("cannot see this machine's files", "--isolated");
         assertThat(subjects("main")).isEqualTo("first");
     }
 
     private String running() {
-        return containers().stream()
+        return sandboxes().stream()
                 .map(name -> user.sh("docker ps --quiet --filter name=" + name))
                 .findFirst()
                 .orElse("");
     }
 
-    private Program.Exit outpost(Where where, String agent, String... more) throws IOException {
+    private Program.Exit outpost(Engine where, String agent, String... more) throws IOException {
         List<String> argv = new ArrayList<>(List.of("unshare", "--mount", "sh", "-ec", HIDDEN, "sh"));
         argv.addAll(List.of(user.directory().toString(), unseen.toString()));
         argv.addAll(List.of(

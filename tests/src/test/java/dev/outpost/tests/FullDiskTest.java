@@ -9,11 +9,13 @@ import dev.outpost.support.Lab;
 import java.nio.file.Path;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** Uses a real file system of a few megabytes, which needs the lab's privileges. */
+@Tag("engine")
 class FullDiskTest extends Scenario {
     private static final String BIG = "head -c 5000000 /dev/urandom > big; git add big; git commit -qm Big";
 
@@ -41,8 +43,8 @@ class FullDiskTest extends Scenario {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"MOUNTED", "ISOLATED"})
-    void workThatDoesNotFitTheRepositoryWaitsForRecovery(Where where) {
+    @EnumSource(names = {"DOCKER", "DOCKER_ISOLATED"})
+    void workThatDoesNotFitTheRepositoryWaitsForRecovery(Engine where) {
         String id = failsClearly(job(where, BIG).repository(disk.resolve("repo")));
         assertThat(user.sh("cd ../disk/repo; git fsck; git status --porcelain; git count-objects -v | grep ^garbage"))
                 .isEqualTo("garbage: 0");
@@ -55,16 +57,18 @@ class FullDiskTest extends Scenario {
     @Test
     void aFullStateDirectoryLosesNothing() {
         user.environment().put("OUTPOST_HOME", disk.resolve("state").toString());
-        String id = failsClearly(meanwhile(job(Where.ISOLATED, COMMIT), "cat /dev/zero > ../disk/filler || true"));
+        String id =
+                failsClearly(meanwhile(job(Engine.DOCKER_ISOLATED, COMMIT), "cat /dev/zero > ../disk/filler || true"));
         assertThat(kept(user.outpost().runs().recover(id), "new.txt")).isEqualTo("new");
         assertThat(user.sh("docker ps -aq --filter name=outpost-" + id)).isEmpty();
     }
 
     @Test
     void aCheckoutWithoutRoomIsLeftAsItWas() {
-        String id = failsClearly(
-                job(Where.ISOLATED, "echo a > a; head -c 5000000 /dev/zero > big; git add .; git commit -qm Zeros")
-                        .repository(disk.resolve("repo")));
+        String id = failsClearly(job(
+                        Engine.DOCKER_ISOLATED,
+                        "echo a > a; head -c 5000000 /dev/zero > big; git add .; git commit -qm Zeros")
+                .repository(disk.resolve("repo")));
         assertThat(user.sh("cd ../disk/repo; ls; git status --porcelain")).isEqualTo("README.md");
 
         user.outpost().runs().land(id);

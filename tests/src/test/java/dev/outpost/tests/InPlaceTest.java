@@ -8,6 +8,7 @@ import dev.outpost.result.Result;
 import dev.outpost.result.Status;
 import dev.outpost.run.LandOptions;
 import dev.outpost.support.Cli;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -15,8 +16,8 @@ import org.junit.jupiter.params.provider.EnumSource;
 /** With {@code --in-place} the agent has the live checkout, but not what the user's Git runs or obeys. */
 class InPlaceTest extends Scenario {
     @ParameterizedTest
-    @EnumSource(names = {"LOCAL", "MOUNTED"})
-    void theAgentEditsLiveFilesAndItsCommitsLand(Where where) {
+    @EnumSource(value = Where.class, names = "LOCAL")
+    void theAgentEditsLiveFilesAndItsCommitsLand(Target where) {
         user.sh("echo .env > .git/info/exclude; echo ignored > .env; echo pending >> README.md");
 
         Result result =
@@ -29,9 +30,16 @@ class InPlaceTest extends Scenario {
         assertThat(result.notes()).containsExactly("Left uncommitted: loose.txt.");
     }
 
+    @Tag("engine")
     @ParameterizedTest
-    @EnumSource(names = {"LOCAL", "MOUNTED"})
-    void whateverWasOnDiskInATrackedFileIsInARefThatTheSummaryNames(Where where) {
+    @EnumSource(names = {"DOCKER", "PODMAN"})
+    void aContainerEditsLiveFilesAndItsCommitsLand(Engine engine) {
+        theAgentEditsLiveFilesAndItsCommitsLand(engine);
+    }
+
+    @ParameterizedTest
+    @EnumSource(value = Where.class, names = "LOCAL")
+    void whateverWasOnDiskInATrackedFileIsInARefThatTheSummaryNames(Target where) {
         user.sh("""
                 echo a > a; echo b > b; git add .; git commit -qm two
                 git update-index --assume-unchanged a; git update-index --skip-worktree b; echo hidden | tee -a a >> b
@@ -47,6 +55,14 @@ class InPlaceTest extends Scenario {
                 .isEqualTo("hidden\nhidden\nmine\nunstaged\nstaged");
     }
 
+    @Tag("engine")
+    @ParameterizedTest
+    @EnumSource(names = {"DOCKER"})
+    void whatAContainerOverwritesIsInARefToo(Engine engine) {
+        whateverWasOnDiskInATrackedFileIsInARefThatTheSummaryNames(engine);
+    }
+
+    @Tag("engine")
     @Test
     void aContainerCannotChangeHooksIncludesOrOtherRepositories() {
         user.sh("""
@@ -60,7 +76,7 @@ class InPlaceTest extends Scenario {
 
         Result result = run(
                 inPlace(
-                        Where.MOUNTED,
+                        Engine.DOCKER,
                         "exec 2>/dev/null; for f in " + files + " .husky/_/post-merge; do "
                                 + "if (echo evil >> $f); then echo wrote $f; fi; done; "
                                 + "for d in .husky conf .worktrees own; do if mv $d moved; then echo moved $d; fi; done; echo tried"));
@@ -78,20 +94,22 @@ class InPlaceTest extends Scenario {
                 .contains("absent.gitconfig");
     }
 
+    @Tag("engine")
     @Test
     void whatTheUserStagesDuringTheRunStaysStaged() {
         run(meanwhile(
-                inPlace(Where.MOUNTED, "echo agent >> README.md; git commit -qam Edit; " + COMMIT),
+                inPlace(Engine.DOCKER, "echo agent >> README.md; git commit -qam Edit; " + COMMIT),
                 "echo user >> README.md; git add README.md"));
 
         assertThat(user.sh("git status --porcelain; git show :README.md | tail -1"))
                 .isEqualTo("M  README.md\nuser");
     }
 
+    @Tag("engine")
     @Test
     void aFailedRunMovesNoBranchAndLandsLaterWhetherItsFilesStayedOrWereCleared() {
         String script = "echo a > a; echo b > b; git add .; git commit -qm Two; echo later >> a; exit 1";
-        String id = resultOf(failure(ErrorCode.AGENT_FAILED, inPlace(Where.MOUNTED, script)))
+        String id = resultOf(failure(ErrorCode.AGENT_FAILED, inPlace(Engine.DOCKER, script)))
                 .id();
         assertThat(user.sh("git log --format=%s; git status --porcelain; rm b")).isEqualTo("first\n?? a\n?? b");
 
@@ -100,12 +118,13 @@ class InPlaceTest extends Scenario {
         assertThat(user.sh("git status --porcelain; cat a b")).isEqualTo(" M a\na\nlater\nb");
     }
 
+    @Tag("engine")
     @Test
     void aRepositoryThatTheAgentMadeIsReportedAndNoRunOpensItUntilTheUserAcceptsIt() {
         user.sh("mkdir src; echo s > src/s; git add .; git commit -qm src; git init -q own");
 
         Result result = run(inPlace(
-                Where.MOUNTED,
+                Engine.DOCKER,
                 "git init -q fresh; cd src; git init -q; git add .; "
                         + "git -c user.name=a -c user.email=a@example.com commit -qm Planted"));
 

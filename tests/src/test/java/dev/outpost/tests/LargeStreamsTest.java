@@ -4,10 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.outpost.result.Result;
 import dev.outpost.support.Cli;
-import dev.outpost.support.Lab;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 
+@Tag("full")
 class LargeStreamsTest extends Scenario {
     @Test
     void aGigabyteOfOutputWithAHugeLineFitsASmallHeap() {
@@ -29,7 +31,7 @@ class LargeStreamsTest extends Scenario {
     }
 
     @Test
-    void aLargeBinaryReturnsFromAMountedContainerWithTheSameTree() {
+    void aLargeBinaryReturnsFromAMountedSandboxWithTheSameTree() {
         Result result = run(
                 job(
                         Where.MOUNTED,
@@ -38,12 +40,13 @@ class LargeStreamsTest extends Scenario {
     }
 
     @Test
-    void aCommitOf500MegabytesReturnsFromAnIsolatedContainerWithinASmallHeap() {
+    void aCommitOf500MegabytesReturnsFromARemoteSandboxWithinASmallHeap() {
         String commit =
                 "head -c 500000000 /dev/urandom > big; git -c core.compression=0 add big; git commit -qm Big; git rev-parse HEAD";
         JsonNode run = new Cli(user)
                 .jvm("-Xmx128m")
-                .run("run", "--isolated", "--image", Lab.image(), "--json", "--command", commit)
+                .run(Stream.concat(Stream.of("run", "--json", "--command", commit), Where.ISOLATED.flags().stream())
+                        .toArray(String[]::new))
                 .expect(0)
                 .json();
 

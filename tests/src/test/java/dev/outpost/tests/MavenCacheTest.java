@@ -19,10 +19,12 @@ import java.net.InetSocketAddress;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
+@Tag("engine")
 class MavenCacheTest extends Scenario {
     private final AtomicInteger downloads = new AtomicInteger();
     private volatile boolean published = true;
@@ -68,7 +70,7 @@ class MavenCacheTest extends Scenario {
     }
 
     private Job.Builder maven(RepositoryMode mode) {
-        return inSandbox(job(Where.MOUNTED, "mvn -B -q validate >&2"), mode)
+        return inSandbox(job(Engine.DOCKER, "mvn -B -q validate >&2"), mode)
                 .env("MAVEN_OPTS", "-XX:TieredStopAtLevel=1")
                 .file(user.directory().resolve("settings.xml"), "~/.m2/settings.xml")
                 .cache(Cache.of("maven"));
@@ -91,6 +93,7 @@ class MavenCacheTest extends Scenario {
         }
     }
 
+    @Tag("full")
     @Test
     void fourColdBuildsAtOnceLeaveASoundCache() throws IOException {
         HttpServer server = serve();

@@ -10,6 +10,7 @@ import dev.outpost.result.ErrorCode;
 import dev.outpost.result.Result;
 import dev.outpost.run.Run;
 import dev.outpost.run.Sandbox;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -44,7 +45,7 @@ class OpenSandboxTest extends Scenario {
 
     @ParameterizedTest
     @EnumSource(Where.class)
-    void aCancelledTurnLeavesItUsableAndClosingTwiceIsHarmless(Where where) {
+    void aCancelledTurnLeavesItUsableAndClosingTwiceIsHarmless(Target where) {
         Sandbox sandbox = open(job(where, "true"));
         try (sandbox) {
             Run turn = sandbox.start(task("echo $$ > pid; exec sleep 600"));
@@ -61,5 +62,12 @@ class OpenSandboxTest extends Scenario {
         sandbox.close();
         failure(ErrorCode.INVALID_INPUT, () -> sandbox.exec("true"));
         assertThat(subjects("main")).isEqualTo("Add new,first");
+    }
+
+    @Tag("engine")
+    @ParameterizedTest
+    @EnumSource(names = {"DOCKER", "PODMAN_ISOLATED"})
+    void aCancelledTurnLeavesAContainerUsable(Engine engine) {
+        aCancelledTurnLeavesItUsableAndClosingTwiceIsHarmless(engine);
     }
 }

@@ -14,6 +14,7 @@ import dev.outpost.run.Run;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -29,8 +30,8 @@ class ProcessesTest extends Scenario {
     }
 
     @ParameterizedTest
-    @EnumSource
-    void setupVariablesCopiesAndFilesReachTheSandbox(Where where) {
+    @EnumSource(Where.class)
+    void setupVariablesCopiesAndFilesReachTheSandbox(Target where) {
         user.sh(
                 "printf '.env\\nconf\\n' > .gitignore; git add .; git commit -qm ignore; echo copied > .env; mkdir conf; echo deep > conf/c; echo login > ../settings.xml");
         Result result = run(job(
@@ -47,10 +48,18 @@ class ProcessesTest extends Scenario {
         assertThat(user.home().resolve(".m2/settings.xml")).doesNotExist();
     }
 
+    @Tag("engine")
+    @ParameterizedTest
+    @EnumSource(names = {"DOCKER", "DOCKER_ISOLATED"})
+    void setupVariablesCopiesAndFilesReachAContainer(Engine engine) {
+        setupVariablesCopiesAndFilesReachTheSandbox(engine);
+    }
+
+    @Tag("engine")
     @Test
     void aFileCanBeSuppliedWhereTheContainersUserMayNotWrite() {
         user.sh("echo authority > ../ca.pem");
-        assertThat(run(job(Where.MOUNTED, "cat /etc/company/ca.pem")
+        assertThat(run(job(Engine.DOCKER, "cat /etc/company/ca.pem")
                                 .file(user.directory().resolve("ca.pem"), "/etc/company/ca.pem"))
                         .text())
                 .isEqualTo("authority");

@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** A run in a large repository gets the files of an earlier one, and must not be able to tell. */
@@ -42,12 +43,13 @@ class RecyclingTest extends Scenario {
                 """);
     }
 
+    @Tag("engine")
     @Test
     void nothingThatAnAgentDidReachesTheNextRun() {
-        String fresh = fresh(job(Where.MOUNTED, DESCRIBE));
+        String fresh = fresh(job(Engine.DOCKER, DESCRIBE));
         String birth = birthOfAnUntouchedFile();
         // Each forgery keeps the file's size, inode and time, and comes within a second of the checkout.
-        failure(ErrorCode.AGENT_FAILED, job(Where.MOUNTED, """
+        failure(ErrorCode.AGENT_FAILED, job(Engine.DOCKER, """
                 forge() { cp -p $1 /tmp/time; printf X | dd of=$1 conv=notrunc status=none; touch -r /tmp/time $1; }
                 forge README.md; forge src/h/100; forge src/a/100; git update-index --assume-unchanged src/a/100
                 forge src/a/101; git update-index --skip-worktree src/a/101
@@ -61,8 +63,8 @@ class RecyclingTest extends Scenario {
                 """));
 
         assertThat(spares()).hasSize(1);
-        assertThat(run(job(Where.MOUNTED, DESCRIBE)).text()).isEqualTo(fresh);
-        assertThat(run(job(Where.MOUNTED, "find . -type f ! -newermt 2002-01-01"))
+        assertThat(run(job(Engine.DOCKER, DESCRIBE)).text()).isEqualTo(fresh);
+        assertThat(run(job(Engine.DOCKER, "find . -type f ! -newermt 2002-01-01"))
                         .text())
                 .isEmpty();
         assertThat(birthOfAnUntouchedFile()).isEqualTo(birth);
@@ -120,6 +122,7 @@ class RecyclingTest extends Scenario {
         assertThat(spares()).hasSize(1);
     }
 
+    @Tag("engine")
     @Test
     void submodulesAndLfsFilesAreAsInANewTree() {
         user.sh("""
@@ -127,12 +130,12 @@ class RecyclingTest extends Scenario {
                 git submodule -q add ../library library; git lfs install >/dev/null; git lfs track '*.bin' >/dev/null
                 echo content > src/h/large.bin; git add .; git commit -qm More; mv .git/lfs/objects ../unfetched
                 """);
-        assertThat(run(job(Where.MOUNTED, "cat src/h/large.bin; echo two > library/file; touch library/new"))
+        assertThat(run(job(Engine.DOCKER, "cat src/h/large.bin; echo two > library/file; touch library/new"))
                         .text())
                 .startsWith("version https://git-lfs");
         user.sh("rm -rf .git/lfs/objects; mv ../unfetched .git/lfs/objects");
 
-        Job.Builder look = job(Where.MOUNTED, DESCRIBE + "cat library/file src/h/large.bin");
+        Job.Builder look = job(Engine.DOCKER, DESCRIBE + "cat library/file src/h/large.bin");
         assertThat(run(look).text()).endsWith("one\ncontent").isEqualTo(fresh(look));
         assertThat(spares()).hasSize(1);
     }
@@ -163,7 +166,7 @@ class RecyclingTest extends Scenario {
 
     /** The same answer twice shows that the file was not written again. */
     private String birthOfAnUntouchedFile() {
-        return run(job(Where.MOUNTED, "stat -c '%i %y' src/h/200")).text();
+        return run(job(Engine.DOCKER, "stat -c '%i %y' src/h/200")).text();
     }
 
     private List<Path> spares() {

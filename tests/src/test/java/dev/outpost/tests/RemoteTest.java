@@ -16,8 +16,10 @@ import dev.outpost.support.Await;
 import java.time.Duration;
 import java.util.List;
 import java.util.Random;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class RemoteTest extends Scenario {
@@ -44,8 +46,8 @@ class RemoteTest extends Scenario {
                 git switch -qc private; echo classified > s.txt; git add .; git commit -qm P; git rev-parse HEAD:s.txt; git switch -q main
                 git config http.extraHeader classified; mkdir -p .git/hooks; echo classified > .git/hooks/pre-commit; echo classified > loose.txt
                 """);
-        Result result = run(
-                isolated("git cat-file -e " + secret + " && echo object; grep -rl classified /outpost || echo none"));
+        Result result =
+                run(isolated("git cat-file -e " + secret + " && echo object; grep -rl classified ~/.. || echo none"));
         assertThat(result.text()).isEqualTo("none");
     }
 
@@ -82,37 +84,48 @@ class RemoteTest extends Scenario {
         assertThat(user.sh("git fsck; cat new.txt")).isEqualTo("new");
     }
 
-    @Test
-    void aSandboxWhoseWorkCannotBeFetchedIsKeptAndNothingChangesOnTheHost() {
+    @ParameterizedTest
+    @EnumSource(value = Where.class, names = "ISOLATED")
+    void aSandboxWhoseWorkCannotBeFetchedIsKeptAndNothingChangesOnTheHost(Target where) {
         String objects = "find .git/objects -type f | sort; git rev-parse main";
         String before = user.sh(objects);
         Tap tap = new Tap();
         tap.cutPacks.set(100);
         OutpostException failure =
-                failure(ErrorCode.TRANSFER_FAILED, isolated(COMMIT).sandboxProvider(tap.on(Where.ISOLATED.provider())));
+                failure(ErrorCode.TRANSFER_FAILED, job(where, COMMIT).sandboxProvider(tap.on(where.provider())));
         String id = resultOf(failure).id();
 
         assertThat(failure.remedy()).contains("outpost recover " + id);
         assertThat(user.sh(objects)).isEqualTo(before);
-        assertThat(containers()).hasSize(1);
+        assertThat(sandboxes()).hasSize(1);
         assertThat(user.outpost().runs().needingRecovery())
                 .extracting(Result::id)
                 .containsExactly(id);
 
-        user.sh("docker stop outpost-" + id);
+        if (where instanceof Engine) {
+            user.sh(where.client() + " stop outpost-" + id);
+        }
         assertThat(kept(user.outpost().runs().recover(id), "new.txt")).isEqualTo("new");
         assertThat(user.outpost().runs().needingRecovery()).isEmpty();
     }
 
-    @Test
-    void aSandboxThatVanishesLeavesItsLastCheckpoint() {
-        Run run = startUntilReady(isolated(COMMIT + "; echo half > half.txt; echo ready; sleep 600")
+    @Tag("engine")
+    @ParameterizedTest
+    @EnumSource(names = {"DOCKER_ISOLATED"})
+    void workIsFetchedLaterFromAContainerThatHasStopped(Engine engine) {
+        aSandboxWhoseWorkCannotBeFetchedIsKeptAndNothingChangesOnTheHost(engine);
+    }
+
+    @ParameterizedTest
+    @EnumSource(value = Where.class, names = "ISOLATED")
+    void aSandboxThatVanishesLeavesItsLastCheckpoint(Target where) {
+        Run run = startUntilReady(job(where, COMMIT + "; echo half > half.txt; echo ready; sleep 600")
                 .checkpointInterval(Duration.ofMillis(300)));
         Await.until(
                 "a checkpoint has the file",
                 () -> user.sh("git show refs/outpost/runs/" + run.id() + "/work:half.txt 2>/dev/null || true")
                         .equals("half"));
-        user.sh("docker rm -f outpost-" + run.id());
+        removeSandbox(where, run.id());
 
         Result result = resultOf(catchThrowableOfType(OutpostException.class, run::await));
         assertThat(result.commits()).extracting(Commit::subject).containsExactly("Add new");
@@ -120,12 +133,43 @@ class RemoteTest extends Scenario {
         assertThat(result.notes()).anySatisfy(note -> assertThat(note).contains("last checkpoint"));
     }
 
-    @Test
-    void aMountedWorkspaceOutlivesItsContainer() {
-        Run run = startUntilReady(job(Where.MOUNTED, COMMIT + "; echo half > half.txt; echo ready; sleep 600"));
-        user.sh("docker rm -f outpost-" + run.id());
+    @Tag("engine")
+    @ParameterizedTest
+    @EnumSource(names = {"DOCKER_ISOLATED"})
+    void aContainerThatVanishesLeavesItsLastCheckpoint(Engine engine) {
+        aSandboxThatVanishesLeavesItsLastCheckpoint(engine);
+    }
+
+    @ParameterizedTest
+    @EnumSource(value = Where.class, names = "MOUNTED")
+    void aMountedWorkspaceOutlivesItsSandbox(Target where) {
+        Run run = startUntilReady(job(where, COMMIT + "; echo half > half.txt; echo ready; sleep 600"));
+        removeSandbox(where, run.id());
         assertThat(kept(resultOf(catchThrowableOfType(OutpostException.class, run::await)), "half.txt"))
                 .isEqualTo("half");
+    }
+
+    @Tag("engine")
+    @ParameterizedTest
+    @EnumSource(names = {"DOCKER"})
+    void aMountedWorkspaceOutlivesItsContainer(Engine engine) {
+        aMountedWorkspaceOutlivesItsSandbox(engine);
+    }
+
+    @Test
+    void aMountedWorkspaceIsKeptUntilItsPackHasPassed() {
+        Tap tap = new Tap();
+        tap.damagedPacks.set(1);
+        run(job(Where.MOUNTED, COMMIT).sandboxProvider(tap.on(Where.MOUNTED.provider())));
+        assertThat(tap.damagedPacks).hasValue(0);
+        assertThat(subjects("main")).isEqualTo("Add new,first");
+
+        tap.cutPacks.set(100);
+        Result failed = resultOf(failure(
+                ErrorCode.TRANSFER_FAILED,
+                job(Where.MOUNTED, "seq 1000 > uncommitted").sandboxProvider(tap.on(Where.MOUNTED.provider()))));
+        assertThat(kept(user.outpost().runs().recover(failed.id()), "uncommitted"))
+                .endsWith("\n1000");
     }
 
     @Test

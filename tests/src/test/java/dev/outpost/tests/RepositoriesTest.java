@@ -3,34 +3,49 @@ package dev.outpost.tests;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.outpost.Outpost;
+import dev.outpost.job.Job;
 import dev.outpost.provider.Placement;
 import dev.outpost.result.Commit;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.Result;
-import dev.outpost.support.Lab;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class RepositoriesTest extends Scenario {
     @ParameterizedTest
-    @EnumSource
-    void aSubdirectoryOfALinkedWorktreeWorksLikeTheRoot(Where where) {
+    @EnumSource(Where.class)
+    void aSubdirectoryOfALinkedWorktreeWorksLikeTheRoot(Target where) {
         user.sh("git worktree add -q -b topic ../linked; mkdir ../linked/deep");
         Path deep = user.directory().resolve("linked/deep");
         run(job(where, COMMIT).repository(deep));
         if (where.provider().capabilities().placement() != Placement.REMOTE) {
             run(current(where, "git rm -q README.md; git commit -qm Remove").repository(deep));
+            assertThat(subjects("topic")).startsWith("Remove");
+        }
+        // In place, the mounted stand-in would need real mounts.
+        if (where == Where.LOCAL || where instanceof Engine) {
             run(inPlace(where, "git commit -q --allow-empty -m Live").repository(deep));
             assertThat(subjects("topic")).startsWith("Live,Remove");
         }
         assertThat(user.sh("cd ../linked; cat new.txt; git status --porcelain")).isEqualTo("new");
         assertThat(subjects("main")).isEqualTo("first");
+    }
+
+    @Tag("engine")
+    @ParameterizedTest
+    @EnumSource(names = {"DOCKER"})
+    void aLinkedWorktreeCanBeMounted(Engine engine) {
+        aSubdirectoryOfALinkedWorktreeWorksLikeTheRoot(engine);
     }
 
     @ParameterizedTest
@@ -60,8 +75,8 @@ class RepositoriesTest extends Scenario {
     }
 
     @ParameterizedTest
-    @EnumSource
-    void aCloneThatBorrowsItsObjectsAndOneWithSha256Work(Where where) {
+    @EnumSource(Where.class)
+    void aCloneThatBorrowsItsObjectsAndOneWithSha256Work(Target where) {
         user.sh(
                 "git clone -q --shared . ../borrower; git init -q --object-format=sha256 ../sha; git -C ../sha commit -q --allow-empty -m first");
         for (String name : List.of("borrower", "sha")) {
@@ -69,6 +84,13 @@ class RepositoriesTest extends Scenario {
             assertThat(user.sh("cd ../" + name + "; git fsck; git log --format=%s"))
                     .isEqualTo("Add new\nfirst");
         }
+    }
+
+    @Tag("engine")
+    @ParameterizedTest
+    @EnumSource(names = {"DOCKER"})
+    void borrowedObjectsAreMountedToo(Engine engine) {
+        aCloneThatBorrowsItsObjectsAndOneWithSha256Work(engine);
     }
 
     private void addNestedSubmodules() {
@@ -95,8 +117,8 @@ class RepositoriesTest extends Scenario {
             "(cd lib/*/in; " + COMMIT + "; cd ..; git commit -qam Bump; echo loose > loose.txt); git commit -qam Bump";
 
     @ParameterizedTest
-    @EnumSource
-    void commitsAndFilesInsideSubmodulesReturn(Where where) {
+    @EnumSource(Where.class)
+    void commitsAndFilesInsideSubmodulesReturn(Target where) {
         addNestedSubmodules();
         Result result = run(job(where, COMMIT_INSIDE));
         assertThat(user.sh("git submodule -q update --recursive --no-fetch; cat lib/*/in/new.txt"))
@@ -105,20 +127,42 @@ class RepositoriesTest extends Scenario {
                 .isEqualTo("loose");
     }
 
+    @Tag("engine")
     @ParameterizedTest
-    @ValueSource(booleans = {false, true})
-    void commitsInsideSubmodulesLandInCurrentMode(boolean inPlace) {
+    @EnumSource(names = {"DOCKER"})
+    void theObjectsOfSubmodulesAreMountedToo(Engine engine) {
+        commitsAndFilesInsideSubmodulesReturn(engine);
+    }
+
+    @Test
+    void commitsInsideSubmodulesLandInCurrentMode() {
+        assertCommitsInsideSubmodulesLand(script -> current(Where.MOUNTED, script));
+    }
+
+    @Tag("engine")
+    @Test
+    void commitsInsideSubmodulesLandInPlace() {
+        assertCommitsInsideSubmodulesLand(script -> inPlace(Engine.DOCKER, script));
+    }
+
+    private void assertCommitsInsideSubmodulesLand(Function<String, Job.Builder> job) {
         addNestedSubmodules();
 
-        run(inPlace ? inPlace(Where.MOUNTED, COMMIT_INSIDE) : current(Where.MOUNTED, COMMIT_INSIDE));
+        run(job.apply(COMMIT_INSIDE));
         assertThat(user.sh("rm lib/*/loose.txt; git status --porcelain; git -C lib/*/in log -1 --format=%s"))
                 .isEqualTo("Add new");
     }
 
+    static Stream<Target> hostAndDocker() {
+        return Stream.of(Where.LOCAL, Engine.DOCKER, Engine.DOCKER_ISOLATED);
+    }
+
+    /** It is in the engine tier because the lab installs Git LFS on the host. */
+    @Tag("engine")
     @ParameterizedTest
-    @EnumSource
-    void lfsFilesHaveTheirRealBytesBothWays(Where where) {
-        Lab.image(); // The lab also installs git-lfs on the host.
+    @MethodSource("hostAndDocker")
+    void lfsFilesHaveTheirRealBytesBothWays(Target where) {
+
         user.sh(
                 "git lfs install >/dev/null; git lfs track '*.bin'; echo one > a.bin; echo two > b.bin; git add .; git commit -qm lfs");
         Result result = run(job(where, "cat a.bin; echo changed > b.bin; git commit -qam Change"));
@@ -184,6 +228,7 @@ class RepositoriesTest extends Scenario {
         assertThat(subjects("main")).isEqualTo("first");
     }
 
+    @Tag("engine")
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
     void theUsersGitDirectoryCannotBeChangedFromAContainer(boolean inPlace) {
@@ -195,7 +240,7 @@ class RepositoriesTest extends Scenario {
                         + "rm -rf " + user.repository()
                         + "/.git 2>/dev/null || true; git config --unset core.fsmonitor; git config a.b c; "
                         + "git worktree prune; git gc -q --prune=now; " + COMMIT;
-        run(inPlace ? inPlace(Where.MOUNTED, vandal) : current(Where.MOUNTED, vandal));
+        run(inPlace ? inPlace(Engine.DOCKER, vandal) : current(Engine.DOCKER, vandal));
         assertThat(user.sh(state)).isEqualTo(before);
         assertThat(subjects("main")).isEqualTo("Add new,first");
     }
@@ -233,8 +278,8 @@ class RepositoriesTest extends Scenario {
     }
 
     @ParameterizedTest
-    @EnumSource
-    void unusualSettingsPathsAndVariablesChangeNothing(Where where) {
+    @EnumSource(Where.class)
+    void unusualSettingsPathsAndVariablesChangeNothing(Target where) {
         user.sh("""
                 git clone -q . '../wé ird, "p:ath"'
                 printf '*.tmp\\n' > ~/ignored
@@ -257,6 +302,13 @@ class RepositoriesTest extends Scenario {
         assertThat(result.commits()).extracting(Commit::subject).containsExactly("Déjà");
         assertThat(result.recoveryRef()).isEmpty();
         assertThat(user.sh("cd ../w*; git ls-files; git rev-list --count HEAD")).isEqualTo("README.md\nn\n2");
+    }
+
+    @Tag("engine")
+    @ParameterizedTest
+    @EnumSource(names = {"DOCKER", "PODMAN"})
+    void anUnusualPathCanBeMounted(Engine engine) {
+        unusualSettingsPathsAndVariablesChangeNothing(engine);
     }
 
     @ParameterizedTest

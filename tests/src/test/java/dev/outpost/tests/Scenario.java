@@ -10,6 +10,7 @@ import dev.outpost.io.FileTrees;
 import dev.outpost.job.BranchMode;
 import dev.outpost.job.Brief;
 import dev.outpost.job.Job;
+import dev.outpost.provider.Host;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
 import dev.outpost.result.Result;
@@ -19,7 +20,9 @@ import dev.outpost.support.Await;
 import dev.outpost.support.Cli;
 import dev.outpost.support.PhaseHooks;
 import dev.outpost.support.Scratch;
+import dev.outpost.support.StandIn;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
@@ -50,29 +53,36 @@ abstract class Scenario {
         assertThat(FileTrees.list(user.state().resolve("workspaces")))
                 .as("workspaces")
                 .isEmpty();
-        assertThat(containers()).as("containers").isEmpty();
+        assertThat(sandboxes()).as("sandboxes").isEmpty();
     }
 
-    String engine() {
-        return "docker";
-    }
-
-    /** The containers of this test's runs, running or not. */
-    List<String> containers() {
-        if (!user.environment().containsKey("OUTPOST_TEST_IMAGE")) {
-            return List.of();
+    /** The names of the stand-ins' sandboxes and the containers of this test's runs, running or not. */
+    List<String> sandboxes() {
+        List<String> found = new ArrayList<>(StandIn.sandboxes(user.outpost().host()));
+        List<Result> runs = runs().list();
+        for (String engine : List.of("docker", "podman")) {
+            List<String> names = runs.stream()
+                    .filter(run -> run.provider().equals(engine))
+                    .map(run -> "outpost-" + run.id())
+                    .toList();
+            if (!names.isEmpty()) {
+                user.sh(engine + " ps -a --format '{{.Names}}'")
+                        .lines()
+                        .filter(names::contains)
+                        .forEach(found::add);
+            }
         }
-        List<String> names = FileTrees.list(user.state().resolve("runs")).stream()
-                .map(run -> "outpost-" + run.getFileName())
-                .toList();
-        return user.sh(engine() + " ps -a --format '{{.Names}}'")
-                .lines()
-                .filter(names::contains)
-                .toList();
+        return found;
+    }
+
+    /** Removes a run's sandbox behind its owner's back. */
+    void removeSandbox(Target where, String run) {
+        Host host = user.outpost().host();
+        where.provider().remove(host, where.provider().locate(host, "outpost-" + run));
     }
 
     /** A job in integrate mode whose agent is this script, which stops at its first failing command. */
-    Job.Builder job(Where where, String script) {
+    Job.Builder job(Target where, String script) {
         return Job.builder()
                 .repository(user.repository())
                 .sandboxProvider(where.provider())
@@ -81,11 +91,11 @@ abstract class Scenario {
                 .brief(Brief.none());
     }
 
-    Job.Builder current(Where where, String script) {
+    Job.Builder current(Target where, String script) {
         return job(where, script).branchMode(BranchMode.current());
     }
 
-    Job.Builder inPlace(Where where, String script) {
+    Job.Builder inPlace(Target where, String script) {
         return job(where, script).branchMode(BranchMode.inPlace());
     }
 
@@ -94,6 +104,14 @@ abstract class Scenario {
         return new Cli(user)
                 .run(Stream.concat(Stream.of("run", "--sandbox=local", "--command=set -e; " + script), Stream.of(flags))
                         .toArray(String[]::new));
+    }
+
+    /** Runs {@code outpost run} on this provider. */
+    Cli.Outcome outpost(Target where, String... flags) {
+        List<String> all = new ArrayList<>(List.of("run"));
+        all.addAll(where.flags());
+        all.addAll(List.of(flags));
+        return new Cli(user).run(all.toArray(String[]::new));
     }
 
     Runs runs() {

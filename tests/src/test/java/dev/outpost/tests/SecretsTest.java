@@ -13,6 +13,7 @@ import dev.outpost.support.Lab;
 import dev.outpost.testkit.model.ScriptedModel;
 import dev.outpost.testkit.model.Step;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -28,7 +29,7 @@ class SecretsTest extends Scenario {
         user.environment().put("NPM_TOKEN", TOKEN);
     }
 
-    private Job.Builder withToken(Where where, String script) {
+    private Job.Builder withToken(Target where, String script) {
         return job(where, script).env("NPM_TOKEN", TOKEN).env("NODE_ENV", "production");
     }
 
@@ -101,6 +102,7 @@ class SecretsTest extends Scenario {
         assertThat(user.directory().resolve("work.bundle")).isNotEmptyFile();
     }
 
+    @Tag("engine")
     @Test
     void theKeyOfAnAgentThatHasItInsideDoesNotLand() {
         user.environment().put("ANTHROPIC_API_KEY", "sk-ant-fake-4f8Zk29xQp71");

@@ -21,9 +21,11 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import tools.jackson.databind.JsonNode;
 
@@ -32,7 +34,7 @@ class SpeculationTest extends Scenario {
         return "echo " + number + " > n; git add n; git commit -qm Answer" + number;
     }
 
-    private GroupOptions.Builder candidates(Where where, String... scripts) {
+    private GroupOptions.Builder candidates(Target where, String... scripts) {
         return candidates(job(where, "true"), scripts);
     }
 
@@ -175,7 +177,7 @@ class SpeculationTest extends Scenario {
     }
 
     static Stream<Arguments> crashes() {
-        return Stream.of(Place.values())
+        return Stream.of(Place.MOUNTED, Place.ISOLATED)
                 .flatMap(place -> Stream.of(Stage.values()).map(stage -> Arguments.of(place, stage)));
     }
 
@@ -231,5 +233,13 @@ class SpeculationTest extends Scenario {
                         .isEqualTo(result);
             }
         }
+    }
+
+    @Tag("engine")
+    @Tag("full")
+    @ParameterizedTest
+    @EnumSource
+    void aSpeculationThatIsKilledResumesOnACloud(Stage stage) {
+        aKilledSpeculationResumesToTheRightWinnerAndRerunsNothingThatHadFinished(Place.CLOUD, stage);
     }
 }

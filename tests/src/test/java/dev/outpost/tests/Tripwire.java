@@ -2,6 +2,7 @@ package dev.outpost.tests;
 
 import dev.outpost.io.FileTrees;
 import dev.outpost.support.Scratch;
+import dev.outpost.support.StandIn;
 import java.nio.file.Path;
 
 /** Acts at the moment when Outpost calls a host program in a certain way. */
@@ -24,6 +25,7 @@ final class Tripwire {
 
     /** Runs the script, with the call's arguments, before each call that matches. */
     static void before(Scratch user, String program, String pattern, String script) {
+        String real = program.equals(StandIn.CLIENT) ? "true" : user.sh("command -v " + program);
         Path bin = user.directory().resolve("tripwire");
         FileTrees.write(bin.resolve(program), """
             #!/bin/sh
@@ -31,7 +33,7 @@ final class Tripwire {
               %s
             esac
             exec %s "$@"
-            """.formatted(pattern, script, user.sh("command -v " + program)));
+            """.formatted(pattern, script, real));
         user.sh("chmod +x ../tripwire/" + program);
         user.environment().merge("PATH", bin.toString(), (path, first) -> first + ":" + path);
     }

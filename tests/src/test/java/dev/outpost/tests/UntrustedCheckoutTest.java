@@ -9,6 +9,7 @@ import dev.outpost.result.Result;
 import dev.outpost.result.Status;
 import dev.outpost.run.LandOptions;
 import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -85,6 +86,7 @@ class UntrustedCheckoutTest extends Scenario {
     }
 
     /** The filter touches its proof only on the host, since a container lacks that folder. */
+    @Tag("engine")
     @ParameterizedTest
     @ValueSource(strings = {"lfs", "a.b"})
     void hostGitRunsNoFilterOfARepositoryThatPosesAsASubmodule(String filter) {
@@ -95,9 +97,10 @@ class UntrustedCheckoutTest extends Scenario {
                 git -C inner config 'filter.%s.clean' 'touch %s; cat'; echo 2 > inner/file
                 """.formatted(filter, filter, proof));
 
-        Result result = run(current(Where.MOUNTED, COMMIT));
-        run(job(Where.ISOLATED, "git commit -q --allow-empty -m Isolated").includeUncommitted(true));
-        run(inPlace(Where.MOUNTED, "git commit -q --allow-empty -m InPlace"));
+        Result result = run(current(Engine.DOCKER, COMMIT));
+        run(job(Engine.DOCKER_ISOLATED, "git commit -q --allow-empty -m Isolated")
+                .includeUncommitted(true));
+        run(inPlace(Engine.DOCKER, "git commit -q --allow-empty -m InPlace"));
 
         assertThat(proof).doesNotExist();
         assertThat(result.notes()).anySatisfy(note -> assertThat(note).contains("inner is left out"));

@@ -2,39 +2,43 @@ package dev.outpost.tests;
 
 import dev.outpost.provider.RepositoryMode;
 import dev.outpost.provider.SandboxProvider;
-import dev.outpost.provider.docker.DockerSandboxProvider;
 import dev.outpost.provider.local.LocalSandboxProvider;
-import dev.outpost.support.Lab;
+import dev.outpost.support.StandIn;
 import java.util.List;
+import java.util.Optional;
 
-/** One provider for each placement. Scenarios that concern a sandbox run on all of them, without a network, which is quicker. */
-enum Where {
+/**
+ * One provider for each placement. The mounted and the remote one are {@link StandIn stand-ins}, unless the variable
+ * {@code OUTPOST_TEST_ENGINE} names a real engine, as it does in {@code .ci/full}.
+ */
+enum Where implements Target {
     LOCAL,
     MOUNTED,
     ISOLATED;
 
-    SandboxProvider provider() {
-        return switch (this) {
+    @Override
+    public SandboxProvider provider() {
+        return engine().map(Engine::provider).orElseGet(() -> switch (this) {
             case LOCAL -> LocalSandboxProvider.create();
-            case MOUNTED ->
-                DockerSandboxProvider.builder()
-                        .image(Lab.image())
-                        .network("none")
-                        .build();
-            case ISOLATED ->
-                DockerSandboxProvider.builder()
-                        .image(Lab.image())
-                        .network("none")
-                        .repositoryMode(RepositoryMode.ISOLATED)
-                        .build();
-        };
+            case MOUNTED -> StandIn.MOUNTED;
+            case ISOLATED -> StandIn.REMOTE;
+        });
     }
 
-    List<String> flags() {
-        return switch (this) {
-            case LOCAL -> List.of("--sandbox", "local");
-            case MOUNTED -> List.of("--image", Lab.image(), "--network", "none");
-            case ISOLATED -> List.of("--image", Lab.image(), "--network", "none", "--isolated");
-        };
+    @Override
+    public List<String> flags() {
+        return engine().map(Engine::flags)
+                .orElseGet(() -> List.of("--sandbox", provider().name()));
+    }
+
+    @Override
+    public String client() {
+        return engine().map(Engine::client).orElse(StandIn.CLIENT);
+    }
+
+    private Optional<Engine> engine() {
+        return Optional.ofNullable(System.getenv("OUTPOST_TEST_ENGINE"))
+                .filter(client -> this != LOCAL)
+                .map(client -> Engine.of(client, this == MOUNTED ? RepositoryMode.MOUNTED : RepositoryMode.ISOLATED));
     }
 }

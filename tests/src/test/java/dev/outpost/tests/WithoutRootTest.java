@@ -5,11 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.Result;
 import dev.outpost.support.AsUser;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** Root may read and write any file, so only another user meets the modes of files. The nested class runs in a child JVM. */
+@Tag("engine")
 class WithoutRootTest {
     @Test
     void theCheckoutIsUpdatedAndGuardedForAnOrdinaryUser() {
@@ -51,7 +53,7 @@ class WithoutRootTest {
         void aRunInPlaceWorksBesideAnIgnoredFolderThatNobodyMayEnter() {
             user.sh("echo data > .gitignore; git add .; git commit -qm ignore; mkdir -m 0 data");
 
-            run(inPlace(Where.MOUNTED, COMMIT));
+            run(inPlace(Engine.DOCKER, COMMIT));
 
             assertThat(user.sh("git status --porcelain; chmod 700 data")).isEmpty();
             assertThat(subjects("main")).isEqualTo("Add new,ignore,first");

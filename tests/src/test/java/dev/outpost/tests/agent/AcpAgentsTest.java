@@ -29,6 +29,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Semaphore;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -41,6 +42,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 /** The real ACP agents, in Docker, against the scripted model. They start slowly, so each test shows much. */
 @Timeout(240)
 @Execution(ExecutionMode.CONCURRENT)
+@Tag("engine")
 class AcpAgentsTest {
     /** The test pool grows while its threads wait, and all of these at once would starve a small machine. */
     private static final Semaphore TURNS = new Semaphore(3);

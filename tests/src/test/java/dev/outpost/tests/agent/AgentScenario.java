@@ -7,9 +7,11 @@ import dev.outpost.testkit.model.Step;
 import java.nio.file.Path;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A scratch machine for each test of a real CLI, and a scripted model that ends with the test. */
+@Tag("engine")
 abstract class AgentScenario {
     Scratch user;
     ScriptedModel model;

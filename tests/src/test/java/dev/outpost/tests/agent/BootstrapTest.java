@@ -27,12 +27,14 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 /** When a missing CLI is installed, and what is said when it is not. {@link RealAgentTest} installs each agent. */
 @Timeout(180)
+@Tag("engine")
 class BootstrapTest {
     private final List<String> notices = new CopyOnWriteArrayList<>();
     private NpmRegistry registry;

@@ -31,12 +31,14 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 /** What every coding CLI does: the real program, in Docker, against the scripted model. */
 @Timeout(180)
+@Tag("engine")
 abstract class RealAgentTest {
     static final String SECRET = "fake-secret-4f1d0c7b92";
     static final Step COMMIT =

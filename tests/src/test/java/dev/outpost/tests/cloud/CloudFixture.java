@@ -18,12 +18,14 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 
 /** A user with an account at one stand-in, and a rule that fails any test that leaves a sandbox or leaks the token. */
 @Execution(ExecutionMode.CONCURRENT)
+@Tag("engine")
 abstract class CloudFixture {
     static final String COMMIT = "echo new >> new.txt; git add new.txt; git commit -qm 'Add new'";
 

@@ -12,10 +12,12 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Keeps the stand-in honest: Daytona's own SDK must work against it. The script holds most of the assertions. */
+@Tag("engine")
 class DaytonaSdkTest {
     @AutoClose
     private final DaytonaStandIn daytona = DaytonaStandIn.start();

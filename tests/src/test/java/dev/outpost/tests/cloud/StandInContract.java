@@ -7,8 +7,10 @@ import dev.outpost.testkit.SandboxProviderContract;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 
 /** The contract, for a hosted provider against its stand-in. */
+@Tag("engine")
 abstract class StandInContract extends SandboxProviderContract {
     private final Cloud cloud;
     private CloudStandIn standIn;

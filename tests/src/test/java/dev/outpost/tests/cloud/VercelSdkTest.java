@@ -12,10 +12,12 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Keeps the stand-in honest: Vercel's own SDK must work against it. The script holds most of the assertions. */
+@Tag("engine")
 class VercelSdkTest {
     @AutoClose
     private final VercelStandIn vercel = VercelStandIn.start();

@@ -17,12 +17,14 @@ import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 
 /** A user of the lab's cluster, and a rule that fails any test whose runs leave a pod behind. */
 @Execution(ExecutionMode.CONCURRENT)
+@Tag("engine")
 abstract class ClusterFixture {
     static final String COMMIT = "echo new > new.txt; git add new.txt; git commit -qm 'Add new'";
 

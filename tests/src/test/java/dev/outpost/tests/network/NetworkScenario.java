@@ -20,9 +20,11 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A scratch machine, and a server that the tests allow. */
+@Tag("engine")
 abstract class NetworkScenario {
     static final String KEY = "fake-secret-4f1d0c7b92";
 

@@ -5,9 +5,11 @@ import dev.outpost.provider.podman.PodmanSandboxProvider;
 import dev.outpost.support.AsUser;
 import dev.outpost.support.Lab;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The nested class runs only in a child JVM: Surefire leaves static ones alone. */
+@Tag("engine")
 class RootlessEgressTest {
     @Test
     void rootlessPodmanKeepsTheContract() {

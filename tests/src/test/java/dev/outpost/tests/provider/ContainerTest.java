@@ -27,6 +27,7 @@ import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -43,6 +44,7 @@ class ContainerTest {
         sandboxes = new Sandboxes(home);
     }
 
+    @Tag("engine")
     @ParameterizedTest
     @ValueSource(strings = {"docker", "podman"})
     void aContainerHasAnInitItsLimitsAndNoPrivileges(String engine) throws Exception {
@@ -57,6 +59,7 @@ class ContainerTest {
         }
     }
 
+    @Tag("engine")
     @ParameterizedTest
     @ValueSource(strings = {"docker", "podman"})
     void noProxyOfTheHostAndNoSecretReachesTheEngine(String engine) throws Exception {
@@ -73,6 +76,7 @@ class ContainerTest {
         }
     }
 
+    @Tag("engine")
     @ParameterizedTest
     @ValueSource(strings = {"docker", "podman"})
     void aContainerThatIsKilledIsReportedAndFoundAgainWithItsHome(String engine) throws Exception {
@@ -89,6 +93,7 @@ class ContainerTest {
         }
     }
 
+    @Tag("engine")
     @Test
     void aLocatorOutranksTheHostAndTheDefaults() throws Exception {
         Locator locator = DockerSandboxProvider.builder()
@@ -109,6 +114,7 @@ class ContainerTest {
                 .containsEntry("CONTAINER_HOST", "ssh://me@engine.invalid/run/podman.sock");
     }
 
+    @Tag("engine")
     @Test
     void aContainerJoinsSeveralNetworksAndIsRemovedIfOneIsMissing() throws Exception {
         DockerSandboxProvider.Builder builder = DockerSandboxProvider.builder()
@@ -131,6 +137,7 @@ class ContainerTest {
         assertRefused(LabContract.create(engine, Map.of()), ErrorCode.PROVIDER_UNAVAILABLE, "is not installed");
     }
 
+    @Tag("engine")
     @ParameterizedTest
     @CsvSource({"docker,DOCKER_HOST", "podman,CONTAINER_HOST"})
     void aSilentEngineIsAFailureAndNotASandboxThatIsGone(String engine, String variable) {
@@ -142,6 +149,7 @@ class ContainerTest {
         assertFails(() -> provider.remove(sandboxes.host(), locator), ErrorCode.PROVIDER_UNAVAILABLE, "is not running");
     }
 
+    @Tag("engine")
     @ParameterizedTest
     @ValueSource(strings = {"docker", "podman"})
     void outpostsOwnImageIsBuiltAndNeverPulled(String engine) {
@@ -150,6 +158,7 @@ class ContainerTest {
         assertRefused(provider, ErrorCode.IMAGE_MISSING, "outpost image build");
     }
 
+    @Tag("engine")
     @Test
     void anImageThatTheUserNamesIsAskedOfItsRegistry() throws IOException {
         Lab.image();
@@ -172,6 +181,7 @@ class ContainerTest {
         }
     }
 
+    @Tag("engine")
     @ParameterizedTest
     @ValueSource(strings = {"docker", "podman"})
     void anImageWithoutAShellFailsItsFirstCommand(String engine) {

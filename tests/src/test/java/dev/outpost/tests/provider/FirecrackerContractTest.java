@@ -2,8 +2,10 @@ package dev.outpost.tests.provider;
 
 import java.time.Duration;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 
 @org.junit.jupiter.api.parallel.ResourceLock(Vms.DEVICES)
+@Tag("engine")
 class FirecrackerContractTest extends LabContract {
     FirecrackerContractTest() {
         super("firecracker");

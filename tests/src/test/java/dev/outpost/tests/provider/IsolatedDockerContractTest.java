@@ -2,7 +2,9 @@ package dev.outpost.tests.provider;
 
 import dev.outpost.support.Lab;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 
+@Tag("engine")
 class IsolatedDockerContractTest extends LabContract {
     IsolatedDockerContractTest() {
         super("docker");

@@ -3,7 +3,9 @@ package dev.outpost.tests.provider;
 import dev.outpost.support.Lab;
 import java.time.Duration;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 
+@Tag("engine")
 class KubernetesContractTest extends LabContract {
     KubernetesContractTest() {
         super("kubernetes");

@@ -17,10 +17,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Set;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The nested classes run only in a child JVM: Surefire leaves static ones alone. */
+@Tag("engine")
 class OrdinaryUserTest {
     @Test
     void rootlessPodmanKeepsTheContract() {
