@@ -10,16 +10,17 @@ import dev.outpost.job.GroupOptions;
 import dev.outpost.job.SandboxOptions;
 import dev.outpost.job.Task;
 import dev.outpost.provider.SandboxProvider;
+import dev.outpost.result.Result;
 import dev.outpost.support.Await;
 import dev.outpost.support.Cli;
 import dev.outpost.tests.cloud.Cloud;
 import java.lang.management.ManagementFactory;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.regex.Pattern;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -58,8 +59,9 @@ class BatchTest extends Scenario {
                         .build());
     }
 
+    @Tag("full")
     @ParameterizedTest
-    @EnumSource(Place.class)
+    @EnumSource(names = {"MOUNTED", "ISOLATED"})
     @Timeout(900)
     void aHundredBriefsAtEightAtOnceAllLandWithFlatMemoryAndThreads(Place place) {
         try (Place.Site site = place.open(user)) {
@@ -84,6 +86,14 @@ class BatchTest extends Scenario {
                     .as(out)
                     .isLessThan(40);
         }
+    }
+
+    @Tag("engine")
+    @Tag("full")
+    @Test
+    @Timeout(900)
+    void aBatchOfAHundredLandsFromACloud() {
+        aHundredBriefsAtEightAtOnceAllLandWithFlatMemoryAndThreads(Place.CLOUD);
     }
 
     @Test
@@ -114,7 +124,6 @@ class BatchTest extends Scenario {
 
     @Test
     void aUsageLimitPausesNewStartsUntilItsResetAndItsBriefGoesOn() {
-        List<Instant> starts = new ArrayList<>();
         GroupOptions batch = GroupOptions.builder(
                         job(Where.LOCAL, "true").build().options())
                 .task(
@@ -125,15 +134,12 @@ class BatchTest extends Scenario {
                                 Brief.none()))
                 .task("later", Task.of(new Spender(COMMIT), Brief.none()))
                 .parallel(1)
-                .listener((label, event) -> {
-                    if (event instanceof Event.RunStarted) {
-                        starts.add(Instant.now());
-                    }
-                })
                 .build();
 
         user.outpost().batch(batch);
 
+        List<Instant> starts =
+                runs().list().stream().map(Result::startedAt).sorted().toList();
         assertThat(starts).hasSize(3);
         assertThat(starts.get(1)).isAfter(starts.get(0).plusSeconds(2));
         assertThat(subjects("main")).isEqualTo("Add new,Half,first");

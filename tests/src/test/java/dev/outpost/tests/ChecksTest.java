@@ -3,7 +3,6 @@ package dev.outpost.tests;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
-import dev.outpost.event.Event;
 import dev.outpost.event.Phase;
 import dev.outpost.io.Threads;
 import dev.outpost.job.Job;
@@ -19,8 +18,9 @@ import dev.outpost.testkit.model.ScriptedModel;
 import dev.outpost.testkit.model.Step;
 import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.CyclicBarrier;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -35,7 +35,7 @@ class ChecksTest extends Scenario {
 
     @ParameterizedTest
     @EnumSource(Where.class)
-    void theCheckSeesWhatWasCommittedAndWhatSetupMadeAndAFailureLandsNothing(Where where) {
+    void theCheckSeesWhatWasCommittedAndWhatSetupMadeAndAFailureLandsNothing(Target where) {
         user.sh("echo built > .gitignore; git add .; git commit -qm ignore");
         Job.Builder job = job(where, COMMIT + "; echo loose > loose.txt; echo edit >> new.txt")
                 .setup("touch built");
@@ -49,11 +49,19 @@ class ChecksTest extends Scenario {
         assertThat(subjects("main")).isEqualTo("Add new,ignore,first");
     }
 
+    @Tag("engine")
+    @ParameterizedTest
+    @EnumSource(names = {"DOCKER", "DOCKER_ISOLATED"})
+    void theCheckRunsInAContainer(Engine engine) {
+        theCheckSeesWhatWasCommittedAndWhatSetupMadeAndAFailureLandsNothing(engine);
+    }
+
+    @Tag("engine")
     @Test
     void inTheUsersCheckoutTheCheckRunsOnACopyAndTouchesNoFile() {
         user.sh("echo built > .gitignore; git add .; git commit -qm ignore; touch built; echo mine >> README.md");
 
-        run(inPlace(Where.MOUNTED, COMMIT)
+        run(inPlace(Engine.DOCKER, COMMIT)
                 .verify("test -e built && test -e new.txt && ! grep mine README.md && git diff --quiet && touch made"));
 
         assertThat(user.sh("git status --porcelain; git log -1 --format=%s")).isEqualTo(" M README.md\nAdd new");
@@ -83,17 +91,18 @@ class ChecksTest extends Scenario {
     }
 
     @ParameterizedTest
-    @EnumSource(Place.class)
+    @EnumSource(names = {"MOUNTED", "ISOLATED"})
     void twoChangesThatPassAloneAndFailTogetherNeverBothLand(Place place) {
-        java.util.concurrent.CyclicBarrier bothDone = new java.util.concurrent.CyclicBarrier(2);
+        CyclicBarrier bothDone = new CyclicBarrier(2);
         try (Place.Site site = place.open(user)) {
             List<Run> runs = Stream.of("a", "b")
                     .map(file -> user.outpost()
-                            .start(job(Where.LOCAL, commit(file))
-                                    .sandboxProvider(site.provider())
-                                    .verify(NOT_BOTH)
-                                    .listener(at(
-                                            Phase.CHECKING, () -> Threads.join(Threads.call("wait", bothDone::await))))
+                            .start(at(
+                                            Phase.CHECKING,
+                                            job(Where.LOCAL, commit(file))
+                                                    .sandboxProvider(site.provider())
+                                                    .verify(NOT_BOTH),
+                                            () -> Threads.join(Threads.call("wait", bothDone::await)))
                                     .build()))
                     .toList();
 
@@ -108,13 +117,20 @@ class ChecksTest extends Scenario {
         }
     }
 
+    @Tag("engine")
+    @Tag("full")
+    @Test
+    void changesThatFailTogetherNeverBothLandFromACloud() {
+        twoChangesThatPassAloneAndFailTogetherNeverBothLand(Place.CLOUD);
+    }
+
     @ParameterizedTest
     @EnumSource(Where.class)
     void aFailureOrConflictOnTheMergeGoesBackToTheAgent(Where where) {
         String agent = "brief=$(cat); case $brief in *conflicts*) echo ours > b; git commit -qam Resolve;; "
                 + "*'both are there'*) git rm -q a; git commit -qm Mend;; *) " + commit("b") + ";; esac";
 
-        Result mended = run(job(where, agent).verify(NOT_BOTH).retries(1).listener(meanwhile(commit("a"))));
+        Result mended = run(meanwhile(job(where, agent).verify(NOT_BOTH).retries(1), commit("a")));
         assertThat(user.sh("ls")).isEqualTo("README.md\nb");
         assertThat(mended.commits())
                 .extracting(Commit::subject)
@@ -122,24 +138,19 @@ class ChecksTest extends Scenario {
                 .doesNotContain("a");
 
         user.sh("git rm -q b; git commit -qm Again");
-        run(job(where, agent)
-                .verify("true")
-                .retries(1)
-                .listener(meanwhile("echo theirs > b; git add b; git commit -qm Theirs")));
+        run(meanwhile(
+                job(where, agent).verify("true").retries(1), "echo theirs > b; git add b; git commit -qm Theirs"));
         assertThat(user.sh("cat b; git status --porcelain; git for-each-ref refs/outpost"))
                 .isEqualTo("ours");
     }
 
     @Test
     void aCommitDuringTheCheckOfTheMergeIsCheckedToo() {
-        AtomicInteger checks = new AtomicInteger();
-        Job.Builder job = job(Where.MOUNTED, commit("b")).verify(NOT_BOTH).listener(event -> {
-            if (event instanceof Event.PhaseStarted started
-                    && started.phase() == Phase.CHECKING
-                    && checks.incrementAndGet() < 3) {
-                user.sh(commit(checks.get() == 1 ? "c" : "a"));
-            }
-        });
+        Job.Builder job = at(
+                Phase.CHECKING,
+                job(Where.MOUNTED, commit("b")).verify(NOT_BOTH),
+                () -> user.sh(commit("c")),
+                () -> user.sh(commit("a")));
 
         failure(ErrorCode.CHECK_FAILED, job);
         assertThat(subjects("main")).isEqualTo("a,c,first");
@@ -157,6 +168,7 @@ class ChecksTest extends Scenario {
         assertThat(subjects("main")).isEqualTo("b,a,first");
     }
 
+    @Tag("engine")
     @Test
     void theRealClaudeCodeGetsAFailedChecksOutputInItsNextRequest() {
         String image = Lab.agentImage();

@@ -10,6 +10,7 @@ import dev.outpost.io.FileTrees;
 import dev.outpost.job.BranchMode;
 import dev.outpost.job.Brief;
 import dev.outpost.job.Job;
+import dev.outpost.provider.Host;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
 import dev.outpost.result.Result;
@@ -17,14 +18,17 @@ import dev.outpost.run.Run;
 import dev.outpost.run.Runs;
 import dev.outpost.support.Await;
 import dev.outpost.support.Cli;
+import dev.outpost.support.PhaseHooks;
 import dev.outpost.support.Scratch;
+import dev.outpost.support.StandIn;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
@@ -33,6 +37,9 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
 @Execution(ExecutionMode.CONCURRENT)
 abstract class Scenario {
     static final String COMMIT = "echo new > new.txt; git add new.txt; git commit -qm 'Add new'";
+
+    @RegisterExtension
+    final PhaseHooks hooks = new PhaseHooks();
 
     Scratch user;
 
@@ -46,29 +53,36 @@ abstract class Scenario {
         assertThat(FileTrees.list(user.state().resolve("workspaces")))
                 .as("workspaces")
                 .isEmpty();
-        assertThat(containers()).as("containers").isEmpty();
+        assertThat(sandboxes()).as("sandboxes").isEmpty();
     }
 
-    String engine() {
-        return "docker";
-    }
-
-    /** The containers of this test's runs, running or not. */
-    List<String> containers() {
-        if (!user.environment().containsKey("OUTPOST_TEST_IMAGE")) {
-            return List.of();
+    /** The names of the stand-ins' sandboxes and the containers of this test's runs, running or not. */
+    List<String> sandboxes() {
+        List<String> found = new ArrayList<>(StandIn.sandboxes(user.outpost().host()));
+        List<Result> runs = runs().list();
+        for (String engine : List.of("docker", "podman")) {
+            List<String> names = runs.stream()
+                    .filter(run -> run.provider().equals(engine))
+                    .map(run -> "outpost-" + run.id())
+                    .toList();
+            if (!names.isEmpty()) {
+                user.sh(engine + " ps -a --format '{{.Names}}'")
+                        .lines()
+                        .filter(names::contains)
+                        .forEach(found::add);
+            }
         }
-        List<String> names = FileTrees.list(user.state().resolve("runs")).stream()
-                .map(run -> "outpost-" + run.getFileName())
-                .toList();
-        return user.sh(engine() + " ps -a --format '{{.Names}}'")
-                .lines()
-                .filter(names::contains)
-                .toList();
+        return found;
+    }
+
+    /** Removes a run's sandbox behind its owner's back. */
+    void removeSandbox(Target where, String run) {
+        Host host = user.outpost().host();
+        where.provider().remove(host, where.provider().locate(host, "outpost-" + run));
     }
 
     /** A job in integrate mode whose agent is this script, which stops at its first failing command. */
-    Job.Builder job(Where where, String script) {
+    Job.Builder job(Target where, String script) {
         return Job.builder()
                 .repository(user.repository())
                 .sandboxProvider(where.provider())
@@ -77,11 +91,11 @@ abstract class Scenario {
                 .brief(Brief.none());
     }
 
-    Job.Builder current(Where where, String script) {
+    Job.Builder current(Target where, String script) {
         return job(where, script).branchMode(BranchMode.current());
     }
 
-    Job.Builder inPlace(Where where, String script) {
+    Job.Builder inPlace(Target where, String script) {
         return job(where, script).branchMode(BranchMode.inPlace());
     }
 
@@ -90,6 +104,14 @@ abstract class Scenario {
         return new Cli(user)
                 .run(Stream.concat(Stream.of("run", "--sandbox=local", "--command=set -e; " + script), Stream.of(flags))
                         .toArray(String[]::new));
+    }
+
+    /** Runs {@code outpost run} on this provider. */
+    Cli.Outcome outpost(Target where, String... flags) {
+        List<String> all = new ArrayList<>(List.of("run"));
+        all.addAll(where.flags());
+        all.addAll(List.of(flags));
+        return new Cli(user).run(all.toArray(String[]::new));
     }
 
     Runs runs() {
@@ -117,19 +139,14 @@ abstract class Scenario {
         return failure;
     }
 
-    /** The user does this after the agent has finished, and before anything lands. */
-    Consumer<Event> meanwhile(String script) {
-        return at(Phase.COLLECTING, () -> user.sh(script));
+    /** The user runs this script after the agent has finished, and before anything lands. */
+    Job.Builder meanwhile(Job.Builder job, String script) {
+        return at(Phase.COLLECTING, job, () -> user.sh(script));
     }
 
-    /** A listener that acts once, when the phase first begins. The run waits for it. */
-    static Consumer<Event> at(Phase phase, Runnable action) {
-        AtomicBoolean done = new AtomicBoolean();
-        return event -> {
-            if (event instanceof Event.PhaseStarted started && started.phase() == phase && !done.getAndSet(true)) {
-                action.run();
-            }
-        };
+    /** The run waits for the first action when the phase first begins, for the second when it begins again, and so on. */
+    Job.Builder at(Phase phase, Job.Builder job, Runnable... actions) {
+        return hooks.at(phase, job, actions);
     }
 
     /** Starts the job, and returns once its agent has printed the line {@code ready}. */
