@@ -3,12 +3,9 @@ module dev.outpost.cli {
     requires dev.outpost;
     requires info.picocli;
     requires tools.jackson.databind;
-    
 
     opens dev.outpost.cli.command to
             info.picocli;
     opens dev.outpost.cli.option to
             info.picocli;
-
-    
 }

@@ -11,7 +11,7 @@ module dev.outpost {
     requires org.apache.commons.io;
     requires org.apache.httpcomponents.core5.httpcore5;
     requires tools.jackson.databind;
-requires tools.jackson.dataformat.toml;
+    requires tools.jackson.dataformat.toml;
 
     exports dev.outpost;
     exports dev.outpost.agent;
@@ -30,12 +30,16 @@ requires tools.jackson.dataformat.toml;
     exports dev.outpost.provider.shell;
     exports dev.outpost.result;
     exports dev.outpost.run;
-    exports dev.outpost.catalog to dev.outpost.cli;
-exports dev.outpost.document to dev.outpost.cli;
-exports dev.outpost.image to dev.outpost.cli;
-exports dev.outpost.json to dev.outpost.cli;
-exports dev.outpost.settings to dev.outpost.cli;
-
+    exports dev.outpost.catalog to
+            dev.outpost.cli;
+    exports dev.outpost.document to
+            dev.outpost.cli;
+    exports dev.outpost.image to
+            dev.outpost.cli;
+    exports dev.outpost.json to
+            dev.outpost.cli;
+    exports dev.outpost.settings to
+            dev.outpost.cli;
     exports dev.outpost.store to
             dev.outpost.cli;
     exports dev.outpost.io to
@@ -45,17 +49,17 @@ exports dev.outpost.settings to dev.outpost.cli;
             tools.jackson.databind;
     opens dev.outpost.git to
             tools.jackson.databind;
-    opens dev.outpost.json to tools.jackson.databind;
-opens dev.outpost.state to tools.jackson.databind;
-opens dev.outpost.store to
+    opens dev.outpost.json to
+            tools.jackson.databind;
+    opens dev.outpost.state to
+            tools.jackson.databind;
+    opens dev.outpost.store to
             tools.jackson.databind;
     opens dev.outpost.workspace to
             tools.jackson.databind;
 
-    
     uses dev.outpost.provider.SandboxProviderFactory;
 
-    
     provides dev.outpost.provider.SandboxProviderFactory with
             dev.outpost.provider.container.ContainerProviderFactory.Docker,
             dev.outpost.provider.container.ContainerProviderFactory.Podman,

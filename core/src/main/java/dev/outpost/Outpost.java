@@ -1,11 +1,7 @@
 package dev.outpost;
 
-import dev.outpost.resource.AgentDiagnosis;
-import dev.outpost.settings.JobResolver;
-import java.util.List;
-import dev.outpost.catalog.Providers;
-import dev.outpost.recorded.RecordedRuns;
 import dev.outpost.cache.RecordedCaches;
+import dev.outpost.catalog.Providers;
 import dev.outpost.group.BatchRun;
 import dev.outpost.group.SpeculationRun;
 import dev.outpost.io.HostFailures;
@@ -17,6 +13,8 @@ import dev.outpost.job.Speculation;
 import dev.outpost.lifecycle.Dispatch;
 import dev.outpost.provider.Diagnosis;
 import dev.outpost.provider.Host;
+import dev.outpost.recorded.RecordedRuns;
+import dev.outpost.resource.AgentDiagnosis;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.GroupResult;
 import dev.outpost.result.OutpostException;
@@ -25,7 +23,9 @@ import dev.outpost.run.Caches;
 import dev.outpost.run.Run;
 import dev.outpost.run.Runs;
 import dev.outpost.run.Sandbox;
+import dev.outpost.settings.JobResolver;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 
 /** Dispatches jobs. Holds the state directory and the environment; thread-safe, and needs no closing. */
@@ -34,9 +34,9 @@ public final class Outpost {
 
     private final Dispatch dispatch;
 
-private Outpost(Host host) {
-this.host = host;
-dispatch = new Dispatch(host, new BuiltInFeatures());
+    private Outpost(Host host) {
+        this.host = host;
+        dispatch = new Dispatch(host, new BuiltInFeatures());
     }
 
     /** An Outpost on this process's environment. */
@@ -67,17 +67,19 @@ dispatch = new Dispatch(host, new BuiltInFeatures());
     }
 
     /**
- * The job over the user's {@code config.toml} and the repository's {@code outpost.toml}, as the command line would run it.
- * What the job sets itself counts as flags do. No other method reads those files.
- *
- * @throws OutpostException naming the file and the key, if a setting is wrong or is not allowed there
- */
-public Job withSettings(Job job) {
-    return HostFailures.guard(() -> job.toBuilder().change(own -> new JobResolver(host).withSettings(List.of(own))).build());
-}
+     * The job over the user's {@code config.toml} and the repository's {@code outpost.toml}, as the command line would run it.
+     * What the job sets itself counts as flags do. No other method reads those files.
+     *
+     * @throws OutpostException naming the file and the key, if a setting is wrong or is not allowed there
+     */
+    public Job withSettings(Job job) {
+        return HostFailures.guard(() -> job.toBuilder()
+                .change(own -> new JobResolver(host).withSettings(List.of(own)))
+                .build());
+    }
 
-/**
- * Runs the job to its end. Interrupting the thread cancels it.
+    /**
+     * Runs the job to its end. Interrupting the thread cancels it.
      *
      * @throws OutpostException unless the run succeeded
      */

@@ -1,6 +1,5 @@
 package dev.outpost.cli;
 
-import dev.outpost.cli.command.OptionsCommand;
 import dev.outpost.cli.command.AttachCommand;
 import dev.outpost.cli.command.BatchCommand;
 import dev.outpost.cli.command.CacheClearCommand;
@@ -14,6 +13,7 @@ import dev.outpost.cli.command.ImageBuildCommand;
 import dev.outpost.cli.command.InitCommand;
 import dev.outpost.cli.command.LandCommand;
 import dev.outpost.cli.command.LogsCommand;
+import dev.outpost.cli.command.OptionsCommand;
 import dev.outpost.cli.command.ProvidersCommand;
 import dev.outpost.cli.command.PruneCommand;
 import dev.outpost.cli.command.RecoverCommand;
@@ -52,7 +52,9 @@ public final class CommandList {
             "demo",
             "image build",
             "init",
-            "doctor", "options", "providers");
+            "doctor",
+            "options",
+            "providers");
 
     private CommandList() {}
 
@@ -85,8 +87,8 @@ public final class CommandList {
     static CommandLine parser(String name, Subcommand command) {
         // A brief may start with @ or hold ${...}, and must stay as it was typed.
         CommandSpec spec = CommandSpec.forAnnotatedObject(command);
-command.addOptions(spec);
-CommandLine parser = new CommandLine(spec)
+        command.addOptions(spec);
+        CommandLine parser = new CommandLine(spec)
                 .setCommandName("outpost " + name)
                 .setExpandAtFiles(false)
                 .setInterpolateVariables(false)
@@ -119,7 +121,7 @@ CommandLine parser = new CommandLine(spec)
             case "init" -> new InitCommand();
             case "doctor" -> new DoctorCommand();
             case "options" -> new OptionsCommand();
-case "providers" -> new ProvidersCommand();
+            case "providers" -> new ProvidersCommand();
             default -> throw new IllegalArgumentException(name);
         };
     }

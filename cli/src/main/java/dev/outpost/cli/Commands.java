@@ -1,10 +1,10 @@
 package dev.outpost.cli;
 
-import dev.outpost.io.Spelling;
 import dev.outpost.cli.command.Invocation;
 import dev.outpost.cli.command.Subcommand;
 import dev.outpost.cli.output.Printable;
 import dev.outpost.io.Json;
+import dev.outpost.io.Spelling;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
 import java.util.List;

@@ -3,12 +3,10 @@ package dev.outpost.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.outpost.io.FileTrees;
-import dev.outpost.provider.Host;
 import dev.outpost.support.Cli;
 import dev.outpost.support.Lab;
 import dev.outpost.support.Scratch;
 import java.nio.file.Path;
-import java.util.Optional;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
@@ -16,7 +14,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import picocli.CommandLine;
 import tools.jackson.databind.JsonNode;
 
 class IsolatedRunTest {
@@ -72,9 +69,8 @@ class IsolatedRunTest {
     }
 
     private boolean bootstraps(String... flags) {
-        JobOptions options = CommandLine.populateCommand(new JobOptions(), flags);
-        Host host = scratch.outpost().host();
-        return options.sandbox(Settings.load(host, Optional.empty(), options.flags()), host, scratch.repository())
-                .bootstrap();
+        String[] command =
+                Stream.concat(Stream.of("run", "--print-job"), Stream.of(flags)).toArray(String[]::new);
+        return new Cli(scratch).run(command).expect(0).json().path("bootstrap").asBoolean(true);
     }
 }

@@ -9,6 +9,4 @@ public interface Agent {
     default String identity() {
         return name();
     }
-
-    
 }

@@ -1,13 +1,14 @@
 package dev.outpost.catalog;
 
-import dev.outpost.agent.acp.AcpAgent;
 import dev.outpost.agent.Agent;
-import dev.outpost.agent.driver.AgentSettings;
+import dev.outpost.agent.acp.AcpAgent;
 import dev.outpost.agent.claude.ClaudeCode;
 import dev.outpost.agent.codex.Codex;
+import dev.outpost.agent.driver.AgentSettings;
 import dev.outpost.result.ErrorCode;
-import java.util.List;
 import dev.outpost.result.OutpostException;
+import java.util.List;
+
 /** The coding agents that Outpost ships. */
 public final class Agents {
     public static final String DEFAULT = "claude";

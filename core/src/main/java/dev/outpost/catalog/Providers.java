@@ -1,19 +1,20 @@
 package dev.outpost.catalog;
 
-import dev.outpost.result.ErrorCode;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import dev.outpost.result.OutpostException;
 import dev.outpost.provider.ProviderKey;
 import dev.outpost.provider.ProviderSettings;
 import dev.outpost.provider.SandboxProvider;
 import dev.outpost.provider.SandboxProviderFactory;
+import dev.outpost.result.ErrorCode;
+import dev.outpost.result.OutpostException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.ServiceLoader;
 import java.util.Set;
-import java.util.stream.Stream;
 import java.util.TreeMap;
+import java.util.stream.Stream;
+
 /** The sandbox providers on the class path. */
 public final class Providers {
     public static final String DEFAULT = "docker";
@@ -36,7 +37,9 @@ public final class Providers {
 
     /** The keys that a provider declares. None if it is not installed. */
     public static List<ProviderKey> keys(String name) {
-        return Optional.ofNullable(installed().get(name)).map(SandboxProviderFactory::keys).orElse(List.of());
+        return Optional.ofNullable(installed().get(name))
+                .map(SandboxProviderFactory::keys)
+                .orElse(List.of());
     }
 
     /** The keys that have flags, which go to whichever provider is chosen. The default provider's words describe them. */
@@ -59,7 +62,7 @@ public final class Providers {
     }
 
     public static SandboxProviderFactory factory(String name) {
-Map<String, SandboxProviderFactory> factories = installed();
+        Map<String, SandboxProviderFactory> factories = installed();
         SandboxProviderFactory factory = factories.get(name);
         if (factory == null) {
             throw SEPARATE_ARTIFACTS.contains(name)
@@ -70,11 +73,11 @@ Map<String, SandboxProviderFactory> factories = installed();
                             "Choose one of: " + String.join(", ", factories.keySet()) + ".");
         }
         return factory;
-}
+    }
 
-public static SandboxProvider create(String name, Map<String, ?> table) {
-ProviderSettings settings = ProviderSettings.of(name, table);
-SandboxProvider provider = factory(name).create(settings);
+    public static SandboxProvider create(String name, Map<String, ?> table) {
+        ProviderSettings settings = ProviderSettings.of(name, table);
+        SandboxProvider provider = factory(name).create(settings);
         settings.refuseUnknownKeys();
         return provider;
     }
@@ -84,6 +87,7 @@ SandboxProvider provider = factory(name).create(settings);
                 ErrorCode.PROVIDER_UNAVAILABLE,
                 "The " + name + " provider is not installed.",
                 "Put " + (SEPARATE_ARTIFACTS.contains(name) ? "dev.outpost:outpost-" + name : "its artifact")
-                        + " on the class path. These are installed: " + String.join(", ", installed().keySet()) + ".");
+                        + " on the class path. These are installed: "
+                        + String.join(", ", installed().keySet()) + ".");
     }
 }

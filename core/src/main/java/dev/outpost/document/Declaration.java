@@ -1,13 +1,14 @@
 package dev.outpost.document;
 
+import dev.outpost.result.OutpostException;
+import java.util.List;
+import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.BiPredicate;
 import java.util.function.Consumer;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import dev.outpost.result.OutpostException;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
 /** What {@link Option} says of one option. Unless it says otherwise, only a flag, a job document or Java can set it. */
 public final class Declaration {
     final ValueType type;
@@ -18,7 +19,7 @@ public final class Declaration {
     boolean list;
     boolean addsUp;
     boolean inSettings;
-boolean rule;
+    boolean rule;
     String group = "";
     List<String> choices = List.of();
     int least;
@@ -69,7 +70,8 @@ boolean rule;
         declaration.choices = List.of(choices);
         return declaration.checkedBy(text -> {
             if (!declaration.choices.contains(text)) {
-                throw Limits.invalid("'" + text + "' is not a choice.", "Use one of: " + String.join(", ", choices) + ".");
+                throw Limits.invalid(
+                        "'" + text + "' is not a choice.", "Use one of: " + String.join(", ", choices) + ".");
             }
         });
     }
@@ -131,12 +133,12 @@ boolean rule;
     }
 
     /** It limits the agent or its work. It lasts as long as that work, and the record says when the user overrides it. */
-Declaration rule() {
-rule = true;
-return this;
-}
+    Declaration rule() {
+        rule = true;
+        return this;
+    }
 
-Declaration inSettings() {
+    Declaration inSettings() {
         inSettings = true;
         return this;
     }
@@ -171,6 +173,7 @@ Declaration inSettings() {
 
     OutpostException wrongType() {
         return Limits.invalid(
-                "The value has the wrong type.", "Make it " + (list ? "a list of strings, like [\"a\", \"b\"]" : type.expected) + ".");
+                "The value has the wrong type.",
+                "Make it " + (list ? "a list of strings, like [\"a\", \"b\"]" : type.expected) + ".");
     }
 }

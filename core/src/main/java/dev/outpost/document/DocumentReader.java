@@ -1,13 +1,14 @@
 package dev.outpost.document;
 
+import dev.outpost.catalog.Providers;
+import dev.outpost.io.Spelling;
+import dev.outpost.result.OutpostException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.outpost.result.OutpostException;
-import dev.outpost.catalog.Providers;
-import dev.outpost.io.Spelling;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /** Makes a document of the keys and values that a file or the flags gave. Every key and type is checked, even one that a stronger source will hide. */
 public final class DocumentReader {
     private DocumentReader() {}
@@ -22,19 +23,26 @@ public final class DocumentReader {
             document = document.with(Option.AGENT, agent.get(0), source).with(Option.MODEL, agent.get(1), source);
         }
         // In a settings file, in-place is meant for the runs that are in the current mode anyway.
-        if (source.isForThisRun() && document.flag(Option.IN_PLACE) && document.options().stream().noneMatch(Option.BRANCH::goesWith)) {
+        if (source.isForThisRun()
+                && document.flag(Option.IN_PLACE)
+                && document.options().stream().noneMatch(Option.BRANCH::goesWith)) {
             document = document.with(Option.BRANCH_MODE, "current", source);
         }
         return document;
     }
 
     private static JobDocument add(JobDocument document, String key, @Nullable Object value, Source source) {
-        Option option = Option.named(key).filter(named -> named.isInSettings() || !source.isSettings()).orElse(null);
-        if (option != null && option.isList() && !option.hasHarmlessValues() && List.of().equals(value)) {
-// Only a harmless list can be cleared. An empty list of hosts must not lift an egress rule.
-return document;
-}
-if (option != null && value != null) {
+        Option option = Option.named(key)
+                .filter(named -> named.isInSettings() || !source.isSettings())
+                .orElse(null);
+        if (option != null
+                && option.isList()
+                && !option.hasHarmlessValues()
+                && List.of().equals(value)) {
+            // Only a harmless list can be cleared. An empty list of hosts must not lift an egress rule.
+            return document;
+        }
+        if (option != null && value != null) {
             return document.with(option, value, source);
         }
         return source.blame(key, () -> {
@@ -54,7 +62,8 @@ if (option != null && value != null) {
 
     public static Map<String, Object> table(@Nullable Object value) {
         if (!(value instanceof Map<?, ?> entries)) {
-            throw Limits.invalid("The value is not a table.", "Put its keys under [NAME] in TOML, and in braces in JSON.");
+            throw Limits.invalid(
+                    "The value is not a table.", "Put its keys under [NAME] in TOML, and in braces in JSON.");
         }
         Map<String, Object> table = new LinkedHashMap<>();
         entries.forEach((key, item) -> {
@@ -68,7 +77,8 @@ if (option != null && value != null) {
 
     private static OutpostException unknown(String key, Source source) {
         if (Option.named(key).isPresent()) {
-            return Limits.invalid("This option is for one run, and is no setting.", "Give it as a flag, or in a job document.");
+            return Limits.invalid(
+                    "This option is for one run, and is no setting.", "Give it as a flag, or in a job document.");
         }
         List<String> keys = Stream.of(Option.values())
                 .filter(option -> option.isInSettings() || !source.isSettings())

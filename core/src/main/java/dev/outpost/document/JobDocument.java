@@ -1,21 +1,22 @@
 package dev.outpost.document;
 
-import java.util.Collections;
-import java.time.Duration;
+import dev.outpost.catalog.Providers;
 import dev.outpost.io.Durations;
-import java.util.function.Function;
+import dev.outpost.provider.Placement;
+import dev.outpost.provider.SandboxProvider;
+import java.time.Duration;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import dev.outpost.provider.Placement;
-import java.util.function.Predicate;
-import dev.outpost.catalog.Providers;
-import dev.outpost.provider.SandboxProvider;
 import java.util.Set;
-import java.util.stream.Stream;
 import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /** The values of a job's options and of its providers' keys, each with its source. Immutable. */
 public final class JobDocument {
     public static final JobDocument EMPTY = new JobDocument(Map.of(), Map.of());
@@ -50,7 +51,9 @@ public final class JobDocument {
 
     /** The option's value, or else its default. */
     public Optional<String> text(Option option) {
-        return texts(option).stream().findFirst().or(() -> Optional.ofNullable(option.declaration.fallback).map(Object::toString));
+        return texts(option).stream()
+                .findFirst()
+                .or(() -> Optional.ofNullable(option.declaration.fallback).map(Object::toString));
     }
 
     public boolean flag(Option option) {
@@ -78,7 +81,11 @@ public final class JobDocument {
 
     /** The Java object that a builder was given for this option. */
     public <T> Optional<T> object(Option option, Class<T> type) {
-        return values(option).stream().map(Value::object).filter(type::isInstance).map(type::cast).findFirst();
+        return values(option).stream()
+                .map(Value::object)
+                .filter(type::isInstance)
+                .map(type::cast)
+                .findFirst();
     }
 
     /** Sets an option for a builder. Null removes it. */
@@ -111,7 +118,10 @@ public final class JobDocument {
         JobDocument added = EMPTY.with(option, item);
         return option.declaration.addsUp
                 ? added.over(this)
-                : put(option, Stream.concat(values(option).stream(), added.values(option).stream()).toList());
+                : put(
+                        option,
+                        Stream.concat(values(option).stream(), added.values(option).stream())
+                                .toList());
     }
 
     public JobDocument without(Predicate<Option> unwanted) {
@@ -126,9 +136,11 @@ public final class JobDocument {
         JobDocument merged = weaker.without(
                 old -> !old.declaration.addsUp && options.keySet().stream().anyMatch(old::goesWith));
         Set<String> inFiles = JobVariables.inFiles(stronger).keySet();
-        merged = merged.withItems(Option.ENV, merged.values(Option.ENV).stream()
-                .filter(old -> !inFiles.contains(((Variable) old.content()).name()))
-                .toList());
+        merged = merged.withItems(
+                Option.ENV,
+                merged.values(Option.ENV).stream()
+                        .filter(old -> !inFiles.contains(((Variable) old.content()).name()))
+                        .toList());
         for (Option option : stronger.options()) {
             List<Value> items = stronger.values(option);
             merged = merged.put(option, option.declaration.addsUp ? added(merged.values(option), items) : items);
@@ -195,7 +207,7 @@ public final class JobDocument {
                 .filter(given -> given.settings().map(settings::equals).orElse(true))
                 .orElseGet(() -> {
                     read(Option.SANDBOX, Providers::factory);
-return Providers.create(providerName(), settings);
+                    return Providers.create(providerName(), settings);
                 });
     }
 

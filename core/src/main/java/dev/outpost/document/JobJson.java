@@ -1,25 +1,27 @@
 package dev.outpost.document;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.outpost.agent.Agent;
-import dev.outpost.result.ErrorCode;
-import tools.jackson.core.JacksonException;
+import dev.outpost.catalog.Providers;
 import dev.outpost.io.Json;
-import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.JsonNodeFactory;
+import dev.outpost.io.SecretValues;
+import dev.outpost.provider.SandboxProvider;
+import dev.outpost.result.ErrorCode;
+import dev.outpost.result.OutpostException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import tools.jackson.databind.node.ObjectNode;
 import java.util.Optional;
-import dev.outpost.result.OutpostException;
-import java.util.function.Predicate;
-import dev.outpost.catalog.Providers;
-import dev.outpost.provider.SandboxProvider;
-import dev.outpost.io.SecretValues;
 import java.util.Set;
-import tools.jackson.core.StreamReadFeature;
 import java.util.TreeMap;
-import static java.util.Objects.requireNonNull;
+import java.util.function.Predicate;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.StreamReadFeature;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.JsonNodeFactory;
+import tools.jackson.databind.node.ObjectNode;
+
 /** Reads and writes job documents. */
 public final class JobJson {
     public static final int FORMAT = 1;
@@ -28,8 +30,8 @@ public final class JobJson {
     public static final int LIMIT = 64 << 20;
 
     /** The options whose text a user may have put a secret in. */
-    private static final Set<Option> FREE_TEXT =
-            Set.of(Option.BRIEF, Option.COMMAND, Option.ACP, Option.SETUP, Option.VERIFY, Option.UNTIL, Option.BASE_URL);
+    private static final Set<Option> FREE_TEXT = Set.of(
+            Option.BRIEF, Option.COMMAND, Option.ACP, Option.SETUP, Option.VERIFY, Option.UNTIL, Option.BASE_URL);
 
     private JobJson() {}
 
@@ -40,26 +42,34 @@ public final class JobJson {
         if (!Integer.valueOf(FORMAT).equals(format)) {
             throw Limits.invalid(
                     source.place() + ", key 'format': This Outpost reads only the format " + FORMAT + ".",
-                    format instanceof Integer later && later > FORMAT ? "Upgrade it." : "Write that number, without quotes.");
+                    format instanceof Integer later && later > FORMAT
+                            ? "Upgrade it."
+                            : "Write that number, without quotes.");
         }
         return DocumentReader.read(entries, source);
     }
 
     private static Map<String, Object> parse(String json, Source source) {
         try {
-            if (Json.MAPPER.readerFor(Object.class).with(StreamReadFeature.STRICT_DUPLICATE_DETECTION).readValue(json.replaceFirst("^\uFEFF", ""))
+            if (Json.MAPPER
+                            .readerFor(Object.class)
+                            .with(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
+                            .readValue(json.replaceFirst("^\uFEFF", ""))
                     instanceof Map<?, ?> object) {
                 Map<String, Object> entries = new LinkedHashMap<>();
                 object.forEach((key, value) -> entries.put(key.toString(), value));
                 return entries;
             }
-            throw Limits.invalid(source.place() + ": This is not a JSON object.", "Write it like {\"brief\": \"Fix the importer.\"}");
+            throw Limits.invalid(
+                    source.place() + ": This is not a JSON object.",
+                    "Write it like {\"brief\": \"Fix the importer.\"}");
         } catch (JacksonException e) {
             // The parser's other messages quote the text, which may hold a secret.
             String problem = e.getOriginalMessage().startsWith("Duplicate") ? " (" + e.getOriginalMessage() + ")" : "";
             String line = e.getLocation() == null || e.getLocation().getLineNr() < 1
                     ? ""
-                    : ", line " + e.getLocation().getLineNr() + ", column " + e.getLocation().getColumnNr();
+                    : ", line " + e.getLocation().getLineNr() + ", column "
+                            + e.getLocation().getColumnNr();
             throw Limits.invalid(
                     source.place() + line + ": This is not valid JSON" + problem + ".",
                     json.contains("\u00a0")
@@ -72,13 +82,19 @@ public final class JobJson {
     public static Map<Option, String> obstacles(JobDocument job, Predicate<String> holdsSecret) {
         Map<Option, String> obstacles = new TreeMap<>();
         job.object(Option.SANDBOX, SandboxProvider.class)
-                .filter(provider -> provider.settings().isEmpty() || !Providers.installed().containsKey(provider.name()))
+                .filter(provider ->
+                        provider.settings().isEmpty() || !Providers.installed().containsKey(provider.name()))
                 .ifPresent(provider -> obstacles.put(
-                        Option.SANDBOX, "the provider '" + provider.name() + "' is a Java object that no factory can make again from its settings"));
+                        Option.SANDBOX,
+                        "the provider '" + provider.name()
+                                + "' is a Java object that no factory can make again from its settings"));
         job.object(Option.AGENT, Agent.class)
-                .ifPresent(agent -> obstacles.put(Option.AGENT, "the agent '" + agent.name() + "' is a Java object that Outpost cannot make again"));
+                .ifPresent(agent -> obstacles.put(
+                        Option.AGENT,
+                        "the agent '" + agent.name() + "' is a Java object that Outpost cannot make again"));
         List<Variable> secrets = JobVariables.of(job).stream()
-                .filter(variable -> requireNonNull(variable.value()).length() >= 5 && SecretValues.mayBeSecret(variable.name(), variable.value()))
+                .filter(variable -> requireNonNull(variable.value()).length() >= 5
+                        && SecretValues.mayBeSecret(variable.name(), variable.value()))
                 .toList();
         for (Option option : FREE_TEXT) {
             for (String text : job.texts(option)) {
@@ -110,7 +126,8 @@ public final class JobJson {
     public static ObjectNode write(JobDocument job) {
         ObjectNode json = Json.object().put("format", FORMAT);
         for (Option option : job.options()) {
-            List<JsonNode> items = job.values(option).stream().map(JobJson::node).toList();
+            List<JsonNode> items =
+                    job.values(option).stream().map(JobJson::node).toList();
             json.set(option.key(), option.isList() ? json.arrayNode().addAll(items) : items.get(0));
             if (option == Option.SANDBOX) {
                 putTable(job, json);
@@ -121,11 +138,15 @@ public final class JobJson {
     }
 
     private static void putTable(JobDocument job, ObjectNode json) {
-        job.settings(job.providerName()).forEach((key, value) -> json.withObjectProperty(job.providerName()).set(key, tree(value)));
+        job.settings(job.providerName())
+                .forEach((key, value) ->
+                        json.withObjectProperty(job.providerName()).set(key, tree(value)));
     }
 
     private static JsonNode node(Value value) {
-        return value.content() instanceof ValueType.Schema schema ? Json.MAPPER.readTree(schema.text()) : tree(value.content());
+        return value.content() instanceof ValueType.Schema schema
+                ? Json.MAPPER.readTree(schema.text())
+                : tree(value.content());
     }
 
     /** Not by the mapper, which is slow to get ready for a type. */
@@ -135,7 +156,9 @@ public final class JobJson {
             return nodes.arrayNode().addAll(items.stream().map(JobJson::tree).toList());
         }
         if (value instanceof Number number) {
-            return number.doubleValue() == number.intValue() ? nodes.numberNode(number.intValue()) : nodes.numberNode(number.doubleValue());
+            return number.doubleValue() == number.intValue()
+                    ? nodes.numberNode(number.intValue())
+                    : nodes.numberNode(number.doubleValue());
         }
         return value instanceof Boolean flag ? nodes.booleanNode(flag) : nodes.stringNode(value.toString());
     }

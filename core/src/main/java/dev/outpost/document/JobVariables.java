@@ -1,16 +1,18 @@
 package dev.outpost.document;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.outpost.io.Links;
+import dev.outpost.io.Variables;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.nio.file.Files;
 import java.util.LinkedHashMap;
-import dev.outpost.io.Links;
 import java.util.List;
 import java.util.Map;
-import java.nio.file.Path;
 import java.util.stream.Stream;
-import dev.outpost.io.Variables;
-import static java.util.Objects.requireNonNull;
+
 /** Works out a job's variables from its options {@code env} and {@code env-file}. The former wins. */
 public final class JobVariables {
     /** An env file that has been read. A document names it by its path. */
@@ -27,7 +29,9 @@ public final class JobVariables {
     public static List<Variable> of(JobDocument job) {
         Map<String, Variable> variables = new LinkedHashMap<>();
         inFiles(job).forEach((name, value) -> variables.put(name, new Variable(name, value, false)));
-        named(job).filter(variable -> variable.value() != null).forEach(variable -> variables.put(variable.name(), variable));
+        named(job)
+                .filter(variable -> variable.value() != null)
+                .forEach(variable -> variables.put(variable.name(), variable));
         return List.copyOf(variables.values());
     }
 
@@ -57,7 +61,9 @@ public final class JobVariables {
         List<Value> files = new ArrayList<>();
         List<Value> variables = new ArrayList<>();
         for (Value file : job.values(Option.ENV_FILE)) {
-            Loaded loaded = file.content() instanceof Loaded known ? known : file.source().blame(Option.ENV_FILE.key(), () -> read(file.text()));
+            Loaded loaded = file.content() instanceof Loaded known
+                    ? known
+                    : file.source().blame(Option.ENV_FILE.key(), () -> read(file.text()));
             variables.removeIf(earlier -> loaded.values().containsKey(((Variable) earlier.content()).name()));
             if (file.content() instanceof Loaded || canBeReadAgain(Path.of(loaded.path()))) {
                 files.add(file.with(loaded));
@@ -81,18 +87,25 @@ public final class JobVariables {
 
     /** Gives each variable that is passed on the host's value. */
     public static JobDocument withHostValues(JobDocument job, Map<String, String> environment) {
-        return job.withItems(Option.ENV, job.values(Option.ENV).stream().map(item -> {
-            Variable variable = (Variable) item.content();
-            return variable.value() != null
-                    ? item
-                    : item.with(item.source().blame(Option.ENV.key(), () -> fromHost(variable.name(), environment)));
-        }).toList());
+        return job.withItems(
+                Option.ENV,
+                job.values(Option.ENV).stream()
+                        .map(item -> {
+                            Variable variable = (Variable) item.content();
+                            return variable.value() != null
+                                    ? item
+                                    : item.with(item.source()
+                                            .blame(Option.ENV.key(), () -> fromHost(variable.name(), environment)));
+                        })
+                        .toList());
     }
 
     private static Variable fromHost(String name, Map<String, String> environment) {
         String value = environment.get(name);
         if (value == null) {
-            throw Limits.invalid("The variable " + name + " is not set.", "Export it, or give its value: ‹--env " + name + "=VALUE›");
+            throw Limits.invalid(
+                    "The variable " + name + " is not set.",
+                    "Export it, or give its value: ‹--env " + name + "=VALUE›");
         }
         Variables.check(name, value);
         return new Variable(name, value, true);

@@ -1,8 +1,9 @@
 package dev.outpost.document;
 
-import java.time.Duration;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
+import java.time.Duration;
+
 /** The checks that times, counts and shell commands pass, wherever they are given. */
 public final class Limits {
     static final int LARGEST_COUNT = 1000;

@@ -1,14 +1,5 @@
 package dev.outpost.document;
 
-import dev.outpost.catalog.Agents;
-import dev.outpost.provider.Destination;
-import java.util.List;
-import java.util.Locale;
-import java.util.Map;
-import java.util.Optional;
-import dev.outpost.provider.Placement;
-import dev.outpost.catalog.Providers;
-import java.util.stream.Stream;
 import static dev.outpost.document.Declaration.choice;
 import static dev.outpost.document.Declaration.count;
 import static dev.outpost.document.Declaration.flag;
@@ -17,13 +8,26 @@ import static dev.outpost.document.Declaration.script;
 import static dev.outpost.document.Declaration.text;
 import static dev.outpost.document.Declaration.time;
 
+import dev.outpost.catalog.Agents;
+import dev.outpost.catalog.Providers;
+import dev.outpost.provider.Destination;
+import dev.outpost.provider.Placement;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
 /**
  * Every option of a job. The flags, the readers of TOML and JSON, the JSON Schema and the reference all come from this table.
  * A provider declares its own keys.
  */
 @SuppressWarnings("ImmutableEnumChecker") // A declaration changes only while it is being written here.
 public enum Option {
-    BRIEF(text("TEXT", "Fix the importer.", "What the agent should do.").ofTask().group("brief").inCheckout()),
+    BRIEF(text("TEXT", "Fix the importer.", "What the agent should do.")
+            .ofTask()
+            .group("brief")
+            .inCheckout()),
     BRIEF_FILE(text("FILE|-", "brief.md", "Read the brief from a file or standard input.")
             .readBy((text, source) -> text.equals("-") && source.kind() == Source.Kind.FLAGS ? text : source.path(text))
             .ofTask()
@@ -33,7 +37,9 @@ public enum Option {
             .ofTask()
             .addsUp()
             .inCheckout()),
-    SLASH_COMMAND(flag(false, "The brief is one of the repository's commands, like /fix 12.").ofTask().inCheckout()),
+    SLASH_COMMAND(flag(false, "The brief is one of the repository's commands, like /fix 12.")
+            .ofTask()
+            .inCheckout()),
     REPO(path("DIR", "shop", "Any directory of the checkout. Default: the current one.")
             .inCheckout("only its own", OptionRules::isOwnCheckout)),
     RESUME(text("RUN", "3f9a", "Continue that run's job, work and conversation. Other options override its own.")),
@@ -44,12 +50,23 @@ public enum Option {
             .group("agent")
             .inSettings()
             .inCheckout()),
-    MODEL(text("MODEL", "opus", "The model, as the agent names it.").ofTask().inSettings().inCheckout()),
-    BASE_URL(text("URL", "https://models.example.com", "The model service's address. It ends in /v1, except for claude and gemini.")
+    MODEL(text("MODEL", "opus", "The model, as the agent names it.")
+            .ofTask()
+            .inSettings()
+            .inCheckout()),
+    BASE_URL(text(
+                    "URL",
+                    "https://models.example.com",
+                    "The model service's address. It ends in /v1, except for claude and gemini.")
             .ofTask()
             .inSettings()),
-    AUTH(choice("key|account", "Pay with an API key or with your subscription.", "key", "account").ofTask().inSettings()),
-    COMMAND(script("make format", "A shell command as the agent. The brief is its input.").ofTask().group("agent").inCheckout()),
+    AUTH(choice("key|account", "Pay with an API key or with your subscription.", "key", "account")
+            .ofTask()
+            .inSettings()),
+    COMMAND(script("make format", "A shell command as the agent. The brief is its input.")
+            .ofTask()
+            .group("agent")
+            .inCheckout()),
     ACP(script("my-agent --acp", "The command line of any agent that speaks the Agent Client Protocol.")
             .ofTask()
             .group("agent")
@@ -62,7 +79,8 @@ public enum Option {
             .onlyIf((value, job) -> job.has(Option.ACP), "There is no ACP agent to name.", "Add ‹--acp SH›.")),
 
     SANDBOX(text("NAME", "podman", "Where the agent runs. See: outpost providers.")
-            .orElse(Providers.DEFAULT).rule()
+            .orElse(Providers.DEFAULT)
+            .rule()
             .inSettings()
             .inCheckout("only to tighten yours", value -> !OptionRules.isOnHost(value.text()))),
     BRANCH_MODE(choice(
@@ -77,7 +95,8 @@ public enum Option {
             .inCheckout("only integrate", value -> value.text().equals("integrate"))),
     BRANCH(text("NAME", "topic", "Work on this branch, and merge nothing.").group("branch")),
     FROM(text("REV", "main", "Where a new branch starts. Default: HEAD.").group("branch")),
-    IN_PLACE(flag(false, "Let the agent edit your live checkout, ignored files included.").rule()
+    IN_PLACE(flag(false, "Let the agent edit your live checkout, ignored files included.")
+            .rule()
             .inSettings()
             .onlyIf(
                     (value, job) -> value.content().equals(false) || OptionRules.isCurrentMode(job),
@@ -88,10 +107,20 @@ public enum Option {
             .readBy((text, source) -> Variable.parse(text))
             .addsUp()
             .inSettings()),
-    ENV_FILE(path("FILE", "test.env", "Set the variables of a .env file.").addsUp().inSettings()),
-    SETUP(script("npm ci", "Run a command before the agent.").list().inSettings().inCheckout()),
-    COPY(text("PATH", "node_modules", "Copy an ignored file or folder of the checkout.").addsUp().inSettings()),
-    FILE(text("HOST:GUEST", "/etc/ca.pem:~/ca.pem", "Supply any host file.").readBy(SuppliedFile::parse).addsUp().inSettings()),
+    ENV_FILE(path("FILE", "test.env", "Set the variables of a .env file.")
+            .addsUp()
+            .inSettings()),
+    SETUP(script("npm ci", "Run a command before the agent.")
+            .list()
+            .inSettings()
+            .inCheckout()),
+    COPY(text("PATH", "node_modules", "Copy an ignored file or folder of the checkout.")
+            .addsUp()
+            .inSettings()),
+    FILE(text("HOST:GUEST", "/etc/ca.pem:~/ca.pem", "Supply any host file.")
+            .readBy(SuppliedFile::parse)
+            .addsUp()
+            .inSettings()),
     CACHE(text("NAME[:PATH[:KEY]]", "maven", "Keep maven, gradle, npm, pip, cargo, go or a directory between runs.")
             .addsUp()
             .inSettings()
@@ -107,26 +136,43 @@ public enum Option {
                     (value, job) -> value.content().equals(0) || job.placement() == Placement.REMOTE,
                     "It limits an upload, and this sandbox reads the whole history in place.",
                     "Leave it out, or use a container with ‹--isolated›.")),
-    INCLUDE_UNCOMMITTED(flag(false, "Give the agent your uncommitted changes too.").inSettings()),
-    BOOTSTRAP(flag(true, "Install the agent's CLI in a remote sandbox that lacks it.").inSettings()),
-    CHECKPOINT_INTERVAL(time("45s", "How often a remote sandbox's work is fetched.").inSettings()),
+    INCLUDE_UNCOMMITTED(
+            flag(false, "Give the agent your uncommitted changes too.").inSettings()),
+    BOOTSTRAP(flag(true, "Install the agent's CLI in a remote sandbox that lacks it.")
+            .inSettings()),
+    CHECKPOINT_INTERVAL(
+            time("45s", "How often a remote sandbox's work is fetched.").inSettings()),
 
     EGRESS(choice("open|model-only|deny-all", "What the sandbox may reach.", "model-only", "open", "deny-all")
             .orElse("open")
-            .group("egress").rule()
+            .group("egress")
+            .rule()
             .inSettings()),
     ALLOW(text("HOST[:PORT]", "registry.example.com", "Reach only the model and this.")
             .checkedBy(Destination::parse)
             .list()
-            .group("egress").rule()
+            .group("egress")
+            .rule()
             .inSettings()),
-    BROKER_KEY(Declaration.of(ValueType.FLAG, "", false, "Keep the model's key out of the sandbox. Default: where possible.").rule()
+    BROKER_KEY(Declaration.of(
+                    ValueType.FLAG, "", false, "Keep the model's key out of the sandbox. Default: where possible.")
+            .rule()
             .inSettings()),
 
-    AUTO_COMMIT(flag(false, "Commit what the agent leaves uncommitted.").ofTask().inSettings().inCheckout()),
+    AUTO_COMMIT(flag(false, "Commit what the agent leaves uncommitted.")
+            .ofTask()
+            .inSettings()
+            .inCheckout()),
     TIMEOUT(time("30m", "The limit for the whole run.").ofTask().inSettings().inCheckout()),
-    IDLE_TIMEOUT(time("10m", "How long the agent may be silent.").ofTask().inSettings().inCheckout()),
-    VERIFY(script("mvn -q verify", "A check that the work must pass before it lands.").rule().ofTask().inSettings().inCheckout()),
+    IDLE_TIMEOUT(time("10m", "How long the agent may be silent.")
+            .ofTask()
+            .inSettings()
+            .inCheckout()),
+    VERIFY(script("mvn -q verify", "A check that the work must pass before it lands.")
+            .rule()
+            .ofTask()
+            .inSettings()
+            .inCheckout()),
     RETRIES(count(0, 0, 1000, "Turns to mend a failed check or a conflict.")
             .ofTask()
             .inSettings()
@@ -135,7 +181,8 @@ public enum Option {
                     (value, job) -> value.content().equals(0) || job.has(Option.VERIFY),
                     "Retries need a check.",
                     "Give one: ‹--verify SH›")),
-    SCHEMA(Declaration.of(ValueType.SCHEMA, "FILE", Map.of("type", "array"), "Ask for an answer that fits this JSON Schema.")
+    SCHEMA(Declaration.of(
+                    ValueType.SCHEMA, "FILE", Map.of("type", "array"), "Ask for an answer that fits this JSON Schema.")
             .readBy((text, source) -> source.path(text))
             .ofTask()
             .inCheckout("only inline", value -> value.content() instanceof ValueType.Schema)),
@@ -148,7 +195,9 @@ public enum Option {
             .checkedBy(OptionRules::marker)
             .ofTask()
             .inCheckout()),
-    CONTINUE_CONVERSATION(flag(true, "Go on with the conversation of the resumed run.").ofTask().inCheckout());
+    CONTINUE_CONVERSATION(flag(true, "Go on with the conversation of the resumed run.")
+            .ofTask()
+            .inCheckout());
 
     final Declaration declaration;
 
@@ -177,7 +226,9 @@ public enum Option {
     public String help() {
         Object fallback = declaration.fallback;
         return declaration.help
-                + (fallback == null || fallback.equals(false) ? "" : " Default: " + (fallback.equals(true) ? "on" : fallback) + ".");
+                + (fallback == null || fallback.equals(false)
+                        ? ""
+                        : " Default: " + (fallback.equals(true) ? "on" : fallback) + ".");
     }
 
     /** A valid value other than the default. */
@@ -194,10 +245,10 @@ public enum Option {
     }
 
     public boolean isRule() {
-return declaration.rule;
-}
+        return declaration.rule;
+    }
 
-public boolean isInSettings() {
+    public boolean isInSettings() {
         return declaration.inSettings;
     }
 
@@ -207,11 +258,11 @@ public boolean isInSettings() {
     }
 
     /** Whether such a file may give any value of it. */
-public boolean hasHarmlessValues() {
-    return declaration.inCheckout != null;
-}
+    public boolean hasHarmlessValues() {
+        return declaration.inCheckout != null;
+    }
 
-public Optional<Declaration.Condition> condition() {
+    public Optional<Declaration.Condition> condition() {
         return Optional.ofNullable(declaration.condition);
     }
 

@@ -1,15 +1,17 @@
 package dev.outpost.document;
 
-import java.util.ArrayList;
-import dev.outpost.io.Json;
-import tools.jackson.databind.JsonNode;
-import java.util.List;
-import tools.jackson.databind.node.ObjectNode;
-import dev.outpost.provider.ProviderKey;
 import dev.outpost.catalog.Providers;
+import dev.outpost.io.Json;
+import dev.outpost.provider.ProviderKey;
+import java.util.ArrayList;
+import java.util.List;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
 /** Describes every option and every installed provider's keys: as a JSON Schema, and as the rows of a table. */
 public final class OptionReference {
-    public static final List<String> HEADING = List.of("Key", "Meaning", "Sources merge", "In settings", "In a checkout");
+    public static final List<String> HEADING =
+            List.of("Key", "Meaning", "Sources merge", "In settings", "In a checkout");
 
     private OptionReference() {}
 
@@ -74,19 +76,26 @@ public final class OptionReference {
         for (Option option : Option.values()) {
             Declaration declared = option.declaration;
             String merge = declared.group.isEmpty() ? "strongest" : "as one " + declared.group + " choice";
-            rows.add(List.of(option.key(), option.help(), declared.addsUp ? "add up" : merge, declared.inSettings ? "yes" : "no", declared.checkoutRule));
+            rows.add(List.of(
+                    option.key(),
+                    option.help(),
+                    declared.addsUp ? "add up" : merge,
+                    declared.inSettings ? "yes" : "no",
+                    declared.checkoutRule));
         }
-        Providers.installed().forEach((name, factory) -> factory.keys().forEach(key -> rows.add(List.of(
-                name + "." + key.name(),
-                key.help(),
-                "strongest",
-                "yes",
-                switch (key.inRepository()) {
-                    case NEVER -> "no";
-                    case ANY_VALUE -> "yes";
-                    case ONLY_LOWER -> "only to lower yours";
-                    case ONLY_TRUE -> "only true";
-                }))));
+        Providers.installed()
+                .forEach((name, factory) -> factory.keys()
+                        .forEach(key -> rows.add(List.of(
+                                name + "." + key.name(),
+                                key.help(),
+                                "strongest",
+                                "yes",
+                                switch (key.inRepository()) {
+                                    case NEVER -> "no";
+                                    case ANY_VALUE -> "yes";
+                                    case ONLY_LOWER -> "only to lower yours";
+                                    case ONLY_TRUE -> "only true";
+                                }))));
         return rows;
     }
 }

@@ -1,10 +1,11 @@
 package dev.outpost.document;
 
-import dev.outpost.io.Links;
-import java.util.Optional;
-import java.nio.file.Path;
-import dev.outpost.provider.Placement;
 import dev.outpost.catalog.Providers;
+import dev.outpost.io.Links;
+import dev.outpost.provider.Placement;
+import java.nio.file.Path;
+import java.util.Optional;
+
 /** The rules of single options that are too long for their table. */
 final class OptionRules {
     private OptionRules() {}
@@ -22,7 +23,8 @@ final class OptionRules {
     }
 
     static boolean isOwnCheckout(Value directory) {
-        return checkout(Path.of(directory.text())).equals(checkout(directory.source().directory()));
+        return checkout(Path.of(directory.text()))
+                .equals(checkout(directory.source().directory()));
     }
 
     private static Optional<Path> checkout(Path directory) {
@@ -36,6 +38,8 @@ final class OptionRules {
 
     static boolean isCurrentMode(JobDocument job) {
         return !job.has(Option.BRANCH)
-                && job.text(Option.BRANCH_MODE).map("current"::equals).orElseGet(() -> job.placement() != Placement.REMOTE);
+                && job.text(Option.BRANCH_MODE)
+                        .map("current"::equals)
+                        .orElseGet(() -> job.placement() != Placement.REMOTE);
     }
 }

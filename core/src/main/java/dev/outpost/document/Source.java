@@ -1,12 +1,14 @@
 package dev.outpost.document;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.outpost.result.OutpostException;
+import dev.outpost.result.Remedy;
+import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
-import dev.outpost.result.OutpostException;
-import java.nio.file.Path;
-import dev.outpost.result.Remedy;
 import java.util.function.Supplier;
-import static java.util.Objects.requireNonNull;
+
 /**
  * Where a value came from.
  *
@@ -30,7 +32,8 @@ public record Source(Kind kind, String place, Path directory, Path home) {
     }
 
     public static Source file(Kind kind, Path file, Path home) {
-        return new Source(kind, file.toString(), requireNonNull(file.toAbsolutePath().getParent()), home);
+        return new Source(
+                kind, file.toString(), requireNonNull(file.toAbsolutePath().getParent()), home);
     }
 
     /** The user's home in this environment. */
@@ -56,7 +59,9 @@ public record Source(Kind kind, String place, Path directory, Path home) {
 
     /** No shell has expanded a {@code ~/} that is in a file or follows an equals sign. */
     String path(String path) {
-        return (path.startsWith("~/") ? home.resolve(path.substring(2)) : directory.resolve(path)).toAbsolutePath().toString();
+        return (path.startsWith("~/") ? home.resolve(path.substring(2)) : directory.resolve(path))
+                .toAbsolutePath()
+                .toString();
     }
 
     /** Does the work, and puts the flag, or the file and the key, in front of any failure. */

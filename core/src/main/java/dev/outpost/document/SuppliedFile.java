@@ -2,6 +2,7 @@ package dev.outpost.document;
 
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+
 /** One item of the option {@code file}: a host file, and its path in the sandbox. */
 public record SuppliedFile(String host, String guest) {
     private static final Pattern PAIR = Pattern.compile("(?s)(.+):(~?/.*[^/])");

@@ -1,6 +1,7 @@
 package dev.outpost.document;
 
 import org.jspecify.annotations.Nullable;
+
 /**
  * One value of an option, or one item of its list.
  *

@@ -1,10 +1,11 @@
 package dev.outpost.document;
 
-import java.time.Duration;
 import dev.outpost.io.Durations;
 import dev.outpost.io.Json;
+import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
+
 /** What an option's value is in JSON and TOML. */
 public enum ValueType {
     TEXT("string", "a string in quotes"),

@@ -1,8 +1,9 @@
 package dev.outpost.document;
 
-import org.jspecify.annotations.Nullable;
 import dev.outpost.io.SecretValues;
 import dev.outpost.io.Variables;
+import org.jspecify.annotations.Nullable;
+
 /**
  * One item of the option {@code env}.
  *

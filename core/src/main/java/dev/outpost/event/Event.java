@@ -1,13 +1,14 @@
 package dev.outpost.event;
 
-import java.time.Instant;
 import dev.outpost.io.Json;
-import tools.jackson.databind.node.ObjectNode;
-import java.util.Optional;
-import dev.outpost.result.Result;
 import dev.outpost.json.ResultJson;
-import java.util.stream.Stream;
+import dev.outpost.result.Result;
 import dev.outpost.result.Usage;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.stream.Stream;
+import tools.jackson.databind.node.ObjectNode;
+
 /**
  * Something that happened in a run. Listeners test for the kinds they want and ignore the rest, since later releases
  * add kinds. Text in an event comes from the sandbox: secrets are masked, control characters are not. Immutable.
@@ -34,7 +35,9 @@ public abstract class Event {
                 switch (json.path("type").asString("")) {
                     case "run" -> new RunStarted(json);
                     case "phase" ->
-                        Stream.of(Phase.values()).map(ResultJson::name).anyMatch(json.path("phase").asString("")::equals)
+                        Stream.of(Phase.values())
+                                        .map(ResultJson::name)
+                                        .anyMatch(json.path("phase").asString("")::equals)
                                 ? new PhaseStarted(json)
                                 : null;
                     case "text" -> new Text(json);

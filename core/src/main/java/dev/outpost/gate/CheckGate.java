@@ -1,25 +1,27 @@
 package dev.outpost.gate;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.outpost.event.Phase;
 import dev.outpost.io.Cancellation;
-import dev.outpost.state.Check;
+import dev.outpost.io.Exits;
+import dev.outpost.io.Program;
+import dev.outpost.landing.Gate;
+import dev.outpost.landing.Landing;
 import dev.outpost.provider.Command;
 import dev.outpost.result.ErrorCode;
-import dev.outpost.io.Exits;
-import dev.outpost.landing.Gate;
+import dev.outpost.result.OutpostException;
+import dev.outpost.sandbox.UserScript;
+import dev.outpost.state.Check;
+import dev.outpost.state.LandingState;
+import dev.outpost.state.RunRecord;
+import dev.outpost.store.OwnedRun;
 import dev.outpost.workspace.Guest;
 import java.time.Instant;
-import dev.outpost.landing.Landing;
-import dev.outpost.state.LandingState;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import dev.outpost.result.OutpostException;
-import dev.outpost.store.OwnedRun;
 import java.util.regex.Pattern;
-import dev.outpost.event.Phase;
-import dev.outpost.io.Program;
-import dev.outpost.state.RunRecord;
-import dev.outpost.sandbox.UserScript;
-import static java.util.Objects.requireNonNull;
+import org.jspecify.annotations.Nullable;
+
 /** Lets only work land on which the job's check has passed, and words a failure for the agent. */
 public final class CheckGate implements Gate {
     private static final Pattern NUMBER = Pattern.compile("[-+]?([0-9]+\\.?[0-9]*|\\.[0-9]+)([eE][-+]?[0-9]{1,2})?");
@@ -40,7 +42,10 @@ public final class CheckGate implements Gate {
 
     @Override
     public RunRecord describe(RunRecord record) {
-        return script == null ? record : record.with(record.check().required(run.secrets().maskSensitive(script).equals(script) ? script : null));
+        return script == null
+                ? record
+                : record.with(record.check()
+                        .required(run.secrets().maskSensitive(script).equals(script) ? script : null));
     }
 
     @Override
@@ -50,7 +55,9 @@ public final class CheckGate implements Gate {
 
     @Override
     public Optional<String> overriddenBy(LandingState.Intent landing) {
-        return landing.noVerify() ? Optional.of("It was landed with --no-verify, without passing its check.") : Optional.empty();
+        return landing.noVerify()
+                ? Optional.of("It was landed with --no-verify, without passing its check.")
+                : Optional.empty();
     }
 
     /** Checks the commits, and then the uncommitted files that go to the checkout. With only such files, the start need not pass. */
@@ -68,7 +75,8 @@ public final class CheckGate implements Gate {
             String files = record.work().uncommitted();
             Check.Pass earlier = record.check().onWork();
             Optional<Double> score = Optional.empty();
-            if ((earlier == null || !earlier.tip().equals(record.tip())) && (files == null || !record.tip().equals(record.base()))) {
+            if ((earlier == null || !earlier.tip().equals(record.tip()))
+                    && (files == null || !record.tip().equals(record.base()))) {
                 score = requireNonNull(site).at(record.tip(), cancellation, staged -> {
                     check("The check", staged, cancellation);
                     return Optional.ofNullable(scoring).map(command -> score(command, staged, cancellation));
@@ -95,10 +103,12 @@ public final class CheckGate implements Gate {
             return Optional.empty();
         }
         if (site == null) {
-            return unchecked("The branch " + move.branch() + " has moved, and its merge with the work has not been checked.");
+            return unchecked(
+                    "The branch " + move.branch() + " has moved, and its merge with the work has not been checked.");
         }
         return attempt(() -> {
-            String subject = move.asTheAgentLeftIt() ? "The check" : "On the merge with " + move.branch() + ", the check";
+            String subject =
+                    move.asTheAgentLeftIt() ? "The check" : "On the merge with " + move.branch() + ", the check";
             if (!move.asTheAgentLeftIt()) {
                 run.events().notice(move.branch() + " has moved, so the merged result is checked.");
             }
@@ -108,7 +118,9 @@ public final class CheckGate implements Gate {
             if (files != null && withFiles) {
                 checkAt(Landing.withUncommitted(run, move.to(), files), subject, cancellation);
             }
-            run.update(now -> move.asTheAgentLeftIt() ? now.checkPassed(null, Instant.now()) : now.mergePassed(move.from(), Instant.now()));
+            run.update(now -> move.asTheAgentLeftIt()
+                    ? now.checkPassed(null, Instant.now())
+                    : now.mergePassed(move.from(), Instant.now()));
             run.events().phase(Phase.LANDING);
         });
     }
@@ -117,8 +129,8 @@ public final class CheckGate implements Gate {
         return Optional.of(Objection.rejection(new OutpostException(
                 ErrorCode.UNCHECKED,
                 message,
-                "Land it with " + (script == null ? "a check: ‹outpost land --verify SH " : "its check: ‹outpost land ") + run.id()
-                        + "›. Or land it unchecked: ‹outpost land --no-verify " + run.id() + "›")));
+                "Land it with " + (script == null ? "a check: ‹outpost land --verify SH " : "its check: ‹outpost land ")
+                        + run.id() + "›. Or land it unchecked: ‹outpost land --no-verify " + run.id() + "›")));
     }
 
     private Optional<Objection> attempt(Runnable checks) {
@@ -130,10 +142,13 @@ public final class CheckGate implements Gate {
             if (failure.code() != ErrorCode.CHECK_FAILED) {
                 throw failure;
             }
-            String subject = run.record().work().uncommitted() == null ? "what you committed" : "your commits, or on the files that you left uncommitted";
+            String subject = run.record().work().uncommitted() == null
+                    ? "what you committed"
+                    : "your commits, or on the files that you left uncommitted";
             return Optional.of(new Objection(
                     failure,
-                    "The check `" + script + "` fails on " + subject + ". Mend the cause, and commit. Its output ends:\n\n"
+                    "The check `" + script + "` fails on " + subject
+                            + ". Mend the cause, and commit. Its output ends:\n\n"
                             + run.secrets().mask(output.isEmpty() ? failure.message() : output)));
         }
     }
@@ -152,19 +167,24 @@ public final class CheckGate implements Gate {
                     ErrorCode.CHECK_FAILED,
                     step.describe(status),
                     "Let the agent mend it: ‹outpost run --resume " + run.id() + "›"
-                            + (site.hasAgent() ? "" : ". Or land it unchecked: ‹outpost land --no-verify " + run.id() + "›"));
+                            + (site.hasAgent()
+                                    ? ""
+                                    : ". Or land it unchecked: ‹outpost land --no-verify " + run.id() + "›"));
         }
         return true;
     }
 
     private double score(String command, Guest staged, Cancellation cancellation) {
-        Program.Exit exit = cancellation.unlessStopped(() -> staged.script(Command.shell(command).with(requireNonNull(site).environment())));
+        Program.Exit exit = cancellation.unlessStopped(() ->
+                staged.script(Command.shell(command).with(requireNonNull(site).environment())));
         String last = exit.text().substring(exit.text().lastIndexOf('\n') + 1).strip();
         if (!exit.ok() || last.length() > 100 || !NUMBER.matcher(last).matches()) {
             throw new OutpostException(
                     ErrorCode.CHECK_FAILED,
                     "The score `" + command + "` "
-                            + (exit.ok() ? "did not end with a number" + Exits.lastOutput(exit.text()) : Exits.describe(exit.status(), exit.error())),
+                            + (exit.ok()
+                                    ? "did not end with a number" + Exits.lastOutput(exit.text())
+                                    : Exits.describe(exit.status(), exit.error())),
                     "Make its last line a number, such as 12.5");
         }
         return Double.parseDouble(last);

@@ -1,21 +1,18 @@
 package dev.outpost.gate;
 
-import dev.outpost.io.Cancellation;
-import dev.outpost.landing.Gate;
-import dev.outpost.state.LandingState;
-import dev.outpost.store.OwnedRun;
-import dev.outpost.store.RunSecrets;
-import dev.outpost.state.SecretState;
 import dev.outpost.git.Git;
 import dev.outpost.git.Names;
 import dev.outpost.git.ObjectSearch;
+import dev.outpost.io.Cancellation;
+import dev.outpost.landing.Gate;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
+import dev.outpost.state.LandingState;
+import dev.outpost.state.SecretState;
+import dev.outpost.store.OwnedRun;
+import dev.outpost.store.RunSecrets;
 import dev.outpost.workspace.Part;
 import dev.outpost.workspace.Snapshot;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -23,7 +20,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.function.BiFunction;
 import java.util.stream.Stream;
 
@@ -32,41 +28,44 @@ import java.util.stream.Stream;
  * knows, and records what it found, by name. A later owner that lacks a value goes by that.
  */
 public final class SecretGuard implements Gate {
-private final OwnedRun run;
+    private final OwnedRun run;
 
-public SecretGuard(OwnedRun run) {
-this.run = run;
-}
+    public SecretGuard(OwnedRun run) {
+        this.run = run;
+    }
 
-@Override
-public Optional<String> overriddenBy(LandingState.Intent landing) {
-return landing.force() ? Optional.of("It was landed with --force, past the guard for secrets.") : Optional.empty();
-}
+    @Override
+    public Optional<String> overriddenBy(LandingState.Intent landing) {
+        return landing.force()
+                ? Optional.of("It was landed with --force, past the guard for secrets.")
+                : Optional.empty();
+    }
 
-@Override
-public boolean forbidsBranch() {
-search();
-return !deliveredLeaks().isEmpty();
-}
+    @Override
+    public boolean forbidsBranch() {
+        search();
+        return !deliveredLeaks().isEmpty();
+    }
 
-/** Searches the collected work, unless that is done. Returns the secrets whose values this process does not know. */
-public List<String> search() {
-SecretState secrets = run.record().secrets();
-Snapshot root = run.record().work().root().orElse(null);
-if (root == null || root.work().equals(secrets.searched())) {
-return List.of();
-}
-Map<String, String> telltales = run.secrets().telltales();
-Set<SecretState.Leak> leaks = new LinkedHashSet<>(secrets.leaks());
-if (!telltales.isEmpty() || !secrets.copies().isEmpty()) {
-run.plan().parts().forEach(part -> search(part, telltales, leaks));
-}
-List<String> unknown = new RunSecrets(run).unknown(SecretState.Care.SEARCHED_FOR);
-run.remember(record -> record.with(record.secrets().found(List.copyOf(leaks), unknown.isEmpty() ? root.work() : secrets.searched())));
-return unknown;
-}
+    /** Searches the collected work, unless that is done. Returns the secrets whose values this process does not know. */
+    public List<String> search() {
+        SecretState secrets = run.record().secrets();
+        Snapshot root = run.record().work().root().orElse(null);
+        if (root == null || root.work().equals(secrets.searched())) {
+            return List.of();
+        }
+        Map<String, String> telltales = run.secrets().telltales();
+        Set<SecretState.Leak> leaks = new LinkedHashSet<>(secrets.leaks());
+        if (!telltales.isEmpty() || !secrets.copies().isEmpty()) {
+            run.plan().parts().forEach(part -> search(part, telltales, leaks));
+        }
+        List<String> unknown = new RunSecrets(run).unknown(SecretState.Care.SEARCHED_FOR);
+        run.remember(record -> record.with(
+                record.secrets().found(List.copyOf(leaks), unknown.isEmpty() ? root.work() : secrets.searched())));
+        return unknown;
+    }
 
-private void search(Part part, Map<String, String> telltales, Set<SecretState.Leak> leaks) {
+    private void search(Part part, Map<String, String> telltales, Set<SecretState.Leak> leaks) {
         Snapshot work = run.record().work().parts().get(part.path());
         if (work == null) {
             return;
@@ -78,8 +77,10 @@ private void search(Part part, Map<String, String> telltales, Set<SecretState.Le
         Map<String, Boolean> isPublic = new HashMap<>();
         for (ObjectSearch.Found object : objects) {
             String path = part.prefix() + object.path();
-            String place = object.path().isEmpty() ? "a commit message or a file's name" : run.secrets().quote(path);
-List<String> names = hits.getOrDefault(object.id(), Set.of()).stream()
+            String place = object.path().isEmpty()
+                    ? "a commit message or a file's name"
+                    : run.secrets().quote(path);
+            List<String> names = hits.getOrDefault(object.id(), Set.of()).stream()
                     .filter(text -> !isPublic.computeIfAbsent(text, hit -> search.isPublic(hit, base)))
                     .map(telltales::get)
                     .sorted()
@@ -114,14 +115,15 @@ List<String> names = hits.getOrDefault(object.id(), Set.of()).stream()
                 objects.apply(part, work).forEach(object -> ids.add(object.id()));
             }
         }
-        return run.record().secrets().leaks().stream().filter(leak -> ids.contains(leak.object())).toList();
+        return run.record().secrets().leaks().stream()
+                .filter(leak -> ids.contains(leak.object()))
+                .toList();
     }
 
     /** Fails if any of the kept work holds a secret, since a bundle is made to be handed on. */
     public void refuseExport() {
-        List<SecretState.Leak> leaks =
-                leaksIn((part, work) -> new ObjectSearch(run.open(part))
-                        .objects(work.work(), run.record().base(part)).stream());
+        List<SecretState.Leak> leaks = leaksIn((part, work) -> new ObjectSearch(run.open(part))
+                .objects(work.work(), run.record().base(part)).stream());
         if (!leaks.isEmpty()) {
             throw new OutpostException(
                     ErrorCode.SECRET_FOUND,
@@ -131,11 +133,11 @@ List<String> names = hits.getOrDefault(object.id(), Set.of()).stream()
     }
 
     @Override
-public Optional<Objection> judgeWork(Cancellation cancellation) {
-return objection().map(Objection::rejection);
-}
+    public Optional<Objection> judgeWork(Cancellation cancellation) {
+        return objection().map(Objection::rejection);
+    }
 
-private Optional<OutpostException> objection() {
+    private Optional<OutpostException> objection() {
         List<String> unknown = search();
         List<SecretState.Leak> leaks = deliveredLeaks();
         String id = run.id();
@@ -143,8 +145,8 @@ private Optional<OutpostException> objection() {
             return Optional.of(new OutpostException(
                     ErrorCode.SECRET_FOUND,
                     "The work holds a secret, so it did not land: " + describe(leaks) + ".",
-                    "Run the job again, or take what you need from " + run.plan().ref("work")
-                            + ". If it is no secret: ‹outpost land --force " + id + "›"));
+                    "Run the job again, or take what you need from "
+                            + run.plan().ref("work") + ". If it is no secret: ‹outpost land --force " + id + "›"));
         }
         if (!unknown.isEmpty()) {
             return Optional.of(new OutpostException(

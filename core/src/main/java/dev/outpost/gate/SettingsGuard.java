@@ -1,17 +1,17 @@
 package dev.outpost.gate;
 
-import dev.outpost.io.Cancellation;
-import dev.outpost.landing.Gate;
-import dev.outpost.state.LandingState;
-import dev.outpost.store.OwnedRun;
-import dev.outpost.state.RunRecord;
 import dev.outpost.git.Git;
 import dev.outpost.git.GitInputs;
 import dev.outpost.git.Names;
 import dev.outpost.git.Repository;
+import dev.outpost.io.Cancellation;
+import dev.outpost.landing.Gate;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
+import dev.outpost.state.LandingState;
+import dev.outpost.state.RunRecord;
 import dev.outpost.store.ExposedCheckouts;
+import dev.outpost.store.OwnedRun;
 import dev.outpost.workspace.Part;
 import dev.outpost.workspace.Snapshot;
 import java.util.ArrayList;
@@ -23,21 +23,23 @@ import java.util.stream.Stream;
 
 /** Keeps work from landing that changes what later runs, or the user's Git, obey on the host. */
 public final class SettingsGuard implements Gate {
-private final OwnedRun run;
+    private final OwnedRun run;
 
-public SettingsGuard(OwnedRun run) {
-this.run = run;
-}
+    public SettingsGuard(OwnedRun run) {
+        this.run = run;
+    }
 
-@Override
-public Optional<String> overriddenBy(LandingState.Intent landing) {
-return landing.force() ? Optional.of("It was landed with --force, past the guard for protected files.") : Optional.empty();
-}
+    @Override
+    public Optional<String> overriddenBy(LandingState.Intent landing) {
+        return landing.force()
+                ? Optional.of("It was landed with --force, past the guard for protected files.")
+                : Optional.empty();
+    }
 
     /** Judges the commits, and the files that go to the checkout. */
-@Override
-public Optional<Objection> judgeWork(Cancellation cancellation) {
-RunRecord record = run.record();
+    @Override
+    public Optional<Objection> judgeWork(Cancellation cancellation) {
+        RunRecord record = run.record();
         List<String> changed = new ArrayList<>();
         for (Part part : record.plan().parts()) {
             Snapshot work = record.work().parts().get(part.path());
@@ -53,11 +55,13 @@ RunRecord record = run.record();
     }
 
     /** A merge can undo a change that the user made during the run, and work from a named branch may include earlier runs'. */
-@Override
-public Optional<Objection> judgeMove(Move move, Cancellation cancellation) {
-boolean judged = move.from().equals(run.record().base(move.part())) && move.asTheAgentLeftIt();
-return judged ? Optional.empty() : objectionTo(changedByTheAgent(move.part(), run.open(move.part()), move.from(), move.to()));
-}
+    @Override
+    public Optional<Objection> judgeMove(Move move, Cancellation cancellation) {
+        boolean judged = move.from().equals(run.record().base(move.part())) && move.asTheAgentLeftIt();
+        return judged
+                ? Optional.empty()
+                : objectionTo(changedByTheAgent(move.part(), run.open(move.part()), move.from(), move.to()));
+    }
 
     private static List<String> changedByTheAgent(Part part, Repository repository, String from, String to) {
         List<String> changed = repository.changedPaths(from, to);
@@ -101,6 +105,7 @@ return judged ? Optional.empty() : objectionTo(changedByTheAgent(move.part(), ru
                 ErrorCode.PROTECTED_PATH,
                 "The work changes " + Names.few(new LinkedHashSet<>(paths))
                         + ", which later runs or your Git obey, so it did not land.",
-                "Read the change (‹outpost diff " + run.id() + "›), and if you want it: ‹outpost land --force " + run.id() + "›")));
+                "Read the change (‹outpost diff " + run.id() + "›), and if you want it: ‹outpost land --force "
+                        + run.id() + "›")));
     }
 }

@@ -1,16 +1,16 @@
 package dev.outpost.group;
 
-import dev.outpost.lifecycle.Dispatch;
-import dev.outpost.state.Identity;
 import dev.outpost.git.Repository;
 import dev.outpost.job.BranchMode;
 import dev.outpost.job.GroupOptions;
+import dev.outpost.lifecycle.Dispatch;
 import dev.outpost.lifecycle.MemberOptions;
 import dev.outpost.provider.Host;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.GroupResult;
 import dev.outpost.result.OutpostException;
 import dev.outpost.result.Verdict;
+import dev.outpost.state.Identity;
 import dev.outpost.store.ExposedCheckouts;
 import dev.outpost.workspace.Origin;
 import java.util.List;
@@ -30,7 +30,7 @@ public final class BatchRun implements Scheduler.Rules {
     }
 
     public static GroupResult run(Dispatch dispatch, GroupOptions group) {
-Host host = dispatch.host();
+        Host host = dispatch.host();
         if (group.parallel() > 1 && group.options().branchMode().kind() != BranchMode.Kind.INTEGRATE) {
             throw new OutpostException(
                     ErrorCode.UNSUPPORTED,
@@ -39,7 +39,8 @@ Host host = dispatch.host();
         }
         int size = group.tasks().size();
         Repository repository = ExposedCheckouts.open(host, group.options().repository());
-        try (OwnedGroup owned = OwnedGroup.open(host, repository, group.name(), Fingerprint.of("batch", group.tasks()), size)) {
+        try (OwnedGroup owned =
+                OwnedGroup.open(host, repository, group.name(), Fingerprint.of("batch", group.tasks()), size)) {
             Optional<OutpostException> stopped = new Scheduler(dispatch, owned, group, size)
                     .run(IntStream.range(0, size).boxed().toList(), new BatchRun(group, repository, owned.origin()));
             List<GroupResult.Member> members = IntStream.range(0, size)

@@ -1,11 +1,11 @@
 package dev.outpost.group;
 
-import dev.outpost.state.RunRecord;
 import dev.outpost.result.GroupResult;
 import dev.outpost.result.OutpostException;
 import dev.outpost.result.Result;
 import dev.outpost.result.Usage;
 import dev.outpost.result.Verdict;
+import dev.outpost.state.RunRecord;
 import java.lang.reflect.Member;
 import java.time.Duration;
 import java.util.Comparator;
@@ -14,7 +14,8 @@ import java.util.Optional;
 import java.util.OptionalDouble;
 
 /** A member's outcome, from the records of its runs. */
-record MemberResult(String label, Verdict verdict, Optional<Result> run, Usage usage, Duration time, OptionalDouble score)
+record MemberResult(
+        String label, Verdict verdict, Optional<Result> run, Usage usage, Duration time, OptionalDouble score)
         implements GroupResult.Member {
     /** A whole group's outcome. */
     record Group(List<Member> members, Optional<Member> winner) implements GroupResult {
@@ -31,12 +32,14 @@ record MemberResult(String label, Verdict verdict, Optional<Result> run, Usage u
 
         /** The remedy for a group that failed: how to get files that an agent forgot to commit, or else where to look. */
         String remedy() {
-for (Member member : members) {
-Optional<Result> forgetful = member.run().filter(Result::keptUncommitted);
-if (member.verdict() == Verdict.NO_CHANGES && forgetful.isPresent()) {
-return "'" + member.label() + "' left its files uncommitted, which ‹--auto-commit› prevents. Merge them: ‹outpost land --auto-commit " + forgetful.get().id() + "›";
-}
-}
+            for (Member member : members) {
+                Optional<Result> forgetful = member.run().filter(Result::keptUncommitted);
+                if (member.verdict() == Verdict.NO_CHANGES && forgetful.isPresent()) {
+                    return "'" + member.label()
+                            + "' left its files uncommitted, which ‹--auto-commit› prevents. Merge them: ‹outpost land --auto-commit "
+                            + forgetful.get().id() + "›";
+                }
+            }
             return members.stream()
                     .filter(member -> member.verdict() != Verdict.PASSED)
                     .sorted(Comparator.comparing(member -> member.verdict() != Verdict.FAILED))
@@ -59,7 +62,9 @@ return "'" + member.label() + "' left its files uncommitted, which ‹--auto-com
                 label,
                 verdict,
                 last.map(RunRecord::result),
-                attempts.stream().map(record -> record.conversations().usage().toUsage()).reduce(Usage.NONE, Usage::plus),
+                attempts.stream()
+                        .map(record -> record.conversations().usage().toUsage())
+                        .reduce(Usage.NONE, Usage::plus),
                 attempts.stream().map(RunRecord::timeAtWork).reduce(Duration.ZERO, Duration::plus),
                 attempts.stream()
                         .map(record -> record.check().score())

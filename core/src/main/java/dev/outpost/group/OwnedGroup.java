@@ -1,12 +1,12 @@
 package dev.outpost.group;
 
-import dev.outpost.state.RunRecord;
 import dev.outpost.git.Repository;
 import dev.outpost.io.Lock;
 import dev.outpost.io.Sha256;
 import dev.outpost.provider.Host;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
+import dev.outpost.state.RunRecord;
 import dev.outpost.store.GroupStore;
 import dev.outpost.store.RunStore;
 import dev.outpost.workspace.Origin;

@@ -1,10 +1,6 @@
 package dev.outpost.group;
 
-import dev.outpost.store.ListenerQueue;
 import dev.outpost.catalog.Providers;
-import dev.outpost.recorded.RecordedRuns;
-import dev.outpost.state.RunRecord;
-import dev.outpost.state.Step;
 import dev.outpost.event.Event;
 import dev.outpost.io.HostFailures;
 import dev.outpost.io.Threads;
@@ -13,11 +9,15 @@ import dev.outpost.job.Job;
 import dev.outpost.job.SandboxOptions;
 import dev.outpost.lifecycle.Dispatch;
 import dev.outpost.lifecycle.MemberOptions;
+import dev.outpost.recorded.RecordedRuns;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
 import dev.outpost.result.Result;
 import dev.outpost.result.Status;
 import dev.outpost.run.Run;
+import dev.outpost.state.RunRecord;
+import dev.outpost.state.Step;
+import dev.outpost.store.ListenerQueue;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -95,9 +95,13 @@ final class Scheduler {
                     new RecordedRuns(dispatch)
                             .recover(
                                     record.id(),
-                                    group.options().sandboxProvider().name().equals(record.sandbox().provider())
+                                    group.options()
+                                                    .sandboxProvider()
+                                                    .name()
+                                                    .equals(record.sandbox().provider())
                                             ? group.options().sandboxProvider()
-                                            : Providers.recorded(record.sandbox().provider()));
+                                            : Providers.recorded(
+                                                    record.sandbox().provider()));
                 }
                 tokens.addAndGet(record.conversations().usage().toUsage().total());
             }
@@ -125,7 +129,8 @@ final class Scheduler {
      */
     Optional<OutpostException> run(List<Integer> members, Rules rules) {
         List<Integer> open = members.stream()
-                .filter(member -> owned.last(member).filter(Scheduler::isVerdict).isEmpty())
+                .filter(member ->
+                        owned.last(member).filter(Scheduler::isVerdict).isEmpty())
                 .toList();
         synchronized (this) {
             halted = rules.isOverBudget(tokens.get());
@@ -153,8 +158,8 @@ final class Scheduler {
             }
         }
         save();
-events.drain();
-if (interrupted) {
+        events.drain();
+        if (interrupted) {
             Thread.currentThread().interrupt();
         }
         synchronized (this) {
@@ -238,7 +243,6 @@ if (interrupted) {
                 running.remove(member, run);
             }
         }
-        
     }
 
     /** Empty for a member that has met the limit too often, and so keeps its failure. */

@@ -1,23 +1,23 @@
 package dev.outpost.group;
 
-import dev.outpost.json.Fault;
-import dev.outpost.state.Identity;
-import dev.outpost.recorded.RecordedRuns;
-import dev.outpost.state.RunRecord;
 import static java.util.Objects.requireNonNull;
 
 import dev.outpost.git.Repository;
 import dev.outpost.job.GroupOptions;
 import dev.outpost.job.Job;
 import dev.outpost.job.Speculation;
+import dev.outpost.json.Fault;
 import dev.outpost.lifecycle.Dispatch;
 import dev.outpost.lifecycle.MemberOptions;
 import dev.outpost.provider.Host;
+import dev.outpost.recorded.RecordedRuns;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.GroupResult;
 import dev.outpost.result.OutpostException;
 import dev.outpost.result.Result;
 import dev.outpost.result.Verdict;
+import dev.outpost.state.Identity;
+import dev.outpost.state.RunRecord;
 import dev.outpost.store.ExposedCheckouts;
 import java.time.Instant;
 import java.util.Comparator;
@@ -46,10 +46,11 @@ public final class SpeculationRun implements Scheduler.Rules {
     }
 
     public static GroupResult run(Dispatch dispatch, Speculation speculation) {
-Host host = dispatch.host();
+        Host host = dispatch.host();
         GroupOptions group = speculation.group();
         Repository repository = ExposedCheckouts.open(host, group.options().repository());
-        List<String> identity = Fingerprint.of("speculation " + speculation.score().orElse(""), group.tasks());
+        List<String> identity =
+                Fingerprint.of("speculation " + speculation.score().orElse(""), group.tasks());
         try (OwnedGroup owned = OwnedGroup.open(
                 host, repository, group.name(), identity, group.tasks().size() + 1)) {
             return new SpeculationRun(dispatch, speculation, owned).run();
@@ -74,7 +75,7 @@ Host host = dispatch.host();
     private void choose(Scheduler scheduler) {
         if (speculation.score().isPresent() || best(false).isEmpty()) {
             // A candidate that lacks its credential must not be found out after the others have begun to spend.
-            group.tasks().forEach(task -> dispatch.check( Job.of(task, group.options())));
+            group.tasks().forEach(task -> dispatch.check(Job.of(task, group.options())));
             scheduler.run(IntStream.range(0, size).boxed().toList(), this).ifPresent(stopped -> {
                 throw stopped;
             });
@@ -109,9 +110,10 @@ Host host = dispatch.host();
             }
         }
         return passed.entrySet().stream()
-                .min(Map.Entry.comparingByValue(
-                        Comparator.comparingDouble((RunRecord record) -> -Objects.requireNonNullElse(record.check().score(), 0.0))
-                                .thenComparing(record -> Instant.parse(requireNonNull(record.check().onWork()).at()))))
+                .min(Map.Entry.comparingByValue(Comparator.comparingDouble((RunRecord record) ->
+                                -Objects.requireNonNullElse(record.check().score(), 0.0))
+                        .thenComparing(record -> Instant.parse(
+                                requireNonNull(record.check().onWork()).at()))))
                 .map(Map.Entry::getKey);
     }
 
@@ -158,7 +160,10 @@ Host host = dispatch.host();
     @Override
     public MemberOptions memberOptions(int member) {
         return new MemberOptions(
-                null, owned.origin(), member == size ? Identity.Role.LANDS : Identity.Role.CANDIDATE, speculation.score().orElse(null));
+                null,
+                owned.origin(),
+                member == size ? Identity.Role.LANDS : Identity.Role.CANDIDATE,
+                speculation.score().orElse(null));
     }
 
     @Override

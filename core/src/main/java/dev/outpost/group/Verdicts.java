@@ -1,8 +1,8 @@
 package dev.outpost.group;
 
-import dev.outpost.state.RunRecord;
 import dev.outpost.result.Result;
 import dev.outpost.result.Verdict;
+import dev.outpost.state.RunRecord;
 import java.util.List;
 
 /** Decides a member's verdict. A run that succeeded is not enough: a check may pass on the commit that it started from. */
@@ -23,7 +23,8 @@ final class Verdicts {
         return switch (run.status()) {
             case SUCCEEDED ->
                 committedChange(run)
-                                || last.work().uncommitted() != null // Files that went to the checkout, in current mode.
+                                || last.work().uncommitted()
+                                        != null // Files that went to the checkout, in current mode.
                                 || attempts.stream().map(RunRecord::result).anyMatch(Verdicts::mergedChange)
                                 || (answerIsWork && run.answer().isPresent() && !run.keptUncommitted())
                         ? Verdict.PASSED

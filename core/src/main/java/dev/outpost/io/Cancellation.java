@@ -1,6 +1,7 @@
 package dev.outpost.io;
 
 import static java.util.Objects.requireNonNull;
+
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
 import java.time.Duration;
@@ -13,20 +14,20 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Cancellation implements AutoCloseable {
     private volatile long deadline;
-private @Nullable Thread timer;
+    private @Nullable Thread timer;
     private @Nullable OutpostException reason;
     private @Nullable Thread worker;
     private boolean over;
 
     public Cancellation(Duration limit) {
-limitTo(limit);
-}
+        limitTo(limit);
+    }
 
-/** Replaces the time limit with one that starts now. */
-public synchronized void limitTo(Duration limit) {
-if (timer != null) {
-timer.interrupt();
-}
+    /** Replaces the time limit with one that starts now. */
+    public synchronized void limitTo(Duration limit) {
+        if (timer != null) {
+            timer.interrupt();
+        }
         deadline = System.nanoTime() + limit.toNanos();
         timer = Threads.start("timer", () -> {
             try {
@@ -98,6 +99,6 @@ timer.interrupt();
     @Override
     public synchronized void close() {
         over = true;
-requireNonNull(timer).interrupt();
+        requireNonNull(timer).interrupt();
     }
 }

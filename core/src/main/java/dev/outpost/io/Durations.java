@@ -1,14 +1,15 @@
 package dev.outpost.io;
 
-import java.time.Duration;
 import dev.outpost.result.ErrorCode;
-import java.util.stream.IntStream;
+import dev.outpost.result.OutpostException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
-import java.util.regex.Matcher;
 import java.util.Objects;
-import dev.outpost.result.OutpostException;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+
 /** Reads and writes times as people do: {@code 90s}, {@code 1h30m}. */
 public final class Durations {
     private static final Pattern TIME = Pattern.compile(

@@ -34,7 +34,8 @@ public final class SecretValues {
         boolean plain = value.length() < 8
                 || WORD_OR_NUMBER.matcher(value).matches()
                 || (PATH.matcher(value).matches() && !looksRandom(value, 6));
-        return !value.isEmpty() && (!plain || isSecretName(name) || !telltales(name, value).isEmpty());
+        return !value.isEmpty()
+                && (!plain || isSecretName(name) || !telltales(name, value).isEmpty());
     }
 
     /**

@@ -1,21 +1,22 @@
 package dev.outpost.job;
 
-import dev.outpost.agent.acp.AcpAgent;
 import dev.outpost.agent.Agent;
-import dev.outpost.agent.driver.AgentSettings;
-import dev.outpost.catalog.Agents;
 import dev.outpost.agent.Auth;
+import dev.outpost.agent.acp.AcpAgent;
+import dev.outpost.agent.driver.AgentSettings;
 import dev.outpost.agent.driver.DrivenAgent;
-import dev.outpost.result.ErrorCode;
+import dev.outpost.agent.shell.ShellCommand;
+import dev.outpost.catalog.Agents;
 import dev.outpost.document.JobDocument;
+import dev.outpost.document.Option;
+import dev.outpost.result.ErrorCode;
+import dev.outpost.result.OutpostException;
+import java.net.URI;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import dev.outpost.document.Option;
 import java.util.Optional;
-import dev.outpost.result.OutpostException;
-import dev.outpost.agent.shell.ShellCommand;
-import java.net.URI;
+
 /** Turns an agent into the options that choose it, and back. */
 final class AgentChoice {
     private AgentChoice() {}
@@ -24,15 +25,20 @@ final class AgentChoice {
         JobDocument written = document.without(option -> option.goesWith(Option.AGENT) || option.isAgentSetting());
         for (Map.Entry<String, String> entry : DrivenAgent.of(agent).options().entrySet()) {
             Option option = Option.named(entry.getKey()).orElseThrow();
-            // The options only approximate an ACP agent's argument list, and cannot describe an agent that is not Outpost's.
-            boolean needsObject = option == Option.ACP || (option == Option.AGENT && !Agents.NAMES.contains(agent.name()));
-            written = needsObject ? written.withObject(option, entry.getValue(), agent) : written.with(option, entry.getValue());
+            // The options only approximate an ACP agent's argument list, and cannot describe an agent that is not
+            // Outpost's.
+            boolean needsObject =
+                    option == Option.ACP || (option == Option.AGENT && !Agents.NAMES.contains(agent.name()));
+            written = needsObject
+                    ? written.withObject(option, entry.getValue(), agent)
+                    : written.with(option, entry.getValue());
         }
         return written;
     }
 
     static Agent read(JobDocument document) {
-        Optional<Agent> given = document.object(Option.AGENT, Agent.class).or(() -> document.object(Option.ACP, Agent.class));
+        Optional<Agent> given =
+                document.object(Option.AGENT, Agent.class).or(() -> document.object(Option.ACP, Agent.class));
         if (given.isPresent()) {
             return given.get();
         }
@@ -64,9 +70,12 @@ final class AgentChoice {
 
     private static AgentSettings settings(JobDocument document) {
         AgentSettings none = AgentSettings.defaults();
-        AgentSettings withModel = document.readOne(Option.MODEL, none::withModel).orElse(none);
-        AgentSettings withUrl = document.readOne(Option.BASE_URL, url -> withModel.withBaseUrl(address(url))).orElse(withModel);
-        return document.readOne(Option.AUTH, kind -> withUrl.withAuth(Auth.valueOf(kind.toUpperCase(Locale.ROOT)))).orElse(withUrl);
+        AgentSettings withModel =
+                document.readOne(Option.MODEL, none::withModel).orElse(none);
+        AgentSettings withUrl = document.readOne(Option.BASE_URL, url -> withModel.withBaseUrl(address(url)))
+                .orElse(withModel);
+        return document.readOne(Option.AUTH, kind -> withUrl.withAuth(Auth.valueOf(kind.toUpperCase(Locale.ROOT))))
+                .orElse(withUrl);
     }
 
     private static URI address(String text) {
@@ -74,7 +83,9 @@ final class AgentChoice {
             return URI.create(text);
         } catch (IllegalArgumentException e) {
             throw new OutpostException(
-                    ErrorCode.INVALID_INPUT, "The base URL is not an address.", "Write it like https://models.example.com");
+                    ErrorCode.INVALID_INPUT,
+                    "The base URL is not an address.",
+                    "Write it like https://models.example.com");
         }
     }
 }

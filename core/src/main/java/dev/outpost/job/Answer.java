@@ -1,12 +1,11 @@
 package dev.outpost.job;
 
+import dev.outpost.answer.AnswerCheck;
+import dev.outpost.answer.RecordSchema;
 import dev.outpost.document.JobDocument;
 import dev.outpost.document.Limits;
 import dev.outpost.document.Option;
-import java.util.Optional;
 import dev.outpost.document.ValueType;
-import dev.outpost.answer.AnswerCheck;
-import dev.outpost.answer.RecordSchema;
 import dev.outpost.io.Json;
 import dev.outpost.io.Links;
 import dev.outpost.io.TextFiles;
@@ -15,6 +14,7 @@ import dev.outpost.result.OutpostException;
 import dev.outpost.result.Result;
 import java.nio.file.Path;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Function;
 import tools.jackson.core.JacksonException;
 
@@ -59,21 +59,22 @@ public final class Answer<T> {
     }
 
     static Optional<Answer<?>> in(JobDocument document) {
-    return document.values(Option.SCHEMA).stream().findFirst().map(value -> {
-        Answer<?> answer = value.object() instanceof Answer<?> given
-                ? given
-                : value.content() instanceof ValueType.Schema inline
-                        ? value.source().blame(Option.SCHEMA.key(), () -> ofSchema(inline.text()))
-                        : ofSchemaFile(Path.of(value.text()));
-        return answer.withRepairs(document.count(Option.REPAIRS));
-    });
-}
+        return document.values(Option.SCHEMA).stream().findFirst().map(value -> {
+            Answer<?> answer = value.object() instanceof Answer<?> given
+                    ? given
+                    : value.content() instanceof ValueType.Schema inline
+                            ? value.source().blame(Option.SCHEMA.key(), () -> ofSchema(inline.text()))
+                            : ofSchemaFile(Path.of(value.text()));
+            return answer.withRepairs(document.count(Option.REPAIRS));
+        });
+    }
 
-JobDocument writeTo(JobDocument document) {
-    return document.withObject(Option.SCHEMA, new ValueType.Schema(schema), this).with(Option.REPAIRS, repairs);
-}
+    JobDocument writeTo(JobDocument document) {
+        return document.withObject(Option.SCHEMA, new ValueType.Schema(schema), this)
+                .with(Option.REPAIRS, repairs);
+    }
 
-/** The JSON Schema, as the agent gets it. */
+    /** The JSON Schema, as the agent gets it. */
     public String schema() {
         return schema;
     }

@@ -1,13 +1,15 @@
 package dev.outpost.job;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.outpost.agent.Agent;
-import java.time.Duration;
-import dev.outpost.result.ErrorCode;
 import dev.outpost.document.JobDocument;
 import dev.outpost.document.Limits;
 import dev.outpost.document.Option;
+import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.time.Duration;
+
 /** What to open on this process's terminal: an agent's own interface, or a shell. Immutable. */
 public final class Attachment {
     private static final Duration DEFAULT_TIMEOUT = Duration.ofHours(8);

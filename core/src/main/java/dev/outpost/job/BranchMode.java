@@ -1,8 +1,8 @@
 package dev.outpost.job;
 
-import dev.outpost.result.ErrorCode;
 import dev.outpost.document.JobDocument;
 import dev.outpost.document.Option;
+import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -57,38 +57,41 @@ public final class BranchMode {
     }
 
     /** Empty if the document leaves the choice to the provider's placement. */
-static Optional<BranchMode> in(JobDocument document) {
-    Optional<String> mode = document.text(Option.BRANCH_MODE);
-    Optional<String> branch = document.text(Option.BRANCH);
-    if (branch.isPresent() && !mode.orElse("named").equals("named")) {
-        throw new OutpostException(
-                ErrorCode.INVALID_INPUT, "A named branch is a mode of its own.", "Give ‹--branch› or ‹--branch-mode›, not both.");
+    static Optional<BranchMode> in(JobDocument document) {
+        Optional<String> mode = document.text(Option.BRANCH_MODE);
+        Optional<String> branch = document.text(Option.BRANCH);
+        if (branch.isPresent() && !mode.orElse("named").equals("named")) {
+            throw new OutpostException(
+                    ErrorCode.INVALID_INPUT,
+                    "A named branch is a mode of its own.",
+                    "Give ‹--branch› or ‹--branch-mode›, not both.");
+        }
+        if (branch.isPresent()) {
+            return Optional.of(new BranchMode(
+                    Kind.NAMED, branch.get(), document.text(Option.FROM).orElse(null), false));
+        }
+        if (document.has(Option.FROM) || mode.equals(Optional.of("named"))) {
+            throw new OutpostException(
+                    ErrorCode.INVALID_INPUT,
+                    (document.has(Option.FROM) ? "'from'" : "The mode 'named'") + " needs a branch.",
+                    "Add ‹--branch NAME›.");
+        }
+        if (mode.equals(Optional.of("integrate"))) {
+            return Optional.of(integrate());
+        }
+        return document.flag(Option.IN_PLACE) ? Optional.of(inPlace()) : mode.map(name -> current());
     }
-    if (branch.isPresent()) {
-        return Optional.of(new BranchMode(Kind.NAMED, branch.get(), document.text(Option.FROM).orElse(null), false));
-    }
-    if (document.has(Option.FROM) || mode.equals(Optional.of("named"))) {
-        throw new OutpostException(
-                ErrorCode.INVALID_INPUT,
-                (document.has(Option.FROM) ? "'from'" : "The mode 'named'") + " needs a branch.",
-                "Add ‹--branch NAME›.");
-    }
-    if (mode.equals(Optional.of("integrate"))) {
-        return Optional.of(integrate());
-    }
-    return document.flag(Option.IN_PLACE) ? Optional.of(inPlace()) : mode.map(name -> current());
-}
 
-JobDocument writeTo(JobDocument document) {
-    JobDocument cleared = document.without(option -> option.goesWith(Option.BRANCH) || option == Option.IN_PLACE);
-    return switch (kind) {
-        case CURRENT -> cleared.with(Option.BRANCH_MODE, "current").with(Option.IN_PLACE, inPlace);
-        case INTEGRATE -> cleared.with(Option.BRANCH_MODE, "integrate");
-        case NAMED -> cleared.with(Option.BRANCH, branch).with(Option.FROM, from);
-    };
-}
+    JobDocument writeTo(JobDocument document) {
+        JobDocument cleared = document.without(option -> option.goesWith(Option.BRANCH) || option == Option.IN_PLACE);
+        return switch (kind) {
+            case CURRENT -> cleared.with(Option.BRANCH_MODE, "current").with(Option.IN_PLACE, inPlace);
+            case INTEGRATE -> cleared.with(Option.BRANCH_MODE, "integrate");
+            case NAMED -> cleared.with(Option.BRANCH, branch).with(Option.FROM, from);
+        };
+    }
 
-public Kind kind() {
+    public Kind kind() {
         return kind;
     }
 

@@ -1,6 +1,5 @@
 package dev.outpost.job;
 
-import java.util.HashMap;
 import dev.outpost.document.JobDocument;
 import dev.outpost.document.Option;
 import dev.outpost.io.Links;
@@ -9,6 +8,7 @@ import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
 import java.io.InputStream;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -88,27 +88,32 @@ public final class Brief {
     }
 
     /** The document's brief, read from its file and with its values filled in. */
-static Brief in(JobDocument document) {
-    if (document.has(Option.BRIEF) && document.has(Option.BRIEF_FILE)) {
-        throw invalid("There is both a brief and a brief-file.", "Give one of them.");
+    static Brief in(JobDocument document) {
+        if (document.has(Option.BRIEF) && document.has(Option.BRIEF_FILE)) {
+            throw invalid("There is both a brief and a brief-file.", "Give one of them.");
+        }
+        Map<String, String> values = new HashMap<>();
+        document.texts(Option.VALUE).stream()
+                .map(pair -> pair.split("=", 2))
+                .forEach(pair -> values.put(pair[0], pair[1]));
+        Brief brief = document.text(Option.BRIEF_FILE)
+                .map(name -> name.equals("-") ? read(System.in) : file(Path.of(name)))
+                .or(() -> document.text(Option.BRIEF)
+                        .filter(text -> !text.isBlank())
+                        .map(Brief::text))
+                .orElse(none())
+                .with(values);
+        return document.flag(Option.SLASH_COMMAND) ? brief.asSlashCommand() : brief;
     }
-    Map<String, String> values = new HashMap<>();
-    document.texts(Option.VALUE).stream().map(pair -> pair.split("=", 2)).forEach(pair -> values.put(pair[0], pair[1]));
-    Brief brief = document.text(Option.BRIEF_FILE)
-            .map(name -> name.equals("-") ? read(System.in) : file(Path.of(name)))
-            .or(() -> document.text(Option.BRIEF).filter(text -> !text.isBlank()).map(Brief::text))
-            .orElse(none())
-            .with(values);
-    return document.flag(Option.SLASH_COMMAND) ? brief.asSlashCommand() : brief;
-}
 
-JobDocument writeTo(JobDocument document) {
-    return document.without(option -> option.goesWith(Option.BRIEF) || option == Option.VALUE || option == Option.SLASH_COMMAND)
-            .with(Option.BRIEF, text)
-            .with(Option.SLASH_COMMAND, slashCommand ? true : null);
-}
+    JobDocument writeTo(JobDocument document) {
+        return document.without(option ->
+                        option.goesWith(Option.BRIEF) || option == Option.VALUE || option == Option.SLASH_COMMAND)
+                .with(Option.BRIEF, text)
+                .with(Option.SLASH_COMMAND, slashCommand ? true : null);
+    }
 
-public boolean isSlashCommand() {
+    public boolean isSlashCommand() {
         return slashCommand;
     }
 

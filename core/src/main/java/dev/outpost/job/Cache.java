@@ -67,20 +67,21 @@ public final class Cache {
     }
 
     /** Reads {@code NAME[:PATH[:KEY]]}. A ready-made cache has no path. */
-static Cache parse(String text) {
-    String[] parts = text.split(":", 3);
-    Cache cache = parts.length == 1 || (parts.length == 3 && parts[1].isEmpty()) ? of(parts[0]) : of(parts[0], parts[1]);
-    return parts.length == 3 ? cache.withKey(parts[2]) : cache;
-}
+    static Cache parse(String text) {
+        String[] parts = text.split(":", 3);
+        Cache cache =
+                parts.length == 1 || (parts.length == 3 && parts[1].isEmpty()) ? of(parts[0]) : of(parts[0], parts[1]);
+        return parts.length == 3 ? cache.withKey(parts[2]) : cache;
+    }
 
-/** As the option {@code cache} takes it. */
-@Override
-public String toString() {
-    String path = paths.equals(TOOLS.get(name)) ? "" : paths.get(0);
-    return name + (key.isEmpty() ? (path.isEmpty() ? "" : ":" + path) : ":" + path + ":" + key);
-}
+    /** As the option {@code cache} takes it. */
+    @Override
+    public String toString() {
+        String path = paths.equals(TOOLS.get(name)) ? "" : paths.get(0);
+        return name + (key.isEmpty() ? (path.isEmpty() ? "" : ":" + path) : ":" + path + ":" + key);
+    }
 
-public String name() {
+    public String name() {
         return name;
     }
 

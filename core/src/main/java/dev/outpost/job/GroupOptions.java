@@ -83,8 +83,8 @@ public final class GroupOptions {
         /** Adds one of at most 1000 tasks. A label that is taken gets a number. */
         public Builder task(String label, Task task) {
             if (tasks.size() == 1000) {
-throw new OutpostException(ErrorCode.INVALID_INPUT, "The group has more than 1000 tasks.", "Split it.");
-}
+                throw new OutpostException(ErrorCode.INVALID_INPUT, "The group has more than 1000 tasks.", "Split it.");
+            }
             String free = label;
             for (int number = 2; tasks.containsKey(free); number++) {
                 free = label + " #" + number;

@@ -1,12 +1,13 @@
 package dev.outpost.job;
 
-import java.util.function.Consumer;
-import dev.outpost.event.Event;
 import dev.outpost.document.JobDocument;
 import dev.outpost.document.JobJson;
-import java.nio.file.Path;
 import dev.outpost.document.Source;
+import dev.outpost.event.Event;
+import java.nio.file.Path;
+import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
+
 /** A task together with the sandbox options: all that one run needs. Immutable. */
 @SuppressWarnings("exports")
 public final class Job {
@@ -28,7 +29,8 @@ public final class Job {
      * @throws OutpostException naming the key that is unknown or has the wrong type
      */
     public static Job fromJson(String json) {
-        Source source = new Source(Source.Kind.JOB_DOCUMENT, "The job document", Path.of(""), Source.home(System.getenv()));
+        Source source =
+                new Source(Source.Kind.JOB_DOCUMENT, "The job document", Path.of(""), Source.home(System.getenv()));
         return builder().change(empty -> JobJson.read(json, source)).build();
     }
 

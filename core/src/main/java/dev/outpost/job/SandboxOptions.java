@@ -1,21 +1,22 @@
 package dev.outpost.job;
 
-import java.util.function.Consumer;
-import java.time.Duration;
-import dev.outpost.event.Event;
 import dev.outpost.document.JobDocument;
 import dev.outpost.document.JobVariables;
 import dev.outpost.document.Limits;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import dev.outpost.document.Option;
-import java.nio.file.Path;
+import dev.outpost.document.SuppliedFile;
+import dev.outpost.event.Event;
 import dev.outpost.provider.Placement;
 import dev.outpost.provider.SandboxProvider;
-import dev.outpost.document.SuppliedFile;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
 /**
  * The repository, the provider, and what is set up before an agent starts. Immutable. {@link SandboxSetters} says what each
  * option means.

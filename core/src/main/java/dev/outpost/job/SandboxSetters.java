@@ -1,16 +1,17 @@
 package dev.outpost.job;
 
-import java.util.function.Consumer;
-import java.time.Duration;
-import dev.outpost.event.Event;
 import dev.outpost.document.JobDocument;
-import java.util.Map;
 import dev.outpost.document.Option;
-import java.nio.file.Path;
-import dev.outpost.provider.SandboxProvider;
 import dev.outpost.document.Source;
-import java.util.function.UnaryOperator;
+import dev.outpost.event.Event;
 import dev.outpost.io.Variables;
+import dev.outpost.provider.SandboxProvider;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
+
 /** The methods that set a sandbox's options, on the builders of sandbox options and of a job. Outpost implements it. */
 @SuppressWarnings("exports")
 public interface SandboxSetters<B> {
@@ -25,7 +26,8 @@ public interface SandboxSetters<B> {
 
     /** Any directory of the user's checkout. Default: the working directory. */
     default B repository(Path repository) {
-        return change(document -> document.with(Option.REPO, repository.toAbsolutePath().toString()));
+        return change(document ->
+                document.with(Option.REPO, repository.toAbsolutePath().toString()));
     }
 
     /** Default: Docker. */
@@ -69,7 +71,8 @@ public interface SandboxSetters<B> {
 
     /** Reads a {@code .env} file now and sets its variables. A value may refer only to earlier lines of that file. */
     default B envFile(Path file) {
-        return change(document -> document.plus(Option.ENV_FILE, file.toAbsolutePath().toString()));
+        return change(
+                document -> document.plus(Option.ENV_FILE, file.toAbsolutePath().toString()));
     }
 
     /** Sends a remote sandbox only this many of the newest commits. Default: 0, which is all. */

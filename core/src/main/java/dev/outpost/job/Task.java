@@ -1,14 +1,15 @@
 package dev.outpost.job;
 
 import dev.outpost.agent.Agent;
-import dev.outpost.result.ErrorCode;
 import dev.outpost.document.JobDocument;
-import org.jspecify.annotations.Nullable;
 import dev.outpost.document.Option;
-import java.util.Optional;
-import dev.outpost.result.OutpostException;
-import java.util.function.UnaryOperator;
 import dev.outpost.document.ValueType;
+import dev.outpost.result.ErrorCode;
+import dev.outpost.result.OutpostException;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
 /** An agent, a brief and their limits. Immutable. {@link TaskSetters} says what each option means. */
 @SuppressWarnings("exports")
 public final class Task {

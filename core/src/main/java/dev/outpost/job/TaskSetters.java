@@ -1,10 +1,11 @@
 package dev.outpost.job;
 
 import dev.outpost.agent.Agent;
-import java.time.Duration;
 import dev.outpost.document.JobDocument;
 import dev.outpost.document.Option;
+import java.time.Duration;
 import java.util.function.UnaryOperator;
+
 /** The methods that set a task's options, on the builders of a task and of a job. Outpost implements it. */
 @SuppressWarnings("exports")
 public interface TaskSetters<B> {

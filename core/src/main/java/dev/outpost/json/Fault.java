@@ -3,6 +3,7 @@ package dev.outpost.json;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.Failure;
 import dev.outpost.result.Remedy;
+
 /**
  * A stored {@link Failure}.
  *

@@ -1,25 +1,26 @@
 package dev.outpost.json;
 
-import tools.jackson.databind.node.ArrayNode;
+import dev.outpost.io.Json;
 import dev.outpost.result.CheckState;
 import dev.outpost.result.Commit;
 import dev.outpost.result.DiffSummary;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.Failure;
-import java.time.Instant;
-import dev.outpost.io.Json;
-import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.JsonNodeFactory;
-import java.util.List;
-import java.util.Locale;
-import tools.jackson.databind.node.ObjectNode;
-import java.util.Optional;
 import dev.outpost.result.OutpostException;
-import java.nio.file.Path;
 import dev.outpost.result.Remedy;
 import dev.outpost.result.Result;
 import dev.outpost.result.Status;
 import dev.outpost.result.Usage;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.JsonNodeFactory;
+import tools.jackson.databind.node.ObjectNode;
+
 /** A result, held as the JSON that scripts read. Absent values are left out. */
 public final class ResultJson implements Result {
     private final JsonNode run;
@@ -41,7 +42,9 @@ public final class ResultJson implements Result {
     }
 
     public static ArrayNode of(List<Result> runs) {
-        return JsonNodeFactory.instance.arrayNode().addAll(runs.stream().map(ResultJson::of).toList());
+        return JsonNodeFactory.instance
+                .arrayNode()
+                .addAll(runs.stream().map(ResultJson::of).toList());
     }
 
     /** The run so far, or only the status and the error when the request never became a run. */
@@ -60,14 +63,22 @@ public final class ResultJson implements Result {
     }
 
     public static ObjectNode usage(Usage usage) {
-        ObjectNode tokens = Json.object().put("input", usage.input()).put("cached", usage.cached()).put("output", usage.output());
+        ObjectNode tokens = Json.object()
+                .put("input", usage.input())
+                .put("cached", usage.cached())
+                .put("output", usage.output());
         usage.costUsd().ifPresent(cost -> tokens.put("costUsd", cost));
         return tokens;
     }
 
     public static Usage usage(JsonNode tokens) {
-        Usage usage = Usage.of(tokens.path("input").asLong(0), tokens.path("cached").asLong(0), tokens.path("output").asLong(0));
-        return tokens.hasNonNull("costUsd") ? usage.withCostUsd(tokens.path("costUsd").asDouble(0)) : usage;
+        Usage usage = Usage.of(
+                tokens.path("input").asLong(0),
+                tokens.path("cached").asLong(0),
+                tokens.path("output").asLong(0));
+        return tokens.hasNonNull("costUsd")
+                ? usage.withCostUsd(tokens.path("costUsd").asDouble(0))
+                : usage;
     }
 
     /** How JSON and the command line write a constant. */
@@ -146,8 +157,10 @@ public final class ResultJson implements Result {
     @Override
     public List<Commit> commits() {
         record Entry(String oid, String subject) implements Commit {}
-        return run.path("commits").valueStream()
-                .<Commit>map(commit -> new Entry(commit.path("oid").asString(), commit.path("subject").asString()))
+        return run.path("commits")
+                .valueStream()
+                .<Commit>map(commit -> new Entry(
+                        commit.path("oid").asString(), commit.path("subject").asString()))
                 .toList();
     }
 
@@ -155,7 +168,10 @@ public final class ResultJson implements Result {
     public DiffSummary diff() {
         record Size(int files, long insertions, long deletions) implements DiffSummary {}
         JsonNode diff = run.path("diff");
-        return new Size(diff.path("files").asInt(), diff.path("insertions").asLong(), diff.path("deletions").asLong());
+        return new Size(
+                diff.path("files").asInt(),
+                diff.path("insertions").asLong(),
+                diff.path("deletions").asLong());
     }
 
     @Override
@@ -180,7 +196,9 @@ public final class ResultJson implements Result {
 
     @Override
     public CheckState check() {
-        return run.optional("check").map(state -> constant(CheckState.class, state)).orElse(CheckState.NONE);
+        return run.optional("check")
+                .map(state -> constant(CheckState.class, state))
+                .orElse(CheckState.NONE);
     }
 
     @Override
@@ -202,7 +220,9 @@ public final class ResultJson implements Result {
     public Optional<Failure> error() {
         return run.optional("error")
                 .map(error -> new Fault(
-                        constant(ErrorCode.class, error.path("code")), error.path("message").asString(), error.path("remedy").asString()));
+                        constant(ErrorCode.class, error.path("code")),
+                        error.path("message").asString(),
+                        error.path("remedy").asString()));
     }
 
     @Override
@@ -221,12 +241,12 @@ public final class ResultJson implements Result {
     }
 
     @Override
-public boolean awaitsLanding() {
-return run.has("awaitsLanding");
-}
+    public boolean awaitsLanding() {
+        return run.has("awaitsLanding");
+    }
 
-@Override
-public String toJson() {
+    @Override
+    public String toJson() {
         return of(this).toString();
     }
 

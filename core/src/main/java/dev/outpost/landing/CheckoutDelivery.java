@@ -1,11 +1,11 @@
 package dev.outpost.landing;
 
-import dev.outpost.store.OwnedRun;
-import dev.outpost.state.RunRecord;
 import static java.util.Objects.requireNonNull;
 
 import dev.outpost.git.CheckoutUpdate;
 import dev.outpost.git.Names;
+import dev.outpost.state.RunRecord;
+import dev.outpost.store.OwnedRun;
 import dev.outpost.workspace.Part;
 import dev.outpost.workspace.Plan;
 import dev.outpost.workspace.Snapshot;
@@ -20,10 +20,10 @@ final class CheckoutDelivery {
     private final RunRecord record;
     private final Plan plan;
     private final Merging merging;
-private final Runnable beforeChange;
+    private final Runnable beforeChange;
 
     CheckoutDelivery(OwnedRun run, Merging merging, Runnable beforeChange) {
-this.beforeChange = beforeChange;
+        this.beforeChange = beforeChange;
         this.run = run;
         this.merging = merging;
         record = run.record();
@@ -31,14 +31,15 @@ this.beforeChange = beforeChange;
     }
 
     /** Returns the plan with what the checkout has now got. Set {@code again} if a crash cut an earlier attempt short. */
-Plan deliver(boolean again) {
+    Plan deliver(boolean again) {
         Merging.Move move = merging.of(plan.root(), plan.root().branch(), record.base(), record.tip());
         boolean onlyCommits = plan.root().given().equals(record.base())
                 && !again
                 && plan.parts().size() == 1
                 && ignored(plan.root()).isEmpty();
         // If the user has switched branch, their files are no longer that branch's.
-        if (record.work().uncommitted() == null && (onlyCommits || !move.branch().isCheckedOut())) {
+        if (record.work().uncommitted() == null
+                && (onlyCommits || !move.branch().isCheckedOut())) {
             fastForward(move);
         } else {
             List<CheckoutUpdate> updates = new ArrayList<>();
@@ -47,18 +48,24 @@ Plan deliver(boolean again) {
                     updates.add(prepare(part, move, again));
                 } else if (lands(part)) {
                     updates.add(prepare(
-                            part, merging.of(part, part.branch(), record.base(part), work(part).tip()), again));
+                            part,
+                            merging.of(
+                                    part,
+                                    part.branch(),
+                                    record.base(part),
+                                    work(part).tip()),
+                            again));
                 }
             }
             beforeChange.run();
-updates.forEach(CheckoutUpdate::apply);
+            updates.forEach(CheckoutUpdate::apply);
         }
         return plan.withParts(plan.parts().stream().map(this::delivered).toList());
     }
 
     private void fastForward(Merging.Move move) {
-if (!move.from().equals(move.to())) {
-beforeChange.run();
+        if (!move.from().equals(move.to())) {
+            beforeChange.run();
             move.branch().fastForward(move.from(), move.to(), false);
         }
     }

@@ -1,15 +1,16 @@
 package dev.outpost.landing;
 
 import dev.outpost.io.Cancellation;
-import java.util.function.Function;
-import dev.outpost.workspace.Guest;
-import dev.outpost.state.LandingState;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import dev.outpost.result.OutpostException;
-import dev.outpost.workspace.Part;
+import dev.outpost.state.LandingState;
 import dev.outpost.state.RunRecord;
+import dev.outpost.workspace.Guest;
+import dev.outpost.workspace.Part;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
 /** A rule that work must pass before it reaches a branch. A gate passes it, sends it back to the agent, or rejects it. */
 public interface Gate {
     /**

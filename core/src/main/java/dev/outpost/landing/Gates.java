@@ -1,15 +1,16 @@
 package dev.outpost.landing;
 
 import dev.outpost.io.Cancellation;
-import java.util.function.Function;
+import dev.outpost.result.OutpostException;
 import dev.outpost.state.LandingState;
+import dev.outpost.store.OwnedRun;
 import java.util.LinkedHashSet;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import dev.outpost.result.OutpostException;
-import dev.outpost.store.OwnedRun;
 import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
 /** Takes work through a run's gates. Only the user overrides one, and the record then says so. */
 public final class Gates {
     private final OwnedRun run;
@@ -51,10 +52,12 @@ public final class Gates {
 
     private void admit(LandingState.Intent landing, Function<Gate, Optional<Gate.Objection>> judge) {
         for (Gate gate : gates) {
-            judge.apply(gate).ifPresent(objection -> overrides.add(gate.overriddenBy(landing).orElseThrow(() -> {
-                last = objection;
-                return objection.failure();
-            })));
+            judge.apply(gate)
+                    .ifPresent(objection ->
+                            overrides.add(gate.overriddenBy(landing).orElseThrow(() -> {
+                                last = objection;
+                                return objection.failure();
+                            })));
         }
     }
 

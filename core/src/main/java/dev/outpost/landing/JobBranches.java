@@ -1,12 +1,13 @@
 package dev.outpost.landing;
 
 import dev.outpost.git.Branch;
+import dev.outpost.git.Repository;
 import dev.outpost.job.BranchMode;
-import java.util.Optional;
+import dev.outpost.state.RunRecord;
 import dev.outpost.store.OwnedRun;
 import dev.outpost.workspace.Plan;
-import dev.outpost.git.Repository;
-import dev.outpost.state.RunRecord;
+import java.util.Optional;
+
 /** The branches {@code outpost/job-ID}, on which the user finds commits that did not land. */
 public final class JobBranches {
     private final OwnedRun run;
@@ -26,7 +27,8 @@ public final class JobBranches {
             return;
         }
         if (plan.inRepository()) {
-            run.note("The agent used your repository itself, so " + plan.target() + " holds what it committed. It was at " + plan.ref("start") + ".");
+            run.note("The agent used your repository itself, so " + plan.target()
+                    + " holds what it committed. It was at " + plan.ref("start") + ".");
         } else if (!forbidden && (plan.mode() == BranchMode.Kind.INTEGRATE || landingStopped)) {
             keepCommits();
         }
@@ -51,7 +53,10 @@ public final class JobBranches {
         }
         for (String earlier = record.identity().resumes();
                 earlier != null;
-                earlier = run.store().read(earlier).map(before -> before.identity().resumes()).orElse(null)) {
+                earlier = run.store()
+                        .read(earlier)
+                        .map(before -> before.identity().resumes())
+                        .orElse(null)) {
             of(earlier).deleteIfAncestorOf(record.tip());
         }
     }

@@ -1,24 +1,26 @@
 package dev.outpost.landing;
 
-import java.util.ArrayList;
+import static java.util.Objects.requireNonNull;
+
+import dev.outpost.event.Phase;
 import dev.outpost.git.Branch;
-import dev.outpost.job.BranchMode;
+import dev.outpost.git.Repository;
 import dev.outpost.io.Cancellation;
-import dev.outpost.result.ErrorCode;
-import java.util.HashSet;
 import dev.outpost.io.HostFailures;
-import dev.outpost.state.LandingState;
-import java.util.List;
 import dev.outpost.io.Lock;
-import java.util.Objects;
+import dev.outpost.job.BranchMode;
+import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
+import dev.outpost.state.LandingState;
+import dev.outpost.state.Step;
 import dev.outpost.store.OwnedRun;
 import dev.outpost.workspace.Part;
-import dev.outpost.event.Phase;
 import dev.outpost.workspace.Plan;
-import dev.outpost.git.Repository;
-import dev.outpost.state.Step;
-import static java.util.Objects.requireNonNull;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+
 /** Brings work that is already safe in the run's refs to a branch, if it passes the gates. One object makes one attempt. */
 public final class Landing {
     private final OwnedRun run;
@@ -50,15 +52,19 @@ public final class Landing {
     }
 
     /** A commit with a merge of the work, and over that the agent's uncommitted files, as they would reach the checkout. */
-public static String withUncommitted(OwnedRun run, String merge, String files) {
-    Repository checkout = run.repository();
-    String tip = run.record().tip();
-    List<String> paths = new ArrayList<>(checkout.changedPaths(tip, files));
-    paths.removeAll(new HashSet<>(checkout.changedPaths(tip, merge)));
-    return Merging.pinned(run, checkout, List.of(merge, files), writer -> writer.commit(writer.overlay(merge, files, paths), "Uncommitted work", merge));
-}
+    public static String withUncommitted(OwnedRun run, String merge, String files) {
+        Repository checkout = run.repository();
+        String tip = run.record().tip();
+        List<String> paths = new ArrayList<>(checkout.changedPaths(tip, files));
+        paths.removeAll(new HashSet<>(checkout.changedPaths(tip, merge)));
+        return Merging.pinned(
+                run,
+                checkout,
+                List.of(merge, files),
+                writer -> writer.commit(writer.overlay(merge, files, paths), "Uncommitted work", merge));
+    }
 
-/** Fails unless the work itself may land. */
+    /** Fails unless the work itself may land. */
     public void admit() {
         if (!repository.isAncestor(base(), run.record().tip())) {
             throw new OutpostException(
@@ -93,9 +99,12 @@ public static String withUncommitted(OwnedRun run, String merge, String files) {
         if (merging.refused() != null && failure.code() == ErrorCode.CONFLICT) {
             return plan.inPlace() || plan.mode() == BranchMode.Kind.NAMED || plan.target() == null
                     ? failure
-                    : failure.withFurtherRemedy("(or let the agent resolve it: ‹outpost run --resume " + run.id() + "›)");
+                    : failure.withFurtherRemedy(
+                            "(or let the agent resolve it: ‹outpost run --resume " + run.id() + "›)");
         }
-        return failure.advice().offers("outpost land") ? failure : failure.withFurtherRemedy("To land the work then: ‹outpost land " + run.id() + "›");
+        return failure.advice().offers("outpost land")
+                ? failure
+                : failure.withFurtherRemedy("To land the work then: ‹outpost land " + run.id() + "›");
     }
 
     /** A branch that the run was not made for holds none of its work. */
@@ -115,11 +124,13 @@ public static String withUncommitted(OwnedRun run, String merge, String files) {
             recordIntent();
             new JobBranches(run).keepCommits();
             if (!run.record().work().commits().isEmpty()) {
-                run.note("HEAD was detached when the run started, so its commits went to " + Plan.jobBranch(plan.id()) + ".");
+                run.note("HEAD was detached when the run started, so its commits went to " + Plan.jobBranch(plan.id())
+                        + ".");
             }
         } else {
             Branch branch = new Branch(repository, target, reason(plan));
-            if ((plan.mode() == BranchMode.Kind.NAMED || intent.onRequest()) && branch.tip().isEmpty()) {
+            if ((plan.mode() == BranchMode.Kind.NAMED || intent.onRequest())
+                    && branch.tip().isEmpty()) {
                 gates.admitMove(new Gate.Move(plan.root(), target, plan.base(), tip, true), intent, cancellation);
                 recordIntent();
                 branch.create(tip);
@@ -154,15 +165,25 @@ public static String withUncommitted(OwnedRun run, String merge, String files) {
         }
         recordIntent();
         if (plan.inPlace() && !intent.onRequest()) {
-            move.branch().moveInPlace(move.from(), move.to(), requireNonNull(requireNonNull(part.before()).index()));
+            move.branch()
+                    .moveInPlace(
+                            move.from(),
+                            move.to(),
+                            requireNonNull(requireNonNull(part.before()).index()));
         } else {
-            move.branch().fastForward(move.from(), move.to(), plan.inPlace() && move.branch().isCheckedOut());
+            move.branch()
+                    .fastForward(
+                            move.from(),
+                            move.to(),
+                            plan.inPlace() && move.branch().isCheckedOut());
         }
     }
 
     private void moveSubmodules() {
         for (Part part : plan.parts().subList(1, plan.parts().size())) {
-            run.record().work().of(part)
+            run.record()
+                    .work()
+                    .of(part)
                     .filter(work -> run.open(part).isAncestor(part.start(), work.tip()))
                     .ifPresent(work -> move(part, part.branch(), run.record().base(part), work.tip()));
         }

@@ -1,21 +1,23 @@
 package dev.outpost.landing;
 
-import java.util.ArrayList;
-import java.util.HashSet;
-import dev.outpost.state.Leftover;
-import java.util.List;
+import static java.util.Objects.requireNonNull;
+
 import dev.outpost.git.Names;
-import java.util.Objects;
+import dev.outpost.git.Repository;
+import dev.outpost.git.UserFiles;
+import dev.outpost.state.Leftover;
 import dev.outpost.state.Outcome;
+import dev.outpost.state.RunRecord;
+import dev.outpost.state.Step;
 import dev.outpost.store.OwnedRun;
 import dev.outpost.workspace.Part;
 import dev.outpost.workspace.Plan;
-import dev.outpost.git.Repository;
-import dev.outpost.state.RunRecord;
 import dev.outpost.workspace.Snapshot;
-import dev.outpost.state.Step;
-import dev.outpost.git.UserFiles;
-import static java.util.Objects.requireNonNull;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+
 /** Works out what a run leaves behind: what did not land, and what the user should be told. */
 public final class Leftovers {
     private final OwnedRun run;
@@ -35,11 +37,17 @@ public final class Leftovers {
     public boolean describe() {
         boolean left = !record.work().parts().isEmpty() && !record.tip().equals(record.base());
         for (Part part : plan.parts()) {
-            left |= record.work().of(part).map(work -> describe(part, run.open(part), work)).orElse(false);
+            left |= record.work()
+                    .of(part)
+                    .map(work -> describe(part, run.open(part), work))
+                    .orElse(false);
         }
         Leftover earlier = record.leftover();
         Leftover found = new Leftover(
-                left ? plan.ref("work") : null, keptUncommitted, changedPendingEdits || earlier.changedPendingEdits(), earlier.continuedBy());
+                left ? plan.ref("work") : null,
+                keptUncommitted,
+                changedPendingEdits || earlier.changedPendingEdits(),
+                earlier.continuedBy());
         run.remember(now -> now.leftoversListed(found, notes));
         return left;
     }
@@ -54,7 +62,10 @@ public final class Leftovers {
             // A submodule's commits are on no branch of its own, so only this ref keeps them.
             boolean keep = uncollected || (part.path().isEmpty() ? left : changed);
             List<String> refs = new ArrayList<>();
-            refs.add(keep && work != null ? "update " + plan.ref("work") + " " + work.work() : "delete " + plan.ref("work"));
+            refs.add(
+                    keep && work != null
+                            ? "update " + plan.ref("work") + " " + work.work()
+                            : "delete " + plan.ref("work"));
             refs.add("delete " + plan.ref("merge"));
             if (!uncollected) {
                 refs.add("delete " + plan.ref("inherited"));
@@ -83,12 +94,17 @@ public final class Leftovers {
         if (!uncommitted.isEmpty()) {
             notes.add(new Outcome.Note(
                     Outcome.Note.Kind.UNCOMMITTED,
-                    "Left uncommitted" + (delivered ? " in your checkout" : "") + where + ": " + run.secrets().quote(Names.few(uncommitted)) + "."));
+                    "Left uncommitted" + (delivered ? " in your checkout" : "") + where + ": "
+                            + run.secrets().quote(Names.few(uncommitted)) + "."));
         }
         if (work.extra()) {
-            note("The agent also left other branches, stashes or nested repositories" + where + ". They are parents of " + plan.ref("work") + ".");
+            note("The agent also left other branches, stashes or nested repositories" + where + ". They are parents of "
+                    + plan.ref("work") + ".");
         }
-        if (!part.path().isEmpty() && !plan.inPlace() && part.delivered() == null && !work.tip().equals(part.start())) {
+        if (!part.path().isEmpty()
+                && !plan.inPlace()
+                && part.delivered() == null
+                && !work.tip().equals(part.start())) {
             note("There are new commits" + where + ". Check them out with: git submodule update --recursive");
         }
         return work.extra() || (!uncommitted.isEmpty() && !delivered);
@@ -105,19 +121,22 @@ public final class Leftovers {
                 discarded.removeAll(new HashSet<>(repository.changedPaths(start, files)));
                 changed.removeAll(new HashSet<>(discarded));
                 if (!discarded.isEmpty()) {
-                    note("The agent set aside your pending edits" + where + " (" + Names.few(discarded) + "). They are still in your checkout.");
+                    note("The agent set aside your pending edits" + where + " (" + Names.few(discarded)
+                            + "). They are still in your checkout.");
                 }
             }
         });
         if (plan.inPlace() && part.before() != null && record.outcome().finishedAt() == null) {
             // The workspace's Git does not see the edits that the index hides.
             String visible = part.before().work();
-            repository.resolve(plan.ref("before")).ifPresent(all -> changed.addAll(UserFiles.changedSince(repository, visible, all)));
+            repository
+                    .resolve(plan.ref("before"))
+                    .ifPresent(all -> changed.addAll(UserFiles.changedSince(repository, visible, all)));
         }
         if (!changed.isEmpty()) {
             changedPendingEdits = true;
-            note("The agent changed " + (plan.inPlace() ? "or discarded " : "") + "your pending edits" + where + " (" + Names.few(changed)
-                    + "). They are saved as they were in " + plan.ref("before") + ".");
+            note("The agent changed " + (plan.inPlace() ? "or discarded " : "") + "your pending edits" + where + " ("
+                    + Names.few(changed) + "). They are saved as they were in " + plan.ref("before") + ".");
         }
     }
 

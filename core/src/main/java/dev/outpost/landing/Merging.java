@@ -1,20 +1,21 @@
 package dev.outpost.landing;
 
 import dev.outpost.git.Branch;
-import dev.outpost.job.BranchMode;
+import dev.outpost.git.Quarantine;
+import dev.outpost.git.Repository;
 import dev.outpost.io.Cancellation;
+import dev.outpost.job.BranchMode;
 import dev.outpost.result.ErrorCode;
-import java.util.function.Function;
-import dev.outpost.state.LandingState;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import dev.outpost.result.OutpostException;
+import dev.outpost.state.LandingState;
 import dev.outpost.store.OwnedRun;
 import dev.outpost.workspace.Part;
 import dev.outpost.workspace.Plan;
-import dev.outpost.git.Quarantine;
-import dev.outpost.git.Repository;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
 /** Works out the commit that a branch must move to, and has the gates judge it. It moves nothing. */
 final class Merging {
     private final OwnedRun run;
@@ -45,10 +46,13 @@ final class Merging {
         Branch branch = new Branch(checkout, name, Landing.reason(run.plan()));
         boolean root = part.path().isEmpty();
         String from = branch.tip().orElseThrow(() -> stopped("The branch " + name + " was deleted during the run."));
-        String common = from.equals(base) ? from : tip.equals(base) ? tip : checkout.mergeBase(from, tip).orElse("");
+        String common = from.equals(base)
+                ? from
+                : tip.equals(base) ? tip : checkout.mergeBase(from, tip).orElse("");
         if (!from.equals(base) && !common.equals(tip) && !landing.onRequest()) {
             if (!common.equals(base) && !checkout.isAncestor(base, from)) {
-                throw stopped("The branch " + name + " was rewritten during the run; a merge would bring back what it dropped.");
+                throw stopped("The branch " + name
+                        + " was rewritten during the run; a merge would bring back what it dropped.");
             }
             if (run.plan().mode() == BranchMode.Kind.NAMED) {
                 throw stopped("The branch " + name + " got other commits during the run.");
@@ -61,22 +65,28 @@ final class Merging {
         } else if (common.equals(from) && (!root || continuesFirstParents(checkout, name, from, tip))) {
             to = tip;
         } else {
-            String message = "Merge branch '" + (name.equals(part.branch()) ? Plan.jobBranch(run.id()) : part.branch()) + "'";
+            String message =
+                    "Merge branch '" + (name.equals(part.branch()) ? Plan.jobBranch(run.id()) : part.branch()) + "'";
             to = pinned(run, checkout, List.of(from, tip), writer -> branch.merged(writer, from, tip, message));
         }
         gates.admitMove(new Gate.Move(part, name, from, to, common.equals(from)), landing, cancellation);
         refused = null;
         // The user may have committed while a gate was at work.
-        return gates.needSandbox() && !branch.tip().equals(Optional.of(from)) ? of(part, name, base, tip) : new Move(branch, from, to);
+        return gates.needSandbox() && !branch.tip().equals(Optional.of(from))
+                ? of(part, name, base, tip)
+                : new Move(branch, from, to);
     }
 
     /** An agent that merged the user's branch has it as a second parent. A fast-forward would push it out of the main line. */
     private boolean continuesFirstParents(Repository checkout, String name, String from, String tip) {
-        boolean ownBranch = run.plan().mode() == BranchMode.Kind.NAMED && name.equals(run.plan().target());
+        boolean ownBranch = run.plan().mode() == BranchMode.Kind.NAMED
+                && name.equals(run.plan().target());
         if (ownBranch || run.record().work().commits().size() < 2) {
             return true;
         }
-        return checkout.git().text("rev-list", "--first-parent", "--parents", tip, "^" + from, "--").lines()
+        return checkout.git()
+                .text("rev-list", "--first-parent", "--parents", tip, "^" + from, "--")
+                .lines()
                 .map(line -> List.of(line.split(" ")))
                 .anyMatch(commit -> commit.indexOf(from) == 1);
     }

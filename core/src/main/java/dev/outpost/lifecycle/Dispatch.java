@@ -1,26 +1,27 @@
 package dev.outpost.lifecycle;
 
-import dev.outpost.turn.AttachedTurn;
-import dev.outpost.job.Attachment;
+import dev.outpost.document.Option;
 import dev.outpost.io.Background;
 import dev.outpost.io.Cancellation;
-import java.util.function.Consumer;
-import java.time.Duration;
-import dev.outpost.provider.Host;
 import dev.outpost.io.HostFailures;
-import dev.outpost.state.Identity;
-import dev.outpost.turn.Interaction;
+import dev.outpost.job.Attachment;
 import dev.outpost.job.Job;
-import org.jspecify.annotations.Nullable;
-import dev.outpost.document.Option;
-import dev.outpost.store.OwnedRun;
-import dev.outpost.sandbox.PreparedAgent;
+import dev.outpost.job.SandboxOptions;
+import dev.outpost.job.Task;
+import dev.outpost.provider.Host;
 import dev.outpost.result.Result;
 import dev.outpost.run.Run;
 import dev.outpost.run.Sandbox;
-import dev.outpost.job.SandboxOptions;
-import dev.outpost.job.Task;
+import dev.outpost.sandbox.PreparedAgent;
+import dev.outpost.state.Identity;
+import dev.outpost.store.OwnedRun;
+import dev.outpost.turn.AttachedTurn;
+import dev.outpost.turn.Interaction;
 import dev.outpost.turn.TurnLoop;
+import java.time.Duration;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
 /** The ways to start a run. Each is the same steps of a {@link Session}. */
 public record Dispatch(Host host, Features features) {
     public Run start(Job job) {
@@ -50,9 +51,16 @@ public record Dispatch(Host host, Features features) {
         }
         Task task = request.job().task();
         Interaction turns = new TurnLoop(
-                run, agent, task, request.job().options().sandboxProvider().capabilities(), run.record().conversations().messages());
-        TaskLoop.Goal goal = request.member().role() == Identity.Role.CANDIDATE ? TaskLoop.Goal.PASS : TaskLoop.Goal.LAND_AND_END;
-        return run(new TaskLoop(session, task, turns, goal, request.carriesOn()), task.document().time(Option.TIMEOUT));
+                run,
+                agent,
+                task,
+                request.job().options().sandboxProvider().capabilities(),
+                run.record().conversations().messages());
+        TaskLoop.Goal goal =
+                request.member().role() == Identity.Role.CANDIDATE ? TaskLoop.Goal.PASS : TaskLoop.Goal.LAND_AND_END;
+        return run(
+                new TaskLoop(session, task, turns, goal, request.carriesOn()),
+                task.document().time(Option.TIMEOUT));
     }
 
     public Result attach(SandboxOptions options, Attachment attachment) {
@@ -60,12 +68,24 @@ public record Dispatch(Host host, Features features) {
         Task task = request.job().task();
         Interaction attached = new AttachedTurn(host, request.job().options(), task, attachment);
         Session session = Session.begin(host, features, request, request.checked(attached.agent()));
-        return run(new TaskLoop(session, task, attached, TaskLoop.Goal.LAND_AND_END, false), attachment.timeout()).await();
+        return run(new TaskLoop(session, task, attached, TaskLoop.Goal.LAND_AND_END, false), attachment.timeout())
+                .await();
     }
 
     public Sandbox open(SandboxOptions given) {
-        Request request = Request.of(host, Job.builder().change(empty -> given.document()).listener(given.listener()).build(), null).byUser();
-        return OpenSandbox.open(host, Session.begin(host, features, request, null), request.job().options(), given.lifetime());
+        Request request = Request.of(
+                        host,
+                        Job.builder()
+                                .change(empty -> given.document())
+                                .listener(given.listener())
+                                .build(),
+                        null)
+                .byUser();
+        return OpenSandbox.open(
+                host,
+                Session.begin(host, features, request, null),
+                request.job().options(),
+                given.lifetime());
     }
 
     /** Opens the sandbox, does the task and closes, in the background. */

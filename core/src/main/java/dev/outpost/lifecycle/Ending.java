@@ -1,29 +1,31 @@
 package dev.outpost.lifecycle;
 
-import dev.outpost.sandbox.Allocation;
+import static java.util.Objects.requireNonNull;
+
+import dev.outpost.event.Phase;
 import dev.outpost.io.Cancellation;
-import java.util.function.Consumer;
-import java.time.Duration;
-import dev.outpost.result.ErrorCode;
-import dev.outpost.store.ExposedCheckouts;
 import dev.outpost.io.HostFailures;
-import dev.outpost.state.Identity;
-import java.time.Instant;
 import dev.outpost.landing.JobBranches;
 import dev.outpost.landing.Landing;
-import dev.outpost.state.LandingState;
 import dev.outpost.landing.Leftovers;
-import org.jspecify.annotations.Nullable;
+import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
-import dev.outpost.store.OwnedRun;
-import dev.outpost.event.Phase;
-import dev.outpost.sandbox.Resource;
 import dev.outpost.result.Result;
-import dev.outpost.state.RunRecord;
 import dev.outpost.result.Status;
+import dev.outpost.sandbox.Allocation;
+import dev.outpost.sandbox.Resource;
+import dev.outpost.state.Identity;
+import dev.outpost.state.LandingState;
+import dev.outpost.state.RunRecord;
 import dev.outpost.state.Step;
+import dev.outpost.store.ExposedCheckouts;
+import dev.outpost.store.OwnedRun;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
-import static java.util.Objects.requireNonNull;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Takes the steps that a run's record says are due, for its owner and for recovery alike. Each step is tried even if an earlier
  * one failed, and the first failure is the run's.
@@ -51,7 +53,8 @@ final class Ending {
         } else if (failure == null) {
             allocation.saveResources(this::tidy);
         }
-        cleanUp(release -> tidy(release, "The sandbox could not be removed; `outpost recover " + run.id() + "` tries again."));
+        cleanUp(release ->
+                tidy(release, "The sandbox could not be removed; `outpost recover " + run.id() + "` tries again."));
         failure = failure == null ? null : run.secrets().mask(failure);
         run.remember(record -> record.judged(failure).finished(Instant.now()));
         tidy(() -> run.update(UnaryOperator.identity()), "The run's record could not be written.");
@@ -83,7 +86,8 @@ final class Ending {
         try (Cancellation cancellation = new Cancellation(Duration.ofHours(1))) {
             if (isDue(Step.FINISH_LANDING)) {
                 finishLanding(cancellation);
-            } else if (run.record().status() == Status.ABANDONED && run.record().identity().role() == Identity.Role.CANDIDATE) {
+            } else if (run.record().status() == Status.ABANDONED
+                    && run.record().identity().role() == Identity.Role.CANDIDATE) {
                 judgeCandidate(cancellation);
             }
         }
@@ -116,7 +120,9 @@ final class Ending {
             run.remember(record -> intent.onRequest() ? record.landedOnRequest() : record.judged(null));
         } catch (OutpostException e) {
             failure = e;
-            run.remember(record -> intent.onRequest() ? record.noted("A landing that was cut short could not be finished. " + e.message()) : record.judged(e));
+            run.remember(record -> intent.onRequest()
+                    ? record.noted("A landing that was cut short could not be finished. " + e.message())
+                    : record.judged(e));
         }
     }
 
@@ -136,13 +142,17 @@ final class Ending {
     private void cleanUp(Consumer<Runnable> release) {
         allocation.beginRelease();
         boolean landingStopped = failure != null && failure.code() == ErrorCode.CONFLICT;
-        tidy(() -> new JobBranches(run).keepUnlanded(features.recordedGates(run), landingStopped), "The job branch could not be made.");
+        tidy(
+                () -> new JobBranches(run).keepUnlanded(features.recordedGates(run), landingStopped),
+                "The job branch could not be made.");
         tidy(() -> new Leftovers(run).settle(), "The run's refs could not be tidied.");
         if (isDue(Step.RELEASE)) {
             release.accept(allocation::release);
         }
         if (run.plan().inPlace() && !isDue(Step.COLLECT)) {
-            tidy(() -> new ExposedCheckouts(run.host()).end(run.id()).forEach(run::note), "Your checkout could not be inspected.");
+            tidy(
+                    () -> new ExposedCheckouts(run.host()).end(run.id()).forEach(run::note),
+                    "Your checkout could not be inspected.");
         }
     }
 
@@ -155,7 +165,8 @@ final class Ending {
 
     private OutpostException keptForRecovery() {
         return requireNonNull(failure)
-                .withFurtherRemedy("The work is kept in " + allocation.keep() + ". To fetch it: ‹outpost recover " + run.id() + "›");
+                .withFurtherRemedy("The work is kept in " + allocation.keep() + ". To fetch it: ‹outpost recover "
+                        + run.id() + "›");
     }
 
     /** A step without which the run has not succeeded. */

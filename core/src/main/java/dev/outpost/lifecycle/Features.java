@@ -1,16 +1,17 @@
 package dev.outpost.lifecycle;
 
-import dev.outpost.landing.Gates;
-import dev.outpost.landing.Gate;
-import dev.outpost.provider.Host;
 import dev.outpost.document.JobDocument;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.outpost.store.OwnedRun;
-import dev.outpost.workspace.Plan;
+import dev.outpost.job.SandboxOptions;
+import dev.outpost.landing.Gate;
+import dev.outpost.landing.Gates;
+import dev.outpost.provider.Host;
 import dev.outpost.sandbox.PreparedAgent;
 import dev.outpost.sandbox.Resource;
-import dev.outpost.job.SandboxOptions;
+import dev.outpost.store.OwnedRun;
+import dev.outpost.workspace.Plan;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /** What plugs into the lifecycle. A new gate or resource is added to the one implementation, and nowhere in this package. */
 public interface Features {
     /** Who will use a sandbox. */

@@ -1,15 +1,15 @@
 package dev.outpost.lifecycle;
 
 import dev.outpost.io.Cancellation;
-import dev.outpost.turn.Interaction;
-import dev.outpost.store.OwnedRun;
-import dev.outpost.turn.Steering;
 import dev.outpost.io.Threads;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
 import dev.outpost.run.Delivery;
 import dev.outpost.store.Mailbox;
+import dev.outpost.store.OwnedRun;
 import dev.outpost.store.RunStore;
+import dev.outpost.turn.Interaction;
+import dev.outpost.turn.Steering;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 

@@ -1,30 +1,31 @@
 package dev.outpost.lifecycle;
 
-import dev.outpost.turn.AttachedTurn;
-import dev.outpost.job.Attachment;
-import dev.outpost.io.Background;
-import dev.outpost.job.BranchMode;
-import dev.outpost.io.Cancellation;
-import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
-import java.time.Duration;
-import dev.outpost.result.ErrorCode;
-import dev.outpost.run.Execution;
-import dev.outpost.provider.Host;
-import dev.outpost.io.HostFailures;
-import dev.outpost.turn.Interaction;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import dev.outpost.document.Option;
-import dev.outpost.result.OutpostException;
-import dev.outpost.store.OwnedRun;
-import dev.outpost.sandbox.PreparedAgent;
-import dev.outpost.result.Result;
-import dev.outpost.run.Run;
-import dev.outpost.run.Sandbox;
+import dev.outpost.io.Background;
+import dev.outpost.io.Cancellation;
+import dev.outpost.io.HostFailures;
+import dev.outpost.job.Attachment;
+import dev.outpost.job.BranchMode;
 import dev.outpost.job.SandboxOptions;
 import dev.outpost.job.Task;
+import dev.outpost.provider.Host;
+import dev.outpost.result.ErrorCode;
+import dev.outpost.result.OutpostException;
+import dev.outpost.result.Result;
+import dev.outpost.run.Execution;
+import dev.outpost.run.Run;
+import dev.outpost.run.Sandbox;
+import dev.outpost.sandbox.PreparedAgent;
+import dev.outpost.store.OwnedRun;
+import dev.outpost.turn.AttachedTurn;
+import dev.outpost.turn.Interaction;
 import dev.outpost.turn.TurnLoop;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
 /** A session that stays open between the steps that its user asks for. */
 final class OpenSandbox implements Sandbox {
     private final Host host;
@@ -71,8 +72,11 @@ final class OpenSandbox implements Sandbox {
             PreparedAgent agent = PreparedAgent.of(host, options, task.agent());
             TurnLoop.check(agent, task);
             // The messages that a resumed run never acted on go to the first task.
-            List<String> messages = run.record().task().agent() == null ? run.record().conversations().messages() : List.of();
-            Interaction turns = new TurnLoop(run, agent, task, options.sandboxProvider().capabilities(), messages);
+            List<String> messages = run.record().task().agent() == null
+                    ? run.record().conversations().messages()
+                    : List.of();
+            Interaction turns =
+                    new TurnLoop(run, agent, task, options.sandboxProvider().capabilities(), messages);
             return take(task, turns, task.document().time(Option.TIMEOUT));
         });
     }
@@ -108,10 +112,12 @@ final class OpenSandbox implements Sandbox {
         return HostFailures.guard(() -> session.exec(script));
     }
 
-    private synchronized Background<Result> next(Duration limit, @Nullable Interaction interaction, Consumer<Cancellation> steps) {
+    private synchronized Background<Result> next(
+            Duration limit, @Nullable Interaction interaction, Consumer<Cancellation> steps) {
         refuseIfClosed();
         if (last != null && !last.isDone()) {
-            throw new OutpostException(ErrorCode.BUSY, "A turn is under way in this sandbox.", "Wait for it, or cancel it.");
+            throw new OutpostException(
+                    ErrorCode.BUSY, "A turn is under way in this sandbox.", "Wait for it, or cancel it.");
         }
         Cancellation cancellation = new Cancellation(limit);
         session.direct(cancellation, interaction, false);

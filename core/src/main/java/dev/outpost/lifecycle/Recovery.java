@@ -1,29 +1,30 @@
 package dev.outpost.lifecycle;
 
-import dev.outpost.sandbox.Allocation;
-import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
-import dev.outpost.result.ErrorCode;
-import dev.outpost.job.Job;
 import dev.outpost.document.JobDocument;
 import dev.outpost.document.JobVariables;
+import dev.outpost.job.Job;
 import dev.outpost.landing.Landing;
-import java.util.List;
-import dev.outpost.result.OutpostException;
-import dev.outpost.store.OwnedRun;
 import dev.outpost.provider.Placement;
-import dev.outpost.sandbox.PreparedAgent;
-import dev.outpost.result.Result;
-import dev.outpost.state.RunRecord;
-import dev.outpost.store.RunSecrets;
 import dev.outpost.provider.SandboxProvider;
+import dev.outpost.result.ErrorCode;
+import dev.outpost.result.OutpostException;
+import dev.outpost.result.Result;
+import dev.outpost.result.Status;
+import dev.outpost.sandbox.Allocation;
+import dev.outpost.sandbox.PreparedAgent;
+import dev.outpost.settings.StoredJob;
+import dev.outpost.state.RunRecord;
 import dev.outpost.state.SandboxState;
 import dev.outpost.state.SecretState;
-import dev.outpost.result.Status;
 import dev.outpost.state.Step;
-import dev.outpost.settings.StoredJob;
-import java.util.concurrent.TimeUnit;
+import dev.outpost.store.OwnedRun;
+import dev.outpost.store.RunSecrets;
 import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+
 /** Ends a run whose owner could not: the same steps as any ending, taken by another process. */
 public final class Recovery {
     private static final Duration TIME_FOR_ORPHANS = Duration.ofSeconds(30);
@@ -59,7 +60,8 @@ public final class Recovery {
             PreparedAgent.of(run.host(), whole.options(), whole.task().agent())
                     .withCredential()
                     .secrets()
-                    .forEach(value -> run.secrets().addCredential(value, run.host().environment()));
+                    .forEach(value ->
+                            run.secrets().addCredential(value, run.host().environment()));
         } catch (OutpostException | UncheckedIOException e) {
             // Saving the work must not depend on a job or a credential. What is missing shows below.
         }
@@ -80,7 +82,9 @@ public final class Recovery {
 
     public static OutpostException notEnded(String id) {
         return new OutpostException(
-                ErrorCode.BUSY, "Run " + id + " was never brought to its end.", "Do that first: ‹outpost recover " + id + "›");
+                ErrorCode.BUSY,
+                "Run " + id + " was never brought to its end.",
+                "Do that first: ‹outpost recover " + id + "›");
     }
 
     /**
@@ -89,7 +93,8 @@ public final class Recovery {
      */
     private static void awaitOrphans(RunRecord record) {
         boolean landing = record.landing().intent() != null;
-        boolean creating = record.sandbox().stage() == SandboxState.Stage.REQUESTED && record.plan().placement() != Placement.HOST;
+        boolean creating = record.sandbox().stage() == SandboxState.Stage.REQUESTED
+                && record.plan().placement() != Placement.HOST;
         if (!creating && !landing) {
             return;
         }
@@ -98,6 +103,8 @@ public final class Recovery {
                 .filter(process -> process.info().commandLine().orElse("").contains(sign))
                 .map(ProcessHandle::onExit)
                 .toArray(CompletableFuture<?>[]::new);
-        CompletableFuture.allOf(exits).completeOnTimeout(null, TIME_FOR_ORPHANS.toSeconds(), TimeUnit.SECONDS).join();
+        CompletableFuture.allOf(exits)
+                .completeOnTimeout(null, TIME_FOR_ORPHANS.toSeconds(), TimeUnit.SECONDS)
+                .join();
     }
 }

@@ -1,21 +1,22 @@
 package dev.outpost.lifecycle;
 
 import dev.outpost.document.Declaration;
-import dev.outpost.result.ErrorCode;
-import dev.outpost.provider.Host;
-import dev.outpost.state.Identity;
-import dev.outpost.job.Job;
 import dev.outpost.document.JobDocument;
-import dev.outpost.settings.JobResolver;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import dev.outpost.document.Option;
-import java.util.Optional;
+import dev.outpost.job.Job;
+import dev.outpost.job.Task;
+import dev.outpost.provider.Host;
+import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
 import dev.outpost.sandbox.PreparedAgent;
+import dev.outpost.settings.JobResolver;
+import dev.outpost.state.Identity;
 import dev.outpost.store.RunStore;
-import dev.outpost.job.Task;
 import dev.outpost.turn.TurnLoop;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A job as it is about to run: complete, with the values of its variables.
  *
@@ -31,29 +32,33 @@ record Request(Job job, MemberOptions member, @Nullable Resumption resumption) {
             earlier.map(new RunStore(host)::find).ifPresent(Resumption::requireEnded);
             document = new JobResolver(host).toRun(document);
         } else {
-            document = new JobResolver(host).toRun(document.with(Option.RESUME, null)).with(Option.RESUME, earlier.orElse(null));
+            document = new JobResolver(host)
+                    .toRun(document.with(Option.RESUME, null))
+                    .with(Option.RESUME, earlier.orElse(null));
         }
         Resumption resumption = earlier.isEmpty() ? null : new Resumption(host, document, member != null);
         JobDocument whole = resumption == null ? document : resumption.withBrief(document);
         requireCheckForRetries(whole);
-        return new Request(given.toBuilder().change(old -> whole).build(), Objects.requireNonNullElse(member, ALONE), resumption);
+        return new Request(
+                given.toBuilder().change(old -> whole).build(), Objects.requireNonNullElse(member, ALONE), resumption);
     }
 
     static void requireCheckForRetries(JobDocument job) {
         Declaration.Condition condition = Option.RETRIES.condition().orElseThrow();
-        if (!job.values(Option.RETRIES).stream().allMatch(value -> condition.holds().test(value, job))) {
+        if (!job.values(Option.RETRIES).stream()
+                .allMatch(value -> condition.holds().test(value, job))) {
             throw new OutpostException(ErrorCode.INVALID_INPUT, condition.message(), condition.remedy());
         }
     }
 
     /** For a terminal or an open sandbox, where no agent carries on by itself. */
-Request byUser() {
-Optional.ofNullable(resumption).ifPresent(Resumption::expectNewTask);
-return this;
-}
+    Request byUser() {
+        Optional.ofNullable(resumption).ifPresent(Resumption::expectNewTask);
+        return this;
+    }
 
-@Nullable
-String resumedId() {
+    @Nullable
+    String resumedId() {
         return resumption == null ? null : resumption.id();
     }
 
@@ -67,9 +72,13 @@ String resumedId() {
         boolean hasBrief = task.document().has(Option.COMMAND)
                 || !task.brief().content().isEmpty()
                 || task.document().values(Option.AGENT).stream().anyMatch(agent -> agent.object() != null);
-        if (!hasBrief && (resumption == null || !resumption.needsNoBrief(task.agent().name()))) {
+        if (!hasBrief
+                && (resumption == null || !resumption.needsNoBrief(task.agent().name()))) {
             throw new OutpostException(
-                    ErrorCode.INVALID_INPUT, "There is no brief.", "Say what the agent should do: ‹outpost run " + (resumption == null ? "" : "--resume " + resumption.id() + " ") + "BRIEF›");
+                    ErrorCode.INVALID_INPUT,
+                    "There is no brief.",
+                    "Say what the agent should do: ‹outpost run "
+                            + (resumption == null ? "" : "--resume " + resumption.id() + " ") + "BRIEF›");
         }
         PreparedAgent agent = PreparedAgent.of(host, job.options(), task.agent());
         TurnLoop.check(agent, task);

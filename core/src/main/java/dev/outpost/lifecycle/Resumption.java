@@ -1,36 +1,38 @@
 package dev.outpost.lifecycle;
 
-import java.util.ArrayList;
-import dev.outpost.job.BranchMode;
-import dev.outpost.state.Check;
-import dev.outpost.sandbox.CollectedWork;
-import dev.outpost.result.ErrorCode;
-import java.util.HashMap;
-import dev.outpost.provider.Host;
+import static java.util.Objects.requireNonNull;
+
 import dev.outpost.document.JobDocument;
 import dev.outpost.document.JobJson;
-import tools.jackson.databind.JsonNode;
+import dev.outpost.document.Option;
+import dev.outpost.git.Repository;
+import dev.outpost.job.BranchMode;
+import dev.outpost.provider.Host;
+import dev.outpost.result.ErrorCode;
+import dev.outpost.result.OutpostException;
+import dev.outpost.result.Status;
+import dev.outpost.sandbox.CollectedWork;
+import dev.outpost.sandbox.PreparedAgent;
+import dev.outpost.sandbox.Transcripts;
+import dev.outpost.settings.StoredJob;
+import dev.outpost.state.Check;
+import dev.outpost.state.RunRecord;
+import dev.outpost.state.TaskState;
+import dev.outpost.store.OwnedRun;
+import dev.outpost.store.RunStore;
+import dev.outpost.workspace.Plan;
+import dev.outpost.workspace.Snapshot;
+import dev.outpost.workspace.TargetMerge;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.outpost.document.Option;
-import dev.outpost.result.OutpostException;
-import dev.outpost.store.OwnedRun;
-import dev.outpost.workspace.Plan;
-import dev.outpost.sandbox.PreparedAgent;
-import dev.outpost.git.Repository;
-import dev.outpost.state.RunRecord;
-import dev.outpost.store.RunStore;
 import java.util.Set;
-import dev.outpost.workspace.Snapshot;
-import dev.outpost.result.Status;
-import dev.outpost.settings.StoredJob;
 import java.util.stream.Stream;
-import dev.outpost.workspace.TargetMerge;
-import dev.outpost.state.TaskState;
-import dev.outpost.sandbox.Transcripts;
-import java.io.UncheckedIOException;
-import static java.util.Objects.requireNonNull;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
 /** An earlier run whose work and conversation a new run continues. */
 final class Resumption {
     private final Host host;
@@ -50,54 +52,64 @@ final class Resumption {
         requireEnded(earlier);
         storedJob = new StoredJob(host, earlier);
         stored = byGroup ? job : storedJob.read();
-        carriesOn = byGroup || (!job.has(Option.BRIEF) && job.texts(Option.COMMAND).equals(stored.texts(Option.COMMAND)));
+        carriesOn =
+                byGroup || (!job.has(Option.BRIEF) && job.texts(Option.COMMAND).equals(stored.texts(Option.COMMAND)));
     }
 
     static void requireEnded(RunRecord record) {
         String id = record.id();
         if (record.status() == Status.RUNNING) {
-            throw new OutpostException(ErrorCode.BUSY, "Run " + id + " is still running.", "Steer it: ‹outpost steer " + id + " TEXT›");
+            throw new OutpostException(
+                    ErrorCode.BUSY, "Run " + id + " is still running.", "Steer it: ‹outpost steer " + id + " TEXT›");
         }
         Recovery.requireEnded(record);
     }
 
     String id() {
-return earlier.id();
-}
+        return earlier.id();
+    }
 
-/** The user takes the next turn, or gives its task later. */
-void expectNewTask() {
-carriesOn = false;
-}
+    /** The user takes the next turn, or gives its task later. */
+    void expectNewTask() {
+        carriesOn = false;
+    }
 
-boolean carriesOn() {
+    boolean carriesOn() {
         return carriesOn;
     }
 
     /** The job with the earlier brief, unless it has a new one. */
     JobDocument withBrief(JobDocument job) {
-        return job.has(Option.BRIEF) ? job : job.over(stored.withoutTables().without(option -> option != Option.BRIEF && option != Option.SLASH_COMMAND));
+        return job.has(Option.BRIEF)
+                ? job
+                : job.over(stored.withoutTables()
+                        .without(option -> option != Option.BRIEF && option != Option.SLASH_COMMAND));
     }
 
     /** Whether the agent knows its task without being given a brief. */
     boolean needsNoBrief(String agent) {
-return carriesOn && earlier.conversations().byAgent().containsKey(agent);
-}
+        return carriesOn && earlier.conversations().byAgent().containsKey(agent);
+    }
 
     void checkAgent(PreparedAgent agent, JobDocument job) {
         Set<String> agents = earlier.conversations().byAgent().keySet();
-        if (agent.driver().resumes() && !agents.isEmpty() && !agents.contains(agent.name()) && job.flag(Option.CONTINUE_CONVERSATION)) {
+        if (agent.driver().resumes()
+                && !agents.isEmpty()
+                && !agents.contains(agent.name())
+                && job.flag(Option.CONTINUE_CONVERSATION)) {
             throw new OutpostException(
                     ErrorCode.UNSUPPORTED,
                     "Run " + earlier.id() + " has no conversation with " + agent.name() + ".",
-                    "Use its own agent: ‹--agent " + agents.iterator().next() + "›. Or start a new one: ‹--no-continue-conversation›");
+                    "Use its own agent: ‹--agent " + agents.iterator().next()
+                            + "›. Or start a new one: ‹--no-continue-conversation›");
         }
     }
 
     /** The plan, starting from the earlier run's work wherever the new run's branch lacks that. */
     Plan applyTo(Plan fresh, Repository repository) {
         Plan old = earlier.plan();
-        if (earlier.work().parts().isEmpty() || repository.resolve(earlier.tip()).isEmpty()) {
+        if (earlier.work().parts().isEmpty()
+                || repository.resolve(earlier.tip()).isEmpty()) {
             return fresh;
         }
         String start = fresh.root().start();
@@ -106,7 +118,9 @@ return carriesOn && earlier.conversations().byAgent().containsKey(agent);
         boolean sameTarget = old.target() != null && old.target().equals(fresh.target());
         // Work that landed stays out if the user has since taken it off that branch, or has switched to another.
         boolean landed = earlier.tip().equals(earlier.base()) && (sameTarget || !isOnOwnBranch());
-        boolean hasFiles = old.inPlace() ? !current && earlier.work().uncommitted() != null && !landed : earlier.leftover().keptUncommitted();
+        boolean hasFiles = old.inPlace()
+                ? !current && earlier.work().uncommitted() != null && !landed
+                : earlier.leftover().keptUncommitted();
         if ((hasCommits || landed) && !hasFiles) {
             return fresh;
         }
@@ -123,13 +137,16 @@ return carriesOn && earlier.conversations().byAgent().containsKey(agent);
                     "Switch back to it, or use ‹--branch-mode integrate›");
         }
         takesWork = true;
-        String base = sameTarget && !hasCommits ? earlier.base() : repository.mergeBase(start, earlier.tip()).orElse(old.base());
+        String base = sameTarget && !hasCommits
+                ? earlier.base()
+                : repository.mergeBase(start, earlier.tip()).orElse(old.base());
         return withMerge(fresh.continuing(old, earlier.work().parts(), base), start, repository);
     }
 
     /** Whether the work was delivered to a branch made for it, and to none of the user's. */
     private boolean isOnOwnBranch() {
-        return earlier.plan().mode() != BranchMode.Kind.CURRENT && earlier.landing().integratedInto() == null;
+        return earlier.plan().mode() != BranchMode.Kind.CURRENT
+                && earlier.landing().integratedInto() == null;
     }
 
     /** If the work stopped at its merge with the user's branch, the agent starts with that merge. */
@@ -138,7 +155,8 @@ return carriesOn && earlier.conversations().byAgent().containsKey(agent);
         if ((earlier.landing().refusedMerge() == null && !unfinished)
                 || plan.mode() == BranchMode.Kind.NAMED
                 || plan.target() == null
-                || (plan.mode() == BranchMode.Kind.CURRENT && (earlier.plan().inPlace() || plan.root().delivered() != null))
+                || (plan.mode() == BranchMode.Kind.CURRENT
+                        && (earlier.plan().inPlace() || plan.root().delivered() != null))
                 || repository.isAncestor(target, earlier.tip())
                 || !repository.isAncestor(plan.base(), target)) {
             return plan;
@@ -152,9 +170,13 @@ return carriesOn && earlier.conversations().byAgent().containsKey(agent);
         run.remember(record -> record.resumed(earlier, takesWork).landingStopped(toMerge));
         if (carriesOn) {
             // An agent that succeeded and forgot to commit has something left to do.
-            boolean forgot = !byGroup && earlier.status() == Status.SUCCEEDED && earlier.leftover().keptUncommitted() && !job.flag(Option.AUTO_COMMIT);
+            boolean forgot = !byGroup
+                    && earlier.status() == Status.SUCCEEDED
+                    && earlier.leftover().keptUncommitted()
+                    && !job.flag(Option.AUTO_COMMIT);
             TaskState task = byGroup ? earlier.task() : earlier.task().retried(0);
-            run.remember(record -> record.with(forgot ? task.reopened() : task).with(earlier.check().isRequired() ? earlier.check() : record.check()));
+            run.remember(record -> record.with(forgot ? task.reopened() : task)
+                    .with(earlier.check().isRequired() ? earlier.check() : record.check()));
         }
         Transcripts.inherit(run.store(), earlier.id(), run.id());
         if (byGroup) {

@@ -1,12 +1,13 @@
 package dev.outpost.lifecycle;
 
 import dev.outpost.io.Background;
-import dev.outpost.run.Delivery;
-import dev.outpost.turn.Interaction;
 import dev.outpost.result.OutpostException;
-import dev.outpost.store.OwnedRun;
 import dev.outpost.result.Result;
+import dev.outpost.run.Delivery;
 import dev.outpost.run.Run;
+import dev.outpost.store.OwnedRun;
+import dev.outpost.turn.Interaction;
+
 /** The caller's handle on a whole run, or on one turn in an open sandbox. */
 record RunHandle(OwnedRun run, Interaction interaction, Background<Result> work) implements Run {
     /** Waits for the work, and then for the listener. */

@@ -1,56 +1,57 @@
 package dev.outpost.lifecycle;
 
-import dev.outpost.turn.AgentInstall;
-import dev.outpost.sandbox.Allocation;
-import java.util.ArrayList;
+import dev.outpost.document.JobDocument;
+import dev.outpost.document.Option;
+import dev.outpost.event.Event;
+import dev.outpost.event.Phase;
 import dev.outpost.git.Branch;
+import dev.outpost.git.Repository;
+import dev.outpost.io.Cancellation;
+import dev.outpost.io.FileTrees;
+import dev.outpost.io.Lock;
+import dev.outpost.io.Tail;
 import dev.outpost.job.BranchMode;
 import dev.outpost.job.Brief;
-import dev.outpost.io.Cancellation;
-import dev.outpost.workspace.Collector;
-import dev.outpost.provider.Command;
-import dev.outpost.workspace.Copies;
-import java.time.Duration;
-import dev.outpost.event.Event;
-import dev.outpost.run.Execution;
-import dev.outpost.store.ExposedCheckouts;
-import dev.outpost.io.FileTrees;
+import dev.outpost.job.SandboxOptions;
+import dev.outpost.job.Task;
 import dev.outpost.landing.Gates;
-import dev.outpost.workspace.Guest;
-import dev.outpost.provider.Host;
-import dev.outpost.state.Identity;
-import java.time.Instant;
-import dev.outpost.turn.Interaction;
-import dev.outpost.document.JobDocument;
 import dev.outpost.landing.Landing;
-import java.util.List;
-import dev.outpost.io.Lock;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import dev.outpost.document.Option;
-import java.util.Optional;
+import dev.outpost.provider.Command;
+import dev.outpost.provider.Host;
+import dev.outpost.provider.SandboxProvider;
 import dev.outpost.result.OutpostException;
-import dev.outpost.store.OwnedRun;
-import dev.outpost.event.Phase;
-import dev.outpost.workspace.Plan;
-import dev.outpost.workspace.Planner;
+import dev.outpost.result.Result;
+import dev.outpost.run.Execution;
+import dev.outpost.sandbox.Allocation;
 import dev.outpost.sandbox.PreparedAgent;
 import dev.outpost.sandbox.Provisioning;
-import dev.outpost.git.Repository;
 import dev.outpost.sandbox.Resource;
-import dev.outpost.result.Result;
+import dev.outpost.settings.StoredJob;
+import dev.outpost.state.Identity;
 import dev.outpost.state.RunRecord;
+import dev.outpost.state.SandboxState;
+import dev.outpost.store.ExposedCheckouts;
+import dev.outpost.store.OwnedRun;
 import dev.outpost.store.RunSecrets;
 import dev.outpost.store.RunStore;
-import dev.outpost.job.SandboxOptions;
-import dev.outpost.provider.SandboxProvider;
-import dev.outpost.state.SandboxState;
+import dev.outpost.turn.AgentInstall;
+import dev.outpost.turn.Interaction;
+import dev.outpost.workspace.Collector;
+import dev.outpost.workspace.Copies;
+import dev.outpost.workspace.Guest;
+import dev.outpost.workspace.Plan;
+import dev.outpost.workspace.Planner;
 import dev.outpost.workspace.Snapshot;
-import dev.outpost.settings.StoredJob;
-import dev.outpost.io.Tail;
-import dev.outpost.job.Task;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
 /** The steps of a run, from which every entry point is built. One thread calls them at a time. */
 final class Session {
     private final Features features;
@@ -64,7 +65,13 @@ final class Session {
     /** The sandbox's options with the present task, and with the rules of earlier tasks that it does not replace. */
     private JobDocument job;
 
-    private Session(Features features, OwnedRun run, SandboxOptions options, Copies copies, List<Resource> resources, @Nullable String score) {
+    private Session(
+            Features features,
+            OwnedRun run,
+            SandboxOptions options,
+            Copies copies,
+            List<Resource> resources,
+            @Nullable String score) {
         this.features = features;
         this.run = run;
         this.options = options;
@@ -81,17 +88,25 @@ final class Session {
         MemberOptions member = request.member();
         Optional<Resumption> resumption = Optional.ofNullable(request.resumption());
         String id = RunStore.newId();
-        Repository repository = Objects.requireNonNullElseGet(member.repository(), () -> ExposedCheckouts.open(host, options.repository()));
+        Repository repository = Objects.requireNonNullElseGet(
+                member.repository(), () -> ExposedCheckouts.open(host, options.repository()));
         List<String> notes = new ArrayList<>();
         Plan fresh = Planner.plan(id, repository, options, member.origin(), notes::add);
-        Plan plan = resumption.map(earlier -> earlier.applyTo(fresh, repository)).orElse(fresh);
+        Plan plan =
+                resumption.map(earlier -> earlier.applyTo(fresh, repository)).orElse(fresh);
         Copies copies = Copies.checked(repository, plan, job.texts(Option.COPY));
-        List<Resource> resources = features.resources(host, options, plan, agent == null ? new Features.Use.Open() : new Features.Use.Task(agent));
+        List<Resource> resources = features.resources(
+                host, options, plan, agent == null ? new Features.Use.Open() : new Features.Use.Task(agent));
         SandboxProvider provider = options.sandboxProvider();
-        String startedOn = plan.mode() == BranchMode.Kind.NAMED ? repository.branch().orElse(null) : null;
-Identity identity = new Identity(Instant.now().toString(), "", member.role(), startedOn, request.resumedId(), List.of());
+        String startedOn =
+                plan.mode() == BranchMode.Kind.NAMED ? repository.branch().orElse(null) : null;
+        Identity identity =
+                new Identity(Instant.now().toString(), "", member.role(), startedOn, request.resumedId(), List.of());
         OwnedRun run = OwnedRun.draft(
-                host, RunRecord.begun(identity, plan, SandboxState.planned(provider.name(), provider.locate(host, "outpost-" + id))), options.listener());
+                host,
+                RunRecord.begun(
+                        identity, plan, SandboxState.planned(provider.name(), provider.locate(host, "outpost-" + id))),
+                options.listener());
         Session session = new Session(features, run, options, copies, resources, member.score());
         try {
             claim(run, repository);
@@ -128,8 +143,11 @@ Identity identity = new Identity(Instant.now().toString(), "", member.role(), st
     void assign(Task task, @Nullable PreparedAgent agent) {
         if (agent != null) {
             agent.maskCredential(run);
-            String title = run.record().identity().title().isEmpty() ? title(task.brief()) : run.record().identity().title();
-            run.remember(record -> record.with(record.identity().titled(title)).with(record.task().givenTo(agent.name())));
+            String title = run.record().identity().title().isEmpty()
+                    ? title(task.brief())
+                    : run.record().identity().title();
+            run.remember(record -> record.with(record.identity().titled(title))
+                    .with(record.task().givenTo(agent.name())));
         }
         job = task.document().over(job.without(option -> option.isOfTask() && !option.isRule()));
         gates(job).describe();
@@ -138,7 +156,11 @@ Identity identity = new Identity(Instant.now().toString(), "", member.role(), st
 
     private String title(Brief brief) {
         String text = brief.content().strip();
-        String line = run.secrets().mask(text.substring(0, Math.min(text.length(), 8000))).lines().findFirst().orElse("");
+        String line = run.secrets()
+                .mask(text.substring(0, Math.min(text.length(), 8000)))
+                .lines()
+                .findFirst()
+                .orElse("");
         return line.substring(0, line.offsetByCodePoints(0, Math.min(100, line.codePointCount(0, line.length()))));
     }
 
@@ -148,7 +170,8 @@ Identity identity = new Identity(Instant.now().toString(), "", member.role(), st
     }
 
     Gates gates(JobDocument rules) {
-        return new Gates(run, features.gates(run, rules, score, new WorkspaceSite(run, allocation, options.environment())));
+        return new Gates(
+                run, features.gates(run, rules, score, new WorkspaceSite(run, allocation, options.environment())));
     }
 
     /** Lets other processes cancel and steer this work: a whole run, or one step in an open sandbox. */
@@ -175,12 +198,14 @@ Identity identity = new Identity(Instant.now().toString(), "", member.role(), st
         List<String> notices = cancellation.unlessStopped(() -> allocation.resources().stream()
                 .flatMap(resource -> resource.admit(run, agent, guest).stream())
                 .toList());
-        UnaryOperator<Command> withCli = cancellation.unlessStopped(() -> AgentInstall.ensure(guest, agent.driver(), options, run.events()));
+        UnaryOperator<Command> withCli =
+                cancellation.unlessStopped(() -> AgentInstall.ensure(guest, agent.driver(), options, run.events()));
         notices.forEach(run.events()::notice);
         expectWork(RunRecord::turnStarted);
         run.events().phase(Phase.AGENT);
-        UnaryOperator<Command> inSandbox =
-                command -> withCli.apply(command.in(guest.directory()).with(options.environment()).with(agent.driver().environment()));
+        UnaryOperator<Command> inSandbox = command -> withCli.apply(command.in(guest.directory())
+                .with(options.environment())
+                .with(agent.driver().environment()));
         interaction.work(new Interaction.Site(run, guest, inSandbox, cancellation), opening, news);
         autoCommit(cancellation);
         run.update(RunRecord::turnEnded);
@@ -188,7 +213,8 @@ Identity identity = new Identity(Instant.now().toString(), "", member.role(), st
 
     void autoCommit(Cancellation cancellation) {
         if (job.flag(Option.AUTO_COMMIT)) {
-            cancellation.run(() -> new Collector(run.host(), run.plan()).commitRest(allocation.guest(), run.commitMessage()));
+            cancellation.run(
+                    () -> new Collector(run.host(), run.plan()).commitRest(allocation.guest(), run.commitMessage()));
         }
     }
 

@@ -1,16 +1,17 @@
 package dev.outpost.lifecycle;
 
-import dev.outpost.job.BranchMode;
-import dev.outpost.io.Cancellation;
-import dev.outpost.result.ErrorCode;
-import dev.outpost.landing.Gates;
-import dev.outpost.turn.Interaction;
 import dev.outpost.document.Option;
-import java.util.Optional;
-import dev.outpost.result.OutpostException;
-import dev.outpost.store.OwnedRun;
-import dev.outpost.state.RunRecord;
+import dev.outpost.io.Cancellation;
+import dev.outpost.job.BranchMode;
 import dev.outpost.job.Task;
+import dev.outpost.landing.Gates;
+import dev.outpost.result.ErrorCode;
+import dev.outpost.result.OutpostException;
+import dev.outpost.state.RunRecord;
+import dev.outpost.store.OwnedRun;
+import dev.outpost.turn.Interaction;
+import java.util.Optional;
+
 /** One task from its brief until its result has passed the gates and landed, with the further turns that they call for. */
 record TaskLoop(Session session, Task task, Interaction interaction, Goal goal, boolean carriesOn) {
     /** What becomes of work that passes. */
@@ -32,9 +33,12 @@ record TaskLoop(Session session, Task task, Interaction interaction, Goal goal, 
         if (!carriesOn) {
             run.remember(record -> record.with(record.task().reopened().retried(0)));
         }
-        // Work that was finished and then refused goes back once more than the retries allow, since the user asked for that.
+        // Work that was finished and then refused goes back once more than the retries allow, since the user asked for
+        // that.
         boolean extraTurn = !firstTurn(cancellation) && task.document().count(Option.RETRIES) == 0 && goal != Goal.PASS;
-        int retries = !interaction.isUnattended() ? 0 : extraTurn ? 1 : task.document().count(Option.RETRIES);
+        int retries = !interaction.isUnattended()
+                ? 0
+                : extraTurn ? 1 : task.document().count(Option.RETRIES);
         while (true) {
             Gates gates = goal == Goal.KEEP ? session.gates(task.document()).ofEachTurn() : session.gates();
             boolean oneTask = goal == Goal.LAND_AND_END || goal == Goal.PASS;
@@ -49,15 +53,23 @@ record TaskLoop(Session session, Task task, Interaction interaction, Goal goal, 
             } catch (OutpostException failure) {
                 int used = run.record().task().retriesUsed();
                 Optional<String> feedback = gates.feedbackOn(failure);
-                boolean conflict = failure.code() == ErrorCode.CONFLICT && refusedMerge().isPresent();
+                boolean conflict =
+                        failure.code() == ErrorCode.CONFLICT && refusedMerge().isPresent();
                 if (used >= retries || (feedback.isEmpty() && !conflict)) {
                     throw failure;
                 }
                 run.remember(record -> record.with(record.task().retried(used + 1)));
-                run.events().notice((conflict ? "The merge has a conflict" : "The work did not pass")
-                        + ", so the agent gets another turn (" + (used + 1) + " of " + retries + ").");
-                String news = refusedMerge().map(commit -> merge(commit, cancellation)).orElse("");
-                session.turn(interaction, Interaction.Opening.FOLLOW_UP, (news + " " + feedback.orElse("")).strip(), cancellation);
+                run.events()
+                        .notice((conflict ? "The merge has a conflict" : "The work did not pass")
+                                + ", so the agent gets another turn (" + (used + 1) + " of " + retries + ").");
+                String news = refusedMerge()
+                        .map(commit -> merge(commit, cancellation))
+                        .orElse("");
+                session.turn(
+                        interaction,
+                        Interaction.Opening.FOLLOW_UP,
+                        (news + " " + feedback.orElse("")).strip(),
+                        cancellation);
             }
         }
     }
@@ -72,7 +84,11 @@ record TaskLoop(Session session, Task task, Interaction interaction, Goal goal, 
                 .map(commit -> merge(commit, cancellation))
                 .orElse("");
         if (!record.task().done()) {
-            session.turn(interaction, carriesOn ? Interaction.Opening.CARRY_ON : Interaction.Opening.BRIEF, news, cancellation);
+            session.turn(
+                    interaction,
+                    carriesOn ? Interaction.Opening.CARRY_ON : Interaction.Opening.BRIEF,
+                    news,
+                    cancellation);
         } else if (news.endsWith(CONFLICTS)) {
             session.turn(interaction, Interaction.Opening.FOLLOW_UP, news, cancellation);
         } else {
@@ -87,7 +103,8 @@ record TaskLoop(Session session, Task task, Interaction interaction, Goal goal, 
     /** The commit of the user's branch to merge before another turn. No merge starts among the user's staged and pending edits. */
     private Optional<String> refusedMerge() {
         RunRecord record = session.run().record();
-        return Optional.ofNullable(record.landing().refusedMerge()).filter(commit -> record.plan().mode() != BranchMode.Kind.CURRENT);
+        return Optional.ofNullable(record.landing().refusedMerge())
+                .filter(commit -> record.plan().mode() != BranchMode.Kind.CURRENT);
     }
 
     /** Merges it in the workspace, and returns what to tell the agent. */
@@ -95,8 +112,11 @@ record TaskLoop(Session session, Task task, Interaction interaction, Goal goal, 
         boolean conflicts = session.mergeTarget(commit, cancellation);
         String target = session.run().plan().target();
         if (conflicts) {
-            session.run().events().notice("The new commits on " + target + " were merged in the workspace, with conflicts.");
+            session.run()
+                    .events()
+                    .notice("The new commits on " + target + " were merged in the workspace, with conflicts.");
         }
-        return "The branch " + target + " has new commits, and they were merged into yours." + (conflicts ? " " + CONFLICTS : "");
+        return "The branch " + target + " has new commits, and they were merged into yours."
+                + (conflicts ? " " + CONFLICTS : "");
     }
 }

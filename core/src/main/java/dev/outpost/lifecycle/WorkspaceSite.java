@@ -1,13 +1,14 @@
 package dev.outpost.lifecycle;
 
-import dev.outpost.sandbox.Allocation;
 import dev.outpost.io.Cancellation;
-import java.util.function.Function;
 import dev.outpost.landing.Gate;
-import dev.outpost.workspace.Guest;
-import java.util.Map;
+import dev.outpost.sandbox.Allocation;
 import dev.outpost.store.OwnedRun;
 import dev.outpost.store.Visitors;
+import dev.outpost.workspace.Guest;
+import java.util.Map;
+import java.util.function.Function;
+
 /** Lets gates run commands in the agent's own workspace, where its build's caches are. */
 record WorkspaceSite(OwnedRun run, Allocation allocation, Map<String, String> environment) implements Gate.Site {
     @Override
@@ -18,7 +19,8 @@ record WorkspaceSite(OwnedRun run, Allocation allocation, Map<String, String> en
         Visitors visitors = run.visitors();
         boolean alone = !visitors.seen();
         T verdict = allocation.stage().with(commit, visitors::seen, work);
-        // Someone who came meanwhile may have changed the verdict. The second time, the commit gets a directory of its own.
+        // Someone who came meanwhile may have changed the verdict. The second time, the commit gets a directory of its
+        // own.
         return alone && visitors.seen() ? allocation.stage().with(commit, visitors::seen, work) : verdict;
     }
 

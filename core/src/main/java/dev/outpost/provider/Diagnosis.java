@@ -37,10 +37,10 @@ public final class Diagnosis {
     }
 
     public static Diagnosis failed(Failure failure) {
-return failed(failure.message(), failure.advice().text());
-}
+        return failed(failure.message(), failure.advice().text());
+    }
 
-public Level level() {
+    public Level level() {
         return level;
     }
 
@@ -49,7 +49,7 @@ public Level level() {
     }
 
     /** Worded for the command line. */
-public Optional<String> remedy() {
-return Optional.ofNullable(remedy).map(text -> new Remedy(text).forCommandLine());
+    public Optional<String> remedy() {
+        return Optional.ofNullable(remedy).map(text -> new Remedy(text).forCommandLine());
     }
 }

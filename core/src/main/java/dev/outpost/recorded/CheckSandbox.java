@@ -1,26 +1,27 @@
 package dev.outpost.recorded;
 
-import dev.outpost.sandbox.Allocation;
+import dev.outpost.document.Option;
+import dev.outpost.event.Phase;
 import dev.outpost.io.Cancellation;
-import dev.outpost.workspace.Copies;
-import dev.outpost.lifecycle.Features;
-import java.util.function.Function;
-import dev.outpost.landing.Gate;
-import dev.outpost.workspace.Guest;
 import dev.outpost.io.HostFailures;
 import dev.outpost.job.Job;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.outpost.document.Option;
-import dev.outpost.store.OwnedRun;
-import dev.outpost.event.Phase;
-import dev.outpost.workspace.Plan;
-import dev.outpost.sandbox.Provisioning;
-import dev.outpost.lifecycle.Recovery;
-import dev.outpost.sandbox.Resource;
-import dev.outpost.store.RunSecrets;
 import dev.outpost.job.SandboxOptions;
+import dev.outpost.landing.Gate;
+import dev.outpost.lifecycle.Features;
+import dev.outpost.lifecycle.Recovery;
+import dev.outpost.sandbox.Allocation;
+import dev.outpost.sandbox.Provisioning;
+import dev.outpost.sandbox.Resource;
+import dev.outpost.store.OwnedRun;
+import dev.outpost.store.RunSecrets;
+import dev.outpost.workspace.Copies;
+import dev.outpost.workspace.Guest;
+import dev.outpost.workspace.Plan;
+import java.util.Map;
+import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
 /** A new sandbox in which gates judge the work of a run that has ended. It starts only when one of them needs it. */
 final class CheckSandbox implements Gate.Site, AutoCloseable {
     private final OwnedRun run;
@@ -29,7 +30,6 @@ final class CheckSandbox implements Gate.Site, AutoCloseable {
     private Map<String, String> environment = Map.of();
     private @Nullable Allocation allocation;
     private String start = "";
-    
 
     /** The job is asked for only then, since it may need a secret that the user has to give again. */
     CheckSandbox(OwnedRun run, Features features, Supplier<Job> job) {
@@ -54,10 +54,15 @@ final class CheckSandbox implements Gate.Site, AutoCloseable {
         }
         Job whole = job.get();
         SandboxOptions options = whole.options();
-        Plan plan = run.plan().forCheck(options.placement(), commit, run.record().work().parts());
-        Copies copies = Copies.checked(run.repository(), plan, options.document().texts(Option.COPY));
+        Plan plan = run.plan()
+                .forCheck(options.placement(), commit, run.record().work().parts());
+        Copies copies =
+                Copies.checked(run.repository(), plan, options.document().texts(Option.COPY));
         Allocation opened = new Allocation(
-                run, options.sandboxProvider(), features.resources(run.host(), options, plan, new Features.Use.OnlyGates()), () -> plan);
+                run,
+                options.sandboxProvider(),
+                features.resources(run.host(), options, plan, new Features.Use.OnlyGates()),
+                () -> plan);
         new RunSecrets(run).recall(options.document());
         environment = options.environment();
         allocation = opened;
@@ -84,7 +89,8 @@ final class CheckSandbox implements Gate.Site, AutoCloseable {
             try {
                 allocation.release();
             } catch (RuntimeException e) {
-                run.note("The check's sandbox could not be removed; `outpost recover " + run.id() + "` tries again. " + HostFailures.from(e).message());
+                run.note("The check's sandbox could not be removed; `outpost recover " + run.id() + "` tries again. "
+                        + HostFailures.from(e).message());
             }
         }
     }

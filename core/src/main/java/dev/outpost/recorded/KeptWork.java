@@ -1,6 +1,5 @@
 package dev.outpost.recorded;
 
-import dev.outpost.state.RunRecord;
 import dev.outpost.git.Branch;
 import dev.outpost.git.Bundle;
 import dev.outpost.git.Git;
@@ -9,6 +8,7 @@ import dev.outpost.provider.Lease;
 import dev.outpost.provider.SandboxProvider;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
+import dev.outpost.state.RunRecord;
 import dev.outpost.workspace.Collector;
 import dev.outpost.workspace.Part;
 import dev.outpost.workspace.Plan;
@@ -35,7 +35,9 @@ final class KeptWork {
 
     /** The provider is asked for only if the sandbox holds work that is in no ref yet. */
     void diff(Supplier<SandboxProvider> provider, OutputStream patch) {
-        Optional<Lease> lease = record.work().moreInSandbox() ? provider.get().find(host, record.sandbox().locator()) : Optional.empty();
+        Optional<Lease> lease = record.work().moreInSandbox()
+                ? provider.get().find(host, record.sandbox().locator())
+                : Optional.empty();
         if (lease.isEmpty()) {
             diff(record.work().parts(), patch);
             return;
@@ -54,11 +56,13 @@ final class KeptWork {
     /** The ref that holds more than the commits: the work that did not land, or the files that went to the checkout. */
     private Optional<String> refWithFiles() {
         return Optional.ofNullable(record.leftover().recoveryRef())
-                .or(() -> Optional.ofNullable(record.work().uncommitted()).map(files -> record.plan().ref("delivered")));
+                .or(() -> Optional.ofNullable(record.work().uncommitted())
+                        .map(files -> record.plan().ref("delivered")));
     }
 
     private void diff(Map<String, Snapshot> collected, OutputStream patch) {
-        boolean withUncommitted = record.work().moreInSandbox() || refWithFiles().isPresent();
+        boolean withUncommitted =
+                record.work().moreInSandbox() || refWithFiles().isPresent();
         for (Part part : record.plan().parts()) {
             Snapshot work = collected.get(part.path());
             if (work != null) {

@@ -1,24 +1,26 @@
 package dev.outpost.recorded;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
 import dev.outpost.git.Branch;
-import java.util.stream.Collectors;
+import dev.outpost.git.Repository;
+import dev.outpost.provider.Host;
+import dev.outpost.result.OutpostException;
+import dev.outpost.state.RunRecord;
+import dev.outpost.state.Step;
+import dev.outpost.store.RunStore;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.HashSet;
-import dev.outpost.provider.Host;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import dev.outpost.result.OutpostException;
-import java.nio.file.Path;
-import dev.outpost.git.Repository;
-import dev.outpost.state.RunRecord;
-import dev.outpost.store.RunStore;
 import java.util.Set;
-import dev.outpost.state.Step;
-import java.io.UncheckedIOException;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
+import java.util.stream.Collectors;
+
 /** Brings records up to date with what happened after their runs: a merge by hand, or the pruning of a later run. It writes nothing. */
 final class LaterChanges {
     private record Target(Repository.Location repository, String branch) {}
@@ -33,7 +35,9 @@ final class LaterChanges {
 
     List<RunRecord> applyTo(List<RunRecord> records) {
         Map<Target, Set<String>> tips = new HashMap<>();
-        records.forEach(record -> target(record).ifPresent(target -> tips.computeIfAbsent(target, key -> new HashSet<>()).add(record.tip())));
+        records.forEach(record -> target(record)
+                .ifPresent(target ->
+                        tips.computeIfAbsent(target, key -> new HashSet<>()).add(record.tip())));
         tips.replaceAll(this::merged);
         return records.stream()
                 .map(this::withLiveSuccessor)
@@ -51,8 +55,11 @@ final class LaterChanges {
 
     /** The branch on which the run's commits are still missing, as far as its record knows. */
     private static Optional<Target> target(RunRecord record) {
-        boolean waiting = record.nextStep() == Step.NOTHING && record.continuedBy(null).awaitsLanding();
-return record.usersBranch().filter(branch -> waiting).map(branch -> new Target(record.plan().root().location(), branch));
+        boolean waiting =
+                record.nextStep() == Step.NOTHING && record.continuedBy(null).awaitsLanding();
+        return record.usersBranch()
+                .filter(branch -> waiting)
+                .map(branch -> new Target(record.plan().root().location(), branch));
     }
 
     /** Those of the commits that the branch holds, with one call of Git for all. */
@@ -62,13 +69,21 @@ return record.usersBranch().filter(branch -> waiting).map(branch -> new Target(r
             String branch = target.branch().equals(Branch.DETACHED) ? Branch.DETACHED : "refs/heads/" + target.branch();
             String revisions = String.join("\n", tips) + "\n^" + branch + "\n";
             Set<String> merged = new HashSet<>(tips);
-            repository.git().feed(revisions.getBytes(UTF_8), "rev-list", "--stdin").text().lines().forEach(merged::remove);
+            repository
+                    .git()
+                    .feed(revisions.getBytes(UTF_8), "rev-list", "--stdin")
+                    .text()
+                    .lines()
+                    .forEach(merged::remove);
             return merged;
         } catch (OutpostException | UncheckedIOException e) {
             // The repository or the branch is gone, or one of the commits is, which must not hide the others.
-            return tips.size() == 1 || !Files.isDirectory(Path.of(target.repository().gitDirectory()))
+            return tips.size() == 1
+                            || !Files.isDirectory(Path.of(target.repository().gitDirectory()))
                     ? Set.of()
-                    : tips.stream().flatMap(tip -> merged(target, Set.of(tip)).stream()).collect(Collectors.toSet());
+                    : tips.stream()
+                            .flatMap(tip -> merged(target, Set.of(tip)).stream())
+                            .collect(Collectors.toSet());
         }
     }
 }

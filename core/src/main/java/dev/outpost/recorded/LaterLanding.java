@@ -1,37 +1,38 @@
 package dev.outpost.recorded;
 
-import dev.outpost.job.BranchMode;
-import dev.outpost.io.Cancellation;
-import dev.outpost.state.Check;
-import dev.outpost.sandbox.CollectedWork;
-import dev.outpost.workspace.Collector;
-import dev.outpost.lifecycle.Dispatch;
-import dev.outpost.result.ErrorCode;
-import dev.outpost.store.ExposedCheckouts;
-import dev.outpost.landing.Gates;
-import dev.outpost.job.Job;
 import dev.outpost.document.JobDocument;
-import dev.outpost.settings.JobResolver;
-import dev.outpost.run.LandOptions;
+import dev.outpost.document.Option;
+import dev.outpost.gate.SecretGuard;
+import dev.outpost.io.Cancellation;
+import dev.outpost.job.BranchMode;
+import dev.outpost.job.Job;
+import dev.outpost.landing.Gates;
 import dev.outpost.landing.Landing;
-import dev.outpost.state.LandingState;
 import dev.outpost.landing.Leftovers;
+import dev.outpost.lifecycle.Dispatch;
+import dev.outpost.lifecycle.Recovery;
+import dev.outpost.result.ErrorCode;
+import dev.outpost.result.OutpostException;
+import dev.outpost.result.Result;
+import dev.outpost.result.Status;
+import dev.outpost.run.LandOptions;
+import dev.outpost.sandbox.CollectedWork;
+import dev.outpost.settings.JobResolver;
+import dev.outpost.settings.StoredJob;
+import dev.outpost.state.Check;
+import dev.outpost.state.LandingState;
+import dev.outpost.state.RunRecord;
+import dev.outpost.state.Work;
+import dev.outpost.store.ExposedCheckouts;
+import dev.outpost.store.OwnedRun;
+import dev.outpost.workspace.Collector;
+import dev.outpost.workspace.Plan;
+import dev.outpost.workspace.Snapshot;
 import java.util.Map;
 import java.util.Objects;
-import dev.outpost.document.Option;
 import java.util.Optional;
-import dev.outpost.result.OutpostException;
-import dev.outpost.store.OwnedRun;
-import dev.outpost.workspace.Plan;
-import dev.outpost.lifecycle.Recovery;
-import dev.outpost.result.Result;
-import dev.outpost.state.RunRecord;
-import dev.outpost.gate.SecretGuard;
-import dev.outpost.workspace.Snapshot;
-import dev.outpost.result.Status;
-import dev.outpost.settings.StoredJob;
 import java.util.function.UnaryOperator;
-import dev.outpost.state.Work;
+
 /** Lands the work of a run that has ended, through the gates of its stored job. */
 final class LaterLanding {
     private final OwnedRun run;
@@ -90,7 +91,8 @@ final class LaterLanding {
             if (last.status() == Status.RUNNING || last.landing().landed() != null) {
                 throw new OutpostException(
                         ErrorCode.INVALID_INPUT,
-                        "Run " + last.id() + " took over the work of run " + plan.id() + (last.status() == Status.RUNNING ? "." : ", and delivered it."),
+                        "Run " + last.id() + " took over the work of run " + plan.id()
+                                + (last.status() == Status.RUNNING ? "." : ", and delivered it."),
                         "See how it stands: ‹outpost show " + last.id() + "›");
             }
         }
@@ -104,7 +106,9 @@ final class LaterLanding {
         RunRecord record = run.record();
         String target = target();
         boolean isThere = record.tip().equals(record.landing().landed()) && target.equals(plan.target());
-        if (!isThere || (plan.copiesCheckout() && (plan.root().delivered() == null || record.leftover().keptUncommitted()))) {
+        if (!isThere
+                || (plan.copiesCheckout()
+                        && (plan.root().delivered() == null || record.leftover().keptUncommitted()))) {
             try (CheckSandbox sandbox = new CheckSandbox(run, dispatch.features(), this::job)) {
                 JobDocument rules = options.noVerify() ? JobDocument.EMPTY : rules();
                 Gates gates = new Gates(run, dispatch.features().gates(run, rules, null, sandbox));
@@ -112,7 +116,11 @@ final class LaterLanding {
                 gates.describe();
                 cancellation.limitTo(rules.time(Option.TIMEOUT));
                 try {
-                    Landing landing = new Landing(run, gates, new LandingState.Intent(target, true, options.noVerify(), options.force()), cancellation);
+                    Landing landing = new Landing(
+                            run,
+                            gates,
+                            new LandingState.Intent(target, true, options.noVerify(), options.force()),
+                            cancellation);
                     landing.admit();
                     landing.land();
                 } catch (OutpostException e) {
@@ -120,7 +128,8 @@ final class LaterLanding {
                     run.remember(now -> Objects.equals(now.check().script(), check.script()) ? now : now.with(check));
                     throw run.secrets().mask(e);
                 }
-                if (check.script() != null && !check.script().equals(run.record().check().script())) {
+                if (check.script() != null
+                        && !check.script().equals(run.record().check().script())) {
                     run.note("It was landed with --verify, in place of its own check `" + check.script() + "`.");
                 }
             }
@@ -131,18 +140,24 @@ final class LaterLanding {
     /** The run's own branch. Work that is on a named branch already, or began on a detached checkout, goes to the user's. */
     private String target() {
         RunRecord record = run.record();
-        boolean onOwnBranch = plan.mode() == BranchMode.Kind.NAMED && record.tip().equals(record.landing().landed());
+        boolean onOwnBranch = plan.mode() == BranchMode.Kind.NAMED
+                && record.tip().equals(record.landing().landed());
         return Optional.ofNullable(onOwnBranch ? null : plan.target())
                 .or(() -> Optional.ofNullable(record.landing().integratedInto()))
-                .or(() -> record.usersBranch().filter(branch -> run.repository().resolve("refs/heads/" + branch).isPresent()))
-.or(run.repository()::branch)
+                .or(() -> record.usersBranch()
+                        .filter(branch ->
+                                run.repository().resolve("refs/heads/" + branch).isPresent()))
+                .or(run.repository()::branch)
                 .orElseThrow(() -> new OutpostException(
-                        ErrorCode.INVALID_INPUT, "HEAD is detached.", "Switch to the branch that should get the work."));
+                        ErrorCode.INVALID_INPUT,
+                        "HEAD is detached.",
+                        "Switch to the branch that should get the work."));
     }
 
     /** What the gates need to know before any sandbox starts. */
     private JobDocument rules() {
-        JobDocument stored = run.record().check().isRequired() ? new StoredJob(run.host(), run.record()).read() : JobDocument.EMPTY;
+        JobDocument stored =
+                run.record().check().isRequired() ? new StoredJob(run.host(), run.record()).read() : JobDocument.EMPTY;
         return options.overrides().over(stored.without(option -> !option.isOfTask()));
     }
 
@@ -155,17 +170,26 @@ final class LaterLanding {
     private void commitUncommitted() {
         if (plan.inPlace()) {
             throw new OutpostException(
-                    ErrorCode.INVALID_INPUT, "Run " + plan.id() + " left its uncommitted files in your checkout.", "Commit them there.");
+                    ErrorCode.INVALID_INPUT,
+                    "Run " + plan.id() + " left its uncommitted files in your checkout.",
+                    "Commit them there.");
         }
         Map<String, Snapshot> parts = run.record().work().parts();
-        if (run.record().work().root().filter(work -> !plan.root().uncommitted(run.repository(), work).isEmpty()).isEmpty()) {
+        if (run.record()
+                .work()
+                .root()
+                .filter(work -> !plan.root().uncommitted(run.repository(), work).isEmpty())
+                .isEmpty()) {
             return;
         }
         boolean searched = new SecretGuard(run).search().isEmpty();
         CollectedWork.record(run, new Collector(run.host(), plan).commitRest(parts, run.commitMessage()), false);
         if (searched) {
             // The new commit holds no file that the search has not seen.
-            run.remember(record -> record.with(record.secrets().found(record.secrets().leaks(), record.work().root().orElseThrow().work())));
+            run.remember(record -> record.with(record.secrets()
+                    .found(
+                            record.secrets().leaks(),
+                            record.work().root().orElseThrow().work())));
         }
     }
 }

@@ -1,20 +1,20 @@
 package dev.outpost.recorded;
 
-import dev.outpost.resource.ProxiedLease;
-import dev.outpost.state.RunRecord;
-import dev.outpost.state.SandboxState;
-import dev.outpost.turn.Terminals;
 import dev.outpost.gateway.Relay;
 import dev.outpost.io.Lock;
 import dev.outpost.provider.Command;
 import dev.outpost.provider.Host;
 import dev.outpost.provider.Lease;
 import dev.outpost.provider.SandboxProvider;
+import dev.outpost.resource.ProxiedLease;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
 import dev.outpost.result.Status;
+import dev.outpost.state.RunRecord;
+import dev.outpost.state.SandboxState;
 import dev.outpost.store.RunStore;
 import dev.outpost.store.Visitors;
+import dev.outpost.turn.Terminals;
 import dev.outpost.workspace.Workspace;
 
 /** A shell in the sandbox of a run that someone else owns. It changes no record, and never stops the sandbox. */
@@ -43,7 +43,10 @@ final class LiveShell {
             Command shell = Command.shell(Terminals.SHELL)
                     .in(new Workspace(host, record.plan()).in(lease).directory())
                     .with(Terminals.variables(host, record.plan().placement()));
-            return lease.attach(record.sandbox().network() == SandboxState.Network.GATEWAY ? ProxiedLease.towardsGateway(shell, Relay.FIRST_PORT, true) : shell);
+            return lease.attach(
+                    record.sandbox().network() == SandboxState.Network.GATEWAY
+                            ? ProxiedLease.towardsGateway(shell, Relay.FIRST_PORT, true)
+                            : shell);
         } catch (OutpostException e) {
             if (e.code() != ErrorCode.SANDBOX_LOST) {
                 throw e;

@@ -1,8 +1,5 @@
 package dev.outpost.recorded;
 
-import dev.outpost.sandbox.Allocation;
-import dev.outpost.store.OwnedRun;
-import dev.outpost.state.RunRecord;
 import dev.outpost.git.Branch;
 import dev.outpost.git.Repository;
 import dev.outpost.provider.Host;
@@ -10,7 +7,10 @@ import dev.outpost.provider.SandboxProvider;
 import dev.outpost.result.OutpostException;
 import dev.outpost.result.Status;
 import dev.outpost.run.Retention;
+import dev.outpost.sandbox.Allocation;
+import dev.outpost.state.RunRecord;
 import dev.outpost.store.ExposedCheckouts;
+import dev.outpost.store.OwnedRun;
 import dev.outpost.workspace.Part;
 import dev.outpost.workspace.Plan;
 import dev.outpost.workspace.Snapshot;
@@ -34,7 +34,10 @@ final class Pruning {
     }
 
     boolean isDue() {
-        Instant ended = Instant.parse(record.outcome().finishedAt() == null ? record.identity().startedAt() : record.outcome().finishedAt());
+        Instant ended = Instant.parse(
+                record.outcome().finishedAt() == null
+                        ? record.identity().startedAt()
+                        : record.outcome().finishedAt());
         if (record.status() == Status.RUNNING
                 || (!record.needsRecovery() && new ExposedCheckouts(host).awaitsUser(plan.id()))
                 || Duration.between(ended, Instant.now()).compareTo(retention.age()) < 0) {
@@ -57,7 +60,7 @@ final class Pruning {
     /** The provider is asked for only if a sandbox was kept. */
     void prune(OwnedRun run, Supplier<SandboxProvider> provider) {
         if (record.sandbox().mayExist()) {
-Allocation.leftBehind(run, provider.get()).remove();
+            Allocation.leftBehind(run, provider.get()).remove();
         }
         new ExposedCheckouts(host).end(plan.id());
         for (Part part : plan.parts()) {

@@ -1,44 +1,45 @@
 package dev.outpost.recorded;
 
-import java.util.ArrayList;
-import dev.outpost.io.Background;
-import java.util.function.BiFunction;
-import dev.outpost.io.Cancellation;
-import java.util.Comparator;
-import java.util.function.Consumer;
-import dev.outpost.run.Delivery;
-import dev.outpost.lifecycle.Dispatch;
-import java.time.Duration;
-import dev.outpost.result.ErrorCode;
+import dev.outpost.catalog.Providers;
 import dev.outpost.event.Event;
-import java.util.function.Function;
-import dev.outpost.store.GroupStore;
-import dev.outpost.provider.Host;
+import dev.outpost.gate.SecretGuard;
+import dev.outpost.io.Background;
+import dev.outpost.io.Cancellation;
 import dev.outpost.io.HostFailures;
-import java.time.Instant;
-import dev.outpost.run.LandOptions;
 import dev.outpost.landing.Landing;
 import dev.outpost.landing.Leftovers;
-import java.util.List;
-import dev.outpost.store.LogReader;
+import dev.outpost.lifecycle.Dispatch;
 import dev.outpost.lifecycle.MailboxServer;
-import dev.outpost.result.OutpostException;
-import java.io.OutputStream;
-import dev.outpost.store.OwnedRun;
-import java.nio.file.Path;
-import dev.outpost.catalog.Providers;
 import dev.outpost.lifecycle.Recovery;
-import dev.outpost.result.Result;
-import dev.outpost.run.Retention;
-import dev.outpost.state.RunRecord;
-import dev.outpost.store.RunStore;
-import dev.outpost.run.Runs;
+import dev.outpost.provider.Host;
 import dev.outpost.provider.SandboxProvider;
-import dev.outpost.gate.SecretGuard;
-import dev.outpost.workspace.SpareTrees;
+import dev.outpost.result.ErrorCode;
+import dev.outpost.result.OutpostException;
+import dev.outpost.result.Result;
+import dev.outpost.run.Delivery;
+import dev.outpost.run.LandOptions;
+import dev.outpost.run.Retention;
+import dev.outpost.run.Runs;
+import dev.outpost.state.RunRecord;
 import dev.outpost.state.Step;
-import java.util.stream.Stream;
+import dev.outpost.store.GroupStore;
+import dev.outpost.store.LogReader;
+import dev.outpost.store.OwnedRun;
+import dev.outpost.store.RunStore;
+import dev.outpost.workspace.SpareTrees;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+
 /** {@link Runs} over the state directory. Whatever changes a run first becomes its owner. */
 public final class RecordedRuns implements Runs {
     private final Dispatch dispatch;
@@ -58,7 +59,8 @@ public final class RecordedRuns implements Runs {
 
     @Override
     public List<Result> needingRecovery() {
-        return HostFailures.guard(() -> results(readable(store.unfinishedWithoutOwner()).filter(RunRecord::needsRecovery)));
+        return HostFailures.guard(
+                () -> results(readable(store.unfinishedWithoutOwner()).filter(RunRecord::needsRecovery)));
     }
 
     @Override
@@ -67,7 +69,8 @@ public final class RecordedRuns implements Runs {
     }
 
     private List<Result> results(Stream<RunRecord> records) {
-        return new LaterChanges(host).applyTo(records.toList()).stream().map(RunRecord::result).toList();
+        return new LaterChanges(host)
+                .applyTo(records.toList()).stream().map(RunRecord::result).toList();
     }
 
     @Override
@@ -90,7 +93,8 @@ public final class RecordedRuns implements Runs {
 
     @Override
     public Delivery steer(String run, String text) {
-        return HostFailures.guard(() -> MailboxServer.steer(store, store.find(run).id(), text));
+        return HostFailures.guard(
+                () -> MailboxServer.steer(store, store.find(run).id(), text));
     }
 
     @Override
@@ -130,7 +134,10 @@ public final class RecordedRuns implements Runs {
 
     @Override
     public Result land(String id, LandOptions options) {
-        return owning(id, options.listener(), (run, cancellation) -> new LaterLanding(run, dispatch, options).land(cancellation));
+        return owning(
+                id,
+                options.listener(),
+                (run, cancellation) -> new LaterLanding(run, dispatch, options).land(cancellation));
     }
 
     @Override
@@ -164,14 +171,18 @@ public final class RecordedRuns implements Runs {
     }
 
     private Result recover(String id, Function<RunRecord, SandboxProvider> provider) {
-        return owning(id, event -> {}, (run, cancellation) -> run.record().nextStep() == Step.NOTHING
-                ? run.record().result()
-                : Recovery.recover(run, dispatch.features(), provider.apply(run.record())));
+        return owning(
+                id,
+                event -> {},
+                (run, cancellation) -> run.record().nextStep() == Step.NOTHING
+                        ? run.record().result()
+                        : Recovery.recover(run, dispatch.features(), provider.apply(run.record())));
     }
 
     @Override
     public List<Result> prunable(Retention retention) {
-        return HostFailures.guard(() -> results(readable(store.ids()).filter(record -> new Pruning(host, record, retention).isDue())));
+        return HostFailures.guard(() ->
+                results(readable(store.ids()).filter(record -> new Pruning(host, record, retention).isDue())));
     }
 
     @Override
@@ -179,12 +190,13 @@ public final class RecordedRuns implements Runs {
         List<Result> pruned = new ArrayList<>();
         for (Result old : prunable(retention)) {
             // A run that another process has taken over meanwhile is skipped.
-            HostFailures.run(() -> OwnedRun.takeOver(host, old.id(), event -> {}).ifPresent(run -> {
-                try (run) {
-                    new Pruning(host, run.record(), retention).prune(run, () -> provider(run.record()));
-                    pruned.add(old);
-                }
-            }));
+            HostFailures.run(() -> OwnedRun.takeOver(host, old.id(), event -> {})
+                    .ifPresent(run -> {
+                        try (run) {
+                            new Pruning(host, run.record(), retention).prune(run, () -> provider(run.record()));
+                            pruned.add(old);
+                        }
+                    }));
         }
         HostFailures.run(new GroupStore(host)::prune);
         HostFailures.run(new SpareTrees(host)::clear);
@@ -201,7 +213,9 @@ public final class RecordedRuns implements Runs {
                         return Stream.empty();
                     }
                 })
-                .sorted(Comparator.comparing((RunRecord record) -> Instant.parse(record.identity().startedAt())).reversed());
+                .sorted(Comparator.comparing((RunRecord record) ->
+                                Instant.parse(record.identity().startedAt()))
+                        .reversed());
     }
 
     /** Acts on a thread of its own, so that an interrupt cannot cut a recovery or a landing short. */
@@ -211,7 +225,9 @@ public final class RecordedRuns implements Runs {
                     String id = store.find(name).id();
                     OwnedRun run = OwnedRun.takeOver(host, id, listener)
                             .orElseThrow(() -> new OutpostException(
-                                    ErrorCode.BUSY, "Run " + id + " is still running.", "Wait for it: ‹outpost logs -f " + id + "›"));
+                                    ErrorCode.BUSY,
+                                    "Run " + id + " is still running.",
+                                    "Wait for it: ‹outpost logs -f " + id + "›"));
                     try (run) {
                         return action.apply(run, cancellation);
                     } catch (RuntimeException e) {

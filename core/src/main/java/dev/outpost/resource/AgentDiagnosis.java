@@ -1,12 +1,13 @@
 package dev.outpost.resource;
 
-import dev.outpost.sandbox.Brokering;
+import dev.outpost.gateway.Relay;
+import dev.outpost.job.Job;
+import dev.outpost.job.SandboxOptions;
 import dev.outpost.provider.Diagnosis;
 import dev.outpost.provider.Host;
-import dev.outpost.job.Job;
+import dev.outpost.sandbox.Brokering;
 import dev.outpost.sandbox.PreparedAgent;
-import dev.outpost.gateway.Relay;
-import dev.outpost.job.SandboxOptions;
+
 /** Checks a job's credential and its way to the model, with the rules that a run applies. It contacts no model. */
 public final class AgentDiagnosis {
     private AgentDiagnosis() {}
@@ -17,7 +18,8 @@ public final class AgentDiagnosis {
         PreparedAgent agent = PreparedAgent.of(host, options, job.task().agent());
         EgressPolicy policy = new EgressPolicy(host, options, agent, false);
         boolean underARule = Brokering.usesGateway(options) && policy.isProxied();
-        if ((underARule || agent.brokering().isPresent()) && options.sandboxProvider().lacksCommand(host, Relay.RUNTIME)) {
+        if ((underARule || agent.brokering().isPresent())
+                && options.sandboxProvider().lacksCommand(host, Relay.RUNTIME)) {
             throw Brokering.noRelay(Relay.NO_RUNTIME, underARule);
         }
         return Diagnosis.ok(policy.credential(agent).orElse("Needs no credential.")

@@ -1,10 +1,11 @@
 package dev.outpost.resource;
 
-import dev.outpost.workspace.Guest;
-import dev.outpost.store.OwnedRun;
-import dev.outpost.sandbox.Resource;
 import dev.outpost.cache.RunCache;
 import dev.outpost.provider.SandboxSpec;
+import dev.outpost.sandbox.Resource;
+import dev.outpost.store.OwnedRun;
+import dev.outpost.workspace.Guest;
+
 /** One dependency cache in a sandbox. */
 public record CacheResource(RunCache cache) implements Resource {
     @Override

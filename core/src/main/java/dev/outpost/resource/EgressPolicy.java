@@ -1,13 +1,6 @@
 package dev.outpost.resource;
 
 import dev.outpost.agent.driver.AgentDriver;
-import dev.outpost.sandbox.Allocation;
-import dev.outpost.sandbox.Brokering;
-import dev.outpost.workspace.Guest;
-import dev.outpost.store.OwnedRun;
-import dev.outpost.sandbox.PreparedAgent;
-import dev.outpost.sandbox.Resource;
-import dev.outpost.state.SandboxState;
 import dev.outpost.job.Egress;
 import dev.outpost.job.SandboxOptions;
 import dev.outpost.provider.Capabilities;
@@ -18,6 +11,13 @@ import dev.outpost.provider.Placement;
 import dev.outpost.provider.SandboxSpec;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
+import dev.outpost.sandbox.Allocation;
+import dev.outpost.sandbox.Brokering;
+import dev.outpost.sandbox.PreparedAgent;
+import dev.outpost.sandbox.Resource;
+import dev.outpost.state.SandboxState;
+import dev.outpost.store.OwnedRun;
+import dev.outpost.workspace.Guest;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -38,11 +38,11 @@ public final class EgressPolicy implements Resource {
     private List<Destination> allowed;
 
     /**
- * Refuses a rule that the provider cannot enforce, or under which the agent cannot work.
- *
- * @param anyAgent whether agents that are not known yet may come, as in an open sandbox
- */
-public EgressPolicy(Host host, SandboxOptions options, @Nullable PreparedAgent first, boolean anyAgent) {
+     * Refuses a rule that the provider cannot enforce, or under which the agent cannot work.
+     *
+     * @param anyAgent whether agents that are not known yet may come, as in an open sandbox
+     */
+    public EgressPolicy(Host host, SandboxOptions options, @Nullable PreparedAgent first, boolean anyAgent) {
         this.options = options;
         egress = options.egress();
         knewItsAgent = first != null;
@@ -56,50 +56,49 @@ public EgressPolicy(Host host, SandboxOptions options, @Nullable PreparedAgent f
         }
         Brokering.check(options);
         allowed = first == null ? egress.listed() : allowedFor(first);
-        
-        boolean mayBroker =
-                first == null ? anyAgent && Brokering.isWanted(options) : first.brokering().isPresent();
+
+        boolean mayBroker = first == null
+                ? anyAgent && Brokering.isWanted(options)
+                : first.brokering().isPresent();
         link = mayBroker || (Brokering.usesGateway(options) && isProxied()) ? new GatewayLink(host, isProxied()) : null;
         if (link != null) {
             link.allow(egress.listed(), first);
         }
     }
 
-    
-
     @Override
-public SandboxState describe(SandboxState sandbox) {
-if (!Brokering.usesGateway(options) || egress.kind() == Egress.Kind.OPEN) {
-return sandbox;
-}
-return sandbox.restricted(isProxied() ? SandboxState.Network.GATEWAY : SandboxState.Network.CUT_OFF);
-}
+    public SandboxState describe(SandboxState sandbox) {
+        if (!Brokering.usesGateway(options) || egress.kind() == Egress.Kind.OPEN) {
+            return sandbox;
+        }
+        return sandbox.restricted(isProxied() ? SandboxState.Network.GATEWAY : SandboxState.Network.CUT_OFF);
+    }
 
     /** {@link Allocation} cuts off a sandbox that is recorded so. */
-@Override
-public void request(SandboxSpec.Builder spec) {
+    @Override
+    public void request(SandboxSpec.Builder spec) {
         if (egress.kind() != Egress.Kind.OPEN && !Brokering.usesGateway(options)) {
             spec.allowOnly(allowed);
         }
     }
 
     @Override
-public Lease wrap(Lease lease) {
+    public Lease wrap(Lease lease) {
         return link == null ? lease : link.around(lease);
     }
 
     /** Opens the way to the gateway, if the rule or the first agent needs it. */
     @Override
-public void start(OwnedRun run, Guest guest) {
-if (link != null) {
-link.connect(run, guest.lease());
+    public void start(OwnedRun run, Guest guest) {
+        if (link != null) {
+            link.connect(run, guest.lease());
         }
     }
 
     /** Lets the sandbox reach this agent's model, and no longer an earlier agent's. */
     @Override
-public Optional<String> admit(OwnedRun run, PreparedAgent agent, Guest guest) {
-Lease lease = guest.lease();
+    public Optional<String> admit(OwnedRun run, PreparedAgent agent, Guest guest) {
+        Lease lease = guest.lease();
         List<Destination> wanted = allowedFor(agent);
         if (agent.brokering().isEmpty()) {
             givenToAgents.addAll(agent.driver().secrets());
@@ -110,15 +109,14 @@ Lease lease = guest.lease();
         } else if (!wanted.equals(allowed)) {
             lease.allowOnly(wanted);
             allowed = wanted;
-}
-return credential(agent);
+        }
+        return credential(agent);
     }
 
     /** Says which credential pays, and where it is. */
     Optional<String> credential(PreparedAgent agent) {
         AgentDriver driver = agent.driver();
-        if (driver.secrets().isEmpty()
-                || options.placement() == Placement.HOST) {
+        if (driver.secrets().isEmpty() || options.placement() == Placement.HOST) {
             return driver.credential();
         }
         return driver.credential().map(sentence -> sentence + " The credential " + whereabouts(agent));
@@ -151,7 +149,7 @@ return credential(agent);
 
     private List<Destination> allowedFor(PreparedAgent agent) {
         AgentDriver driver = agent.driver();
-        
+
         if (egress.kind() == Egress.Kind.OPEN) {
             return List.of();
         }

@@ -1,8 +1,5 @@
 package dev.outpost.resource;
 
-import dev.outpost.sandbox.Brokering;
-import dev.outpost.store.OwnedRun;
-import dev.outpost.sandbox.PreparedAgent;
 import dev.outpost.event.Event;
 import dev.outpost.gateway.Broker;
 import dev.outpost.gateway.Gateway;
@@ -11,6 +8,9 @@ import dev.outpost.gateway.Relay;
 import dev.outpost.provider.Destination;
 import dev.outpost.provider.Host;
 import dev.outpost.provider.Lease;
+import dev.outpost.sandbox.Brokering;
+import dev.outpost.sandbox.PreparedAgent;
+import dev.outpost.store.OwnedRun;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;

@@ -1,10 +1,10 @@
 package dev.outpost.resource;
 
-import dev.outpost.sandbox.CommandPrefix;
 import dev.outpost.io.Scripts;
 import dev.outpost.provider.Command;
 import dev.outpost.provider.Lease;
 import dev.outpost.provider.SandboxProcess;
+import dev.outpost.sandbox.CommandPrefix;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.function.UnaryOperator;

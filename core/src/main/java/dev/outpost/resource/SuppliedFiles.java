@@ -1,16 +1,16 @@
 package dev.outpost.resource;
 
-import dev.outpost.store.OwnedRun;
-import dev.outpost.sandbox.Resource;
-import dev.outpost.provider.SandboxSpec;
 import dev.outpost.io.Links;
 import dev.outpost.job.SandboxOptions;
 import dev.outpost.provider.Command;
 import dev.outpost.provider.Host;
 import dev.outpost.provider.Mount;
 import dev.outpost.provider.Placement;
+import dev.outpost.provider.SandboxSpec;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
+import dev.outpost.sandbox.Resource;
+import dev.outpost.store.OwnedRun;
 import dev.outpost.workspace.Guest;
 import java.io.FileInputStream;
 import java.io.IOException;
@@ -19,16 +19,14 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
-import java.util.List;
-import java.util.stream.Stream;
 
 /** Puts the host files that the user supplies into the sandbox. */
 public final class SuppliedFiles implements Resource {
-private final SandboxOptions options;
+    private final SandboxOptions options;
 
-/** Refuses a file that cannot be read, or that would replace one of the user's. */
-public SuppliedFiles(Host host, SandboxOptions options) {
-this.options = options;
+    /** Refuses a file that cannot be read, or that would replace one of the user's. */
+    public SuppliedFiles(Host host, SandboxOptions options) {
+        this.options = options;
         options.files().forEach((path, file) -> {
             if (!Files.isRegularFile(Links.refuseInCheckout(file)) || !Files.isReadable(file)) {
                 throw new OutpostException(
@@ -50,14 +48,15 @@ this.options = options;
 
     /** A mount reaches places, such as {@code /etc}, where the sandbox's user may not write. */
     @Override
-public void request(SandboxSpec.Builder spec) {
-options.files().entrySet().stream()
+    public void request(SandboxSpec.Builder spec) {
+        options.files().entrySet().stream()
                 .filter(file -> isMounted(file.getKey()))
-                .map(file -> Mount.readOnly(file.getValue(), file.getKey())).forEach(spec::mount);
+                .map(file -> Mount.readOnly(file.getValue(), file.getKey()))
+                .forEach(spec::mount);
     }
 
     @Override
-public void start(OwnedRun run, Guest guest) {
+    public void start(OwnedRun run, Guest guest) {
         options.files().forEach((path, file) -> {
             String target = inSandbox(path, guest.lease().home());
             boolean onHost = options.placement() == Placement.HOST;
@@ -78,13 +77,9 @@ public void start(OwnedRun run, Guest guest) {
         });
     }
 
-    
-
-    private boolean isMounted( String path) {
+    private boolean isMounted(String path) {
         return options.placement() == Placement.MOUNTED && path.startsWith("/");
     }
-
-    
 
     private static String inSandbox(String path, String home) {
         return path.startsWith("~/") ? home + path.substring(1) : path;

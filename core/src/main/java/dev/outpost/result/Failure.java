@@ -8,10 +8,10 @@ public interface Failure {
     String message();
 
     /** What to do next, with the Java calls that do it. */
-default String remedy() {
-    return advice().forJava();
-}
+    default String remedy() {
+        return advice().forJava();
+    }
 
-/** The same for any front end. */
-Remedy advice();
+    /** The same for any front end. */
+    Remedy advice();
 }

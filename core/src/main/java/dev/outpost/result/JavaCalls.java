@@ -1,10 +1,11 @@
 package dev.outpost.result;
 
-import java.util.stream.Collectors;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
 /** Words an option or a command as the Java call that does the same. */
 final class JavaCalls {
     /** The options that have no builder method of their own name. */
@@ -36,7 +37,8 @@ final class JavaCalls {
         if (!words.get(0).equals("outpost")) {
             return IRREGULAR.getOrDefault(action, option(words.get(0)));
         }
-        List<String> flags = words.stream().filter(word -> word.startsWith("--")).toList();
+        List<String> flags =
+                words.stream().filter(word -> word.startsWith("--")).toList();
         String run = words.stream()
                 .filter(word -> word.matches("[0-9a-f]{10}"))
                 .findFirst()
@@ -46,8 +48,10 @@ final class JavaCalls {
             case "run" ->
                 flags.stream()
                         .map(flag -> flag.equals("--resume") ? "resume(" + run + ")" : option(flag))
-                        .collect(Collectors.joining(".", "Job.builder().", words.contains("BRIEF") ? ".brief(...)" : ""));
-            case "attach" -> "attach(options, Attachment.shell())" + (flags.contains("--resume") ? " with resume(" + run + ")" : "");
+                        .collect(Collectors.joining(
+                                ".", "Job.builder().", words.contains("BRIEF") ? ".brief(...)" : ""));
+            case "attach" ->
+                "attach(options, Attachment.shell())" + (flags.contains("--resume") ? " with resume(" + run + ")" : "");
             case "land" -> "runs().land(" + run + (flags.isEmpty() ? "" : ", " + landOptions(flags)) + ")";
             case "export" -> "runs().export" + (flags.isEmpty() ? "" : "WithSecrets") + "(" + run + ", ...)";
             case "runs" -> "runs().list()";
@@ -60,16 +64,22 @@ final class JavaCalls {
 
     private static String option(String flag) {
         return IRREGULAR.getOrDefault(
-                flag, flag.startsWith("--no-") ? camelCase(flag.substring(5)) + "(false)" : camelCase(flag.substring(2)) + "(...)");
+                flag,
+                flag.startsWith("--no-")
+                        ? camelCase(flag.substring(5)) + "(false)"
+                        : camelCase(flag.substring(2)) + "(...)");
     }
 
     private static String landOptions(List<String> flags) {
         return flags.stream()
-                .map(flag -> "." + camelCase("with" + flag.substring(1)) + (flag.matches("--(verify|env)") ? "(...)" : "(true)"))
+                .map(flag -> "." + camelCase("with" + flag.substring(1))
+                        + (flag.matches("--(verify|env)") ? "(...)" : "(true)"))
                 .collect(Collectors.joining("", "LandOptions.defaults()", ""));
     }
 
     private static String camelCase(String name) {
-        return Pattern.compile("-([a-z])").matcher(name).replaceAll(letter -> letter.group(1).toUpperCase(Locale.ROOT));
+        return Pattern.compile("-([a-z])")
+                .matcher(name)
+                .replaceAll(letter -> letter.group(1).toUpperCase(Locale.ROOT));
     }
 }

@@ -29,11 +29,12 @@ public final class OutpostException extends RuntimeException implements Failure 
     }
 
     /** The failure that a record or another process reported. */
-public OutpostException(Failure failure) {
-    this(failure.code(), failure.message(), failure.advice().text());
-}
+    public OutpostException(Failure failure) {
+        this(failure.code(), failure.message(), failure.advice().text());
+    }
 
-private OutpostException(ErrorCode code,
+    private OutpostException(
+            ErrorCode code,
             String message,
             String remedy,
             @Nullable Throwable cause,
@@ -52,16 +53,17 @@ private OutpostException(ErrorCode code,
     }
 
     /** The same failure with another message. */
-public OutpostException withMessage(String message) {
-    return new OutpostException(code, message, remedy, getCause(), result, group, attachedStatus, reset);
-}
+    public OutpostException withMessage(String message) {
+        return new OutpostException(code, message, remedy, getCause(), result, group, attachedStatus, reset);
+    }
 
-/** The same failure, with these sentences after its remedy. */
-public OutpostException withFurtherRemedy(String more) {
-    return new OutpostException(code, message, remedy + " " + more, getCause(), result, group, attachedStatus, reset);
-}
+    /** The same failure, with these sentences after its remedy. */
+    public OutpostException withFurtherRemedy(String more) {
+        return new OutpostException(
+                code, message, remedy + " " + more, getCause(), result, group, attachedStatus, reset);
+    }
 
-/** The same failure, carrying what the run had produced. */
+    /** The same failure, carrying what the run had produced. */
     public OutpostException withResult(Result result) {
         return new OutpostException(code, message, remedy, getCause(), result, group, attachedStatus, reset);
     }
@@ -93,8 +95,8 @@ public OutpostException withFurtherRemedy(String more) {
 
     @Override
     public Remedy advice() {
-return new Remedy(remedy);
-}
+        return new Remedy(remedy);
+    }
 
     /** The result so far. Empty when the request was refused before it became a run. */
     public Optional<Result> result() {

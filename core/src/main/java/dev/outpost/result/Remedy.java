@@ -1,8 +1,9 @@
 package dev.outpost.result;
 
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.function.UnaryOperator;
+
 /**
  * What to do about a failure, for any front end. In the text, each option and each of Outpost's commands is written as on
  * the command line, between {@code ‹} and {@code ›}: {@code Allow more with ‹--timeout›.}

@@ -69,17 +69,17 @@ public interface Result {
     Optional<String> resumes();
 
     /** The id of the later run that took this one's work over. */
-Optional<String> continuedBy();
+    Optional<String> continuedBy();
 
-/** The branch that holds the commits, once they are on one. The user may have merged them by hand. */
-Optional<String> deliveredTo();
+    /** The branch that holds the commits, once they are on one. The user may have merged them by hand. */
+    Optional<String> deliveredTo();
 
-/** Whether it has commits that are not on the branch from which the user started it, and that no later run took over. */
-boolean awaitsLanding();
+    /** Whether it has commits that are not on the branch from which the user started it, and that no later run took over. */
+    boolean awaitsLanding();
 
-/** The document that {@code outpost show --json} prints. */
-String toJson();
+    /** The document that {@code outpost show --json} prints. */
+    String toJson();
 
-/** Whether the run is over, and still has a sandbox, work or a landing that recovery must see to. */
+    /** Whether the run is over, and still has a sandbox, work or a landing that recovery must see to. */
     boolean needsRecovery();
 }

@@ -1,10 +1,11 @@
 package dev.outpost.run;
 
-import java.util.function.Consumer;
-import dev.outpost.event.Event;
 import dev.outpost.document.JobDocument;
 import dev.outpost.document.Option;
+import dev.outpost.event.Event;
 import dev.outpost.io.Variables;
+import java.util.function.Consumer;
+
 /** How {@link Runs#land(String, LandOptions)} lands kept work. No option lets it overwrite a change of the user's. Immutable. */
 @SuppressWarnings("exports")
 public final class LandOptions {

@@ -24,19 +24,19 @@ public interface Runs {
 
     /** Passes on the events logged so far. */
     default void log(String run, Consumer<Event> listener) {
-log(run, 0, listener);
-}
+        log(run, 0, listener);
+    }
 
-/** The same for those after the event that had this {@linkplain Event#cursor cursor}. */
-void log(String run, long cursor, Consumer<Event> listener);
+    /** The same for those after the event that had this {@linkplain Event#cursor cursor}. */
+    void log(String run, long cursor, Consumer<Event> listener);
 
     /** Passes on the run's events as they come, and returns when it is over or its owner dies. An interrupt gives up. */
     default void follow(String run, Consumer<Event> listener) {
-follow(run, 0, listener);
-}
+        follow(run, 0, listener);
+    }
 
-/** The same for those after the event that had this {@linkplain Event#cursor cursor}. */
-void follow(String run, long cursor, Consumer<Event> listener);
+    /** The same for those after the event that had this {@linkplain Event#cursor cursor}. */
+    void follow(String run, long cursor, Consumer<Event> listener);
 
     /**
      * Writes the run's work as a patch for {@code git apply}, uncommitted and binary files included. For a run that
@@ -63,8 +63,8 @@ void follow(String run, long cursor, Consumer<Event> listener);
 
     /**
      * Lands the work that a run kept on the branch it was meant for, as safely as the run itself would have. Work that is on its
- * named branch already is merged into the branch from which the user started it. The job's check runs in a new sandbox, unless it has
- * passed on exactly what would land. Work that holds a secret or changes a protected file is refused.
+     * named branch already is merged into the branch from which the user started it. The job's check runs in a new sandbox, unless it has
+     * passed on exactly what would land. Work that holds a secret or changes a protected file is refused.
      */
     default Result land(String run) {
         return land(run, LandOptions.defaults());

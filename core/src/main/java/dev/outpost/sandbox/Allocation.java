@@ -1,44 +1,46 @@
 package dev.outpost.sandbox;
 
-import java.util.function.BiConsumer;
-import dev.outpost.io.Cancellation;
-import dev.outpost.workspace.Collector;
-import java.util.concurrent.CompletableFuture;
-import dev.outpost.workspace.Copies;
-import java.time.Duration;
-import dev.outpost.result.ErrorCode;
-import java.util.concurrent.Executors;
-import dev.outpost.io.FileTrees;
-import java.nio.file.Files;
-import dev.outpost.workspace.Guest;
-import dev.outpost.io.HostFailures;
-import dev.outpost.provider.Lease;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import static java.util.Objects.requireNonNull;
+
 import dev.outpost.document.Option;
-import java.util.Optional;
-import dev.outpost.result.OutpostException;
-import dev.outpost.store.OwnedRun;
-import java.nio.file.Path;
 import dev.outpost.event.Phase;
-import dev.outpost.provider.Placement;
-import dev.outpost.workspace.Plan;
-import dev.outpost.workspace.Recycling;
-import dev.outpost.state.RunRecord;
-import dev.outpost.store.RunStore;
+import dev.outpost.io.Cancellation;
+import dev.outpost.io.FileTrees;
+import dev.outpost.io.HostFailures;
+import dev.outpost.io.Threads;
 import dev.outpost.job.SandboxOptions;
+import dev.outpost.provider.Lease;
+import dev.outpost.provider.Placement;
 import dev.outpost.provider.SandboxProvider;
 import dev.outpost.provider.SandboxSpec;
+import dev.outpost.result.ErrorCode;
+import dev.outpost.result.OutpostException;
+import dev.outpost.state.RunRecord;
 import dev.outpost.state.SandboxState;
+import dev.outpost.state.Step;
+import dev.outpost.store.OwnedRun;
+import dev.outpost.store.RunStore;
+import dev.outpost.workspace.Collector;
+import dev.outpost.workspace.Copies;
+import dev.outpost.workspace.Guest;
+import dev.outpost.workspace.Plan;
+import dev.outpost.workspace.Recycling;
 import dev.outpost.workspace.Snapshot;
 import dev.outpost.workspace.Stage;
-import dev.outpost.state.Step;
-import java.util.function.Supplier;
-import dev.outpost.io.Threads;
-import java.util.concurrent.TimeUnit;
 import dev.outpost.workspace.Workspace;
-import static java.util.Objects.requireNonNull;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BiConsumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
 /** A run's sandbox and workspace, with their resources. They are released only once their work is in a ref. */
 public final class Allocation {
     /** The sandbox lives this much longer than the run's limit, so that the owner ends the run before the provider does. */
@@ -83,7 +85,11 @@ public final class Allocation {
         SandboxState planned = run.record().sandbox().stage() == SandboxState.Stage.NONE
                 ? run.record().sandbox()
                 // A vendor may still list the earlier sandbox under its name.
-                : SandboxState.planned(provider.name(), provider.locate(run.host(), "outpost-" + run.id() + "-" + RunStore.newId().substring(0, 4)));
+                : SandboxState.planned(
+                        provider.name(),
+                        provider.locate(
+                                run.host(),
+                                "outpost-" + run.id() + "-" + RunStore.newId().substring(0, 4)));
         for (Resource resource : resources) {
             planned = resource.describe(planned);
         }
@@ -184,7 +190,10 @@ public final class Allocation {
                 }
                 run.visitors().forgetDeparted();
                 Map<String, Snapshot> work = new Collector(run.host(), run.plan())
-                        .collect(guest(), run.record().work().parts(), removeEarly && attempt == 1 ? this::removeEarly : () -> {});
+                        .collect(
+                                guest(),
+                                run.record().work().parts(),
+                                removeEarly && attempt == 1 ? this::removeEarly : () -> {});
                 if (earlyRemoval == null) {
                     saveTranscripts();
                 }
@@ -223,7 +232,8 @@ public final class Allocation {
         }
         lease = found.orElse(null);
         if (found.isEmpty()) {
-            if (run.plan().placement() == Placement.REMOTE || !Files.isDirectory(workspace().tree())) {
+            if (run.plan().placement() == Placement.REMOTE
+                    || !Files.isDirectory(workspace().tree())) {
                 return false;
             }
             acquire(TIME_TO_RESCUE, List.of());
@@ -240,7 +250,8 @@ public final class Allocation {
                 run.remember(record -> record.with(record.conversations().forgotten(agent)));
             }
         } catch (RuntimeException e) {
-            run.note("The conversation could not be saved. " + run.secrets().quote(HostFailures.from(e).message()));
+            run.note("The conversation could not be saved. "
+                    + run.secrets().quote(HostFailures.from(e).message()));
         }
     }
 
@@ -248,7 +259,9 @@ public final class Allocation {
         return new OutpostException(
                 ErrorCode.SANDBOX_LOST,
                 "The sandbox " + run.record().sandbox().name() + " is gone"
-                        + (run.record().work().parts().isEmpty() ? ", and no checkpoint had been made." : ", so the work is kept as it was at the last checkpoint."),
+                        + (run.record().work().parts().isEmpty()
+                                ? ", and no checkpoint had been made."
+                                : ", so the work is kept as it was at the last checkpoint."),
                 "Carry on in a new one: ‹outpost run --resume " + run.id() + "›");
     }
 
@@ -266,10 +279,12 @@ public final class Allocation {
 
     /** Lets the resources save what later runs should get. Only for a run that has succeeded. */
     public void saveResources(BiConsumer<Runnable, String> attempt) {
-        List<Resource> saving = resources.stream().filter(Resource::savesAtTheEnd).toList();
+        List<Resource> saving =
+                resources.stream().filter(Resource::savesAtTheEnd).toList();
         if (started && !saving.isEmpty()) {
             quiesce();
-            saving.forEach(resource -> attempt.accept(() -> resource.save(guest()), "Later runs will not get what this one downloaded."));
+            saving.forEach(resource ->
+                    attempt.accept(() -> resource.save(guest()), "Later runs will not get what this one downloaded."));
         }
     }
 
@@ -279,7 +294,9 @@ public final class Allocation {
         if (lease != null) {
             lease.detach();
         }
-        return run.plan().placement() == Placement.REMOTE ? "the sandbox " + run.record().sandbox().name() : workspace().tree().toString();
+        return run.plan().placement() == Placement.REMOTE
+                ? "the sandbox " + run.record().sandbox().name()
+                : workspace().tree().toString();
     }
 
     /** Begins the {@link #release} in the background, if that is due. */
@@ -308,11 +325,14 @@ public final class Allocation {
             if (lease != null) {
                 lease.close();
             } else if (!requestedHere || sandbox.stage() == SandboxState.Stage.ACQUIRED) {
-                // An earlier owner may have made it, or the vendor may still list one that lost its disk, so remove it by name.
+                // An earlier owner may have made it, or the vendor may still list one that lost its disk, so remove it
+                // by name.
                 provider.remove(run.host(), sandbox.locator());
             }
         } finally {
-            deletion.handle((value, failure) -> true).completeOnTimeout(false, 1, TimeUnit.MINUTES).join();
+            deletion.handle((value, failure) -> true)
+                    .completeOnTimeout(false, 1, TimeUnit.MINUTES)
+                    .join();
         }
         if (recycling != null) {
             recycling.handOn();

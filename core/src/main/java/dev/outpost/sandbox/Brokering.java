@@ -1,12 +1,12 @@
 package dev.outpost.sandbox;
 
 import dev.outpost.agent.driver.AgentDriver;
-import dev.outpost.provider.Capabilities;
 import dev.outpost.document.Option;
 import dev.outpost.gateway.Gateway;
 import dev.outpost.gateway.Relay;
 import dev.outpost.job.Egress;
 import dev.outpost.job.SandboxOptions;
+import dev.outpost.provider.Capabilities;
 import dev.outpost.provider.Host;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
@@ -31,17 +31,17 @@ public final class Brokering {
         return usesGateway(options)
                 && options.egress().kind() != Egress.Kind.DENY_ALL
                 && demand(options).orElse(true);
-}
+    }
 
-/** Whether the provider leaves egress rules and keys to a gateway in this process. */
-public static boolean usesGateway(SandboxOptions options) {
-    return options.sandboxProvider().capabilities().has(Capabilities.Feature.EGRESS_GATEWAY);
-}
+    /** Whether the provider leaves egress rules and keys to a gateway in this process. */
+    public static boolean usesGateway(SandboxOptions options) {
+        return options.sandboxProvider().capabilities().has(Capabilities.Feature.EGRESS_GATEWAY);
+    }
 
-/** Empty if the key is brokered wherever that is possible. */
-private static Optional<Boolean> demand(SandboxOptions options) {
-    return options.document().text(Option.BROKER_KEY).map(Boolean::valueOf);
-}
+    /** Empty if the key is brokered wherever that is possible. */
+    private static Optional<Boolean> demand(SandboxOptions options) {
+        return options.document().text(Option.BROKER_KEY).map(Boolean::valueOf);
+    }
 
     /** Refuses a demand that the provider cannot meet. */
     public static void check(SandboxOptions options) {

@@ -1,8 +1,8 @@
 package dev.outpost.sandbox;
 
-import dev.outpost.store.OwnedRun;
 import dev.outpost.io.HostFailures;
 import dev.outpost.io.Threads;
+import dev.outpost.store.OwnedRun;
 import dev.outpost.workspace.Collector;
 import dev.outpost.workspace.Guest;
 import java.time.Duration;
@@ -20,7 +20,11 @@ final class Checkpoints implements AutoCloseable {
                 boolean failing = false;
                 while (!closed.await(interval.toMillis(), TimeUnit.MILLISECONDS)) {
                     try {
-                        CollectedWork.record(run, new Collector(run.host(), run.plan()).collect(guest, run.record().work().parts()), true);
+                        CollectedWork.record(
+                                run,
+                                new Collector(run.host(), run.plan())
+                                        .collect(guest, run.record().work().parts()),
+                                true);
                         new Transcripts(run, guest.lease()).save();
                         failing = false;
                     } catch (RuntimeException e) {

@@ -1,17 +1,19 @@
 package dev.outpost.sandbox;
 
-import dev.outpost.job.BranchMode;
-import java.util.HashMap;
+import static java.util.Objects.requireNonNull;
+
 import dev.outpost.git.History;
-import java.util.List;
-import java.util.Map;
+import dev.outpost.git.Repository;
+import dev.outpost.job.BranchMode;
+import dev.outpost.state.Work;
 import dev.outpost.store.OwnedRun;
 import dev.outpost.workspace.Plan;
-import dev.outpost.git.Repository;
 import dev.outpost.workspace.Snapshot;
 import dev.outpost.workspace.TargetMerge;
-import dev.outpost.state.Work;
-import static java.util.Objects.requireNonNull;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
 /** Records work that has reached a run's refs, with its commits and its size. */
 public final class CollectedWork {
     private CollectedWork() {}
@@ -29,7 +31,9 @@ public final class CollectedWork {
         Map<String, String> subjects = new HashMap<>();
         run.record().work().commits().forEach(commit -> subjects.put(commit.oid(), commit.subject()));
         List<History.Entry> commits = History.commits(repository, plan.base(), tip).stream()
-                .map(commit -> new History.Entry(commit.oid(), subjects.getOrDefault(commit.oid(), run.secrets().quote(commit.subject()))))
+                .map(commit -> new History.Entry(
+                        commit.oid(),
+                        subjects.getOrDefault(commit.oid(), run.secrets().quote(commit.subject()))))
                 .toList();
         String uncommitted = root != null
                         && plan.mode() == BranchMode.Kind.CURRENT
@@ -37,7 +41,8 @@ public final class CollectedWork {
                         && !plan.root().uncommitted(repository, root).isEmpty()
                 ? root.work()
                 : null;
-        Work work = new Work(Map.copyOf(parts), uncommitted, commits, History.size(repository, plan.base(), tip), moreInSandbox);
+        Work work = new Work(
+                Map.copyOf(parts), uncommitted, commits, History.size(repository, plan.base(), tip), moreInSandbox);
         run.update(record -> (merged ? record.mergeCommitted(plan) : record).collected(work));
     }
 }

@@ -4,13 +4,14 @@ import dev.outpost.agent.Agent;
 import dev.outpost.agent.driver.AgentContext;
 import dev.outpost.agent.driver.AgentDriver;
 import dev.outpost.agent.driver.DrivenAgent;
-import dev.outpost.provider.Host;
-import java.util.Optional;
-import dev.outpost.store.OwnedRun;
-import java.nio.file.Path;
-import dev.outpost.provider.Placement;
-import dev.outpost.store.RunSecrets;
 import dev.outpost.job.SandboxOptions;
+import dev.outpost.provider.Host;
+import dev.outpost.provider.Placement;
+import dev.outpost.store.OwnedRun;
+import dev.outpost.store.RunSecrets;
+import java.nio.file.Path;
+import java.util.Optional;
+
 /**
  * An agent with its credential chosen. Making one allocates nothing.
  *
@@ -21,7 +22,9 @@ public record PreparedAgent(String name, AgentDriver withCredential, Optional<Br
         AgentDriver driver = DrivenAgent.of(agent).prepare(new AgentContext() {
             @Override
             public Optional<String> variable(String name) {
-                return Optional.ofNullable(options.environment().get(name)).filter(value -> !value.isBlank()).or(() -> host.variable(name));
+                return Optional.ofNullable(options.environment().get(name))
+                        .filter(value -> !value.isBlank())
+                        .or(() -> host.variable(name));
             }
 
             @Override

@@ -1,25 +1,26 @@
 package dev.outpost.sandbox;
 
-import dev.outpost.job.BranchMode;
-import dev.outpost.io.Cancellation;
-import java.util.concurrent.CompletableFuture;
-import dev.outpost.workspace.Copies;
-import java.time.Duration;
-import dev.outpost.result.ErrorCode;
-import dev.outpost.store.ExposedCheckouts;
-import java.util.List;
-import dev.outpost.git.NestedRepositories;
 import dev.outpost.document.Option;
-import java.util.Optional;
-import dev.outpost.result.OutpostException;
-import dev.outpost.store.OwnedRun;
-import java.nio.file.Path;
 import dev.outpost.event.Phase;
-import dev.outpost.workspace.Pins;
-import dev.outpost.provider.Placement;
-import dev.outpost.workspace.Plan;
-import dev.outpost.job.SandboxOptions;
+import dev.outpost.git.NestedRepositories;
+import dev.outpost.io.Cancellation;
 import dev.outpost.io.Threads;
+import dev.outpost.job.BranchMode;
+import dev.outpost.job.SandboxOptions;
+import dev.outpost.provider.Placement;
+import dev.outpost.result.ErrorCode;
+import dev.outpost.result.OutpostException;
+import dev.outpost.store.ExposedCheckouts;
+import dev.outpost.store.OwnedRun;
+import dev.outpost.workspace.Copies;
+import dev.outpost.workspace.Pins;
+import dev.outpost.workspace.Plan;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+
 /** Makes a workspace and a sandbox that is ready for an agent or a check: checked out, with its resources and its setup. */
 public final class Provisioning {
     private final OwnedRun run;
@@ -37,7 +38,13 @@ public final class Provisioning {
         announce(cancellation);
         CompletableFuture<Pins.Pinned> pinned = pin();
         try {
-            allocation.acquire(run.plan().copiesCheckout() ? withInstructions(copies, Threads.join(pinned).ignored()) : copies, options, lifetime, cancellation);
+            allocation.acquire(
+                    run.plan().copiesCheckout()
+                            ? withInstructions(copies, Threads.join(pinned).ignored())
+                            : copies,
+                    options,
+                    lifetime,
+                    cancellation);
         } finally {
             Threads.join(pinned);
         }
@@ -60,8 +67,10 @@ public final class Provisioning {
 
     private void announce(Cancellation cancellation) {
         if (options.placement() == Placement.HOST) {
-            run.events().notice("The " + options.sandboxProvider().name()
-                    + " provider isolates nothing: the agent runs as you, with your environment, home and tools.");
+            run.events()
+                    .notice(
+                            "The " + options.sandboxProvider().name()
+                                    + " provider isolates nothing: the agent runs as you, with your environment, home and tools.");
         }
         run.events().phase(Phase.STARTING);
         cancellation.check();
@@ -70,8 +79,11 @@ public final class Provisioning {
     /** Saves the user's pending edits first, if the agent will see them. With none to save, the start ref is written in parallel with start-up. */
     private CompletableFuture<Pins.Pinned> pin() {
         Plan plan = run.plan();
-        boolean givesPendingEdits = options.document().flag(Option.INCLUDE_UNCOMMITTED) && run.record().work().parts().isEmpty()
-&& run.repository().resolve("HEAD").equals(Optional.of(plan.root().start()));
+        boolean givesPendingEdits = options.document().flag(Option.INCLUDE_UNCOMMITTED)
+                && run.record().work().parts().isEmpty()
+                && run.repository()
+                        .resolve("HEAD")
+                        .equals(Optional.of(plan.root().start()));
         if (plan.mode() != BranchMode.Kind.CURRENT && !givesPendingEdits) {
             return Threads.call("pin", () -> Pins.pin(run.host(), plan, false, List.of()));
         }
@@ -101,7 +113,8 @@ public final class Provisioning {
             UserScript step = new UserScript(run.events(), "The setup step", script);
             int status = step.run(allocation.guest(), options.environment(), cancellation);
             if (status != 0) {
-                throw new OutpostException(ErrorCode.SETUP_FAILED, step.describe(status), "Nothing ran after it. Mend the step.");
+                throw new OutpostException(
+                        ErrorCode.SETUP_FAILED, step.describe(status), "Nothing ran after it. Mend the step.");
             }
         }
     }

@@ -1,11 +1,12 @@
 package dev.outpost.sandbox;
 
-import dev.outpost.workspace.Guest;
 import dev.outpost.provider.Lease;
-import java.util.Optional;
-import dev.outpost.store.OwnedRun;
 import dev.outpost.provider.SandboxSpec;
 import dev.outpost.state.SandboxState;
+import dev.outpost.store.OwnedRun;
+import dev.outpost.workspace.Guest;
+import java.util.Optional;
+
 /** Something that is recorded, started and released with a sandbox. Its methods are in the order in which they are called. */
 public interface Resource {
     /** Adds what another process must know to make this sandbox again, or to remove it. */

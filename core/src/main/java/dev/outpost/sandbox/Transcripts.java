@@ -1,13 +1,13 @@
 package dev.outpost.sandbox;
 
-import dev.outpost.state.Conversations;
-import dev.outpost.store.OwnedRun;
 import dev.outpost.io.FileTrees;
 import dev.outpost.io.Scripts;
 import dev.outpost.io.Tail;
 import dev.outpost.provider.Command;
 import dev.outpost.provider.Lease;
 import dev.outpost.provider.Placement;
+import dev.outpost.state.Conversations;
+import dev.outpost.store.OwnedRun;
 import dev.outpost.store.RunStore;
 import dev.outpost.workspace.Guest;
 import java.io.FileInputStream;
@@ -50,12 +50,12 @@ public final class Transcripts {
     Set<String> save() {
         Set<String> unwritten = new HashSet<>();
         run.record().conversations().byAgent().forEach((agent, conversation) -> {
-Tail names = new Tail(1 << 16);
-if (!run.secrets().canMaskAll()) {
-    if (!isSaved(conversation)) {
-        unwritten.add(agent);
-    }
-} else if (!conversation.files().isEmpty()
+            Tail names = new Tail(1 << 16);
+            if (!run.secrets().canMaskAll()) {
+                if (!isSaved(conversation)) {
+                    unwritten.add(agent);
+                }
+            } else if (!conversation.files().isEmpty()
                     && new Guest(lease, lease.home())
                             .script(Command.shell(LIST, conversation.files().toArray(String[]::new)), names)
                             .ok()) {
@@ -74,8 +74,8 @@ if (!run.secrets().canMaskAll()) {
 
     private boolean isSaved(Conversations.Conversation conversation) {
         return saved().stream()
-                .anyMatch(file ->
-                        matches(conversation.files(), directory().relativize(file).toString()));
+                .anyMatch(file -> matches(
+                        conversation.files(), directory().relativize(file).toString()));
     }
 
     private List<Path> saved() {
@@ -133,7 +133,7 @@ if (!run.secrets().canMaskAll()) {
     }
 
     /** Whether the name is a plain path that one of the patterns matches. */
-public static boolean matches(List<String> patterns, String name) {
+    public static boolean matches(List<String> patterns, String name) {
         return !("/" + name + "/").matches("(?s).*(/\\.{0,2}/|\\p{Cntrl}).*")
                 && patterns.stream()
                         .map(pattern -> Pattern.quote(pattern).replace("*", "\\E[^/]*\\Q"))

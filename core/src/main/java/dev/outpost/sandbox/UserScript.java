@@ -1,8 +1,8 @@
 package dev.outpost.sandbox;
 
+import dev.outpost.event.Event;
 import dev.outpost.io.Cancellation;
 import dev.outpost.io.Exits;
-import dev.outpost.event.Event;
 import dev.outpost.io.Lines;
 import dev.outpost.io.Tail;
 import dev.outpost.provider.Command;
@@ -30,7 +30,8 @@ public final class UserScript {
     public int run(Guest guest, Map<String, String> environment, Cancellation cancellation) {
         try (Lines stdout = lines();
                 Lines stderr = lines()) {
-            return cancellation.unlessStopped(() -> guest.run(Command.shell(script).with(environment), stdout, stderr));
+            return cancellation.unlessStopped(
+                    () -> guest.run(Command.shell(script).with(environment), stdout, stderr));
         } catch (OutpostException e) {
             if (e.code() != ErrorCode.TIMED_OUT) {
                 throw e;

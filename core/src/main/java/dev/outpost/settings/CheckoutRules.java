@@ -1,29 +1,30 @@
 package dev.outpost.settings;
 
 import dev.outpost.catalog.Agents;
-import dev.outpost.result.ErrorCode;
+import dev.outpost.catalog.Providers;
 import dev.outpost.document.JobDocument;
 import dev.outpost.document.JobVariables;
+import dev.outpost.document.Option;
+import dev.outpost.document.Source;
+import dev.outpost.document.Value;
+import dev.outpost.document.Variable;
+import dev.outpost.io.Scripts;
+import dev.outpost.provider.ProviderKey;
+import dev.outpost.result.ErrorCode;
+import dev.outpost.result.OutpostException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import dev.outpost.document.Option;
 import java.util.Optional;
-import dev.outpost.result.OutpostException;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import dev.outpost.provider.ProviderKey;
-import dev.outpost.catalog.Providers;
-import dev.outpost.io.Scripts;
 import java.util.Set;
-import dev.outpost.document.Source;
-import java.util.stream.Stream;
 import java.util.TreeMap;
-import dev.outpost.document.Value;
-import dev.outpost.document.Variable;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /**
  * What a file in a checkout may set: {@code outpost.toml}, or a job document that lies there. An agent can edit such a file,
  * so it may hold only what gives the next agent no more of the host than the user's own settings do.
@@ -43,15 +44,22 @@ final class CheckoutRules {
         for (Option option : layer.options()) {
             for (Value value : layer.values(option)) {
                 if (value.source().isInCheckout() && !option.isHarmless(value) && !repeats(option, value, below)) {
-                    throw refusal(value.source(), "set '" + option.key() + "'" + (option.hasHarmlessValues() ? " to " + value.text() : ""));
+                    throw refusal(
+                            value.source(),
+                            "set '" + option.key() + "'" + (option.hasHarmlessValues() ? " to " + value.text() : ""));
                 }
             }
         }
         JobDocument admitted = layer;
         for (String provider : layer.providersWithTables()) {
             Map<String, Value> table = new TreeMap<>(layer.table(provider));
-            table.entrySet().removeIf(entry -> entry.getValue().source().isInCheckout()
-                    && !applies(provider, entry.getKey(), entry.getValue(), below.settings(provider).get(entry.getKey())));
+            table.entrySet()
+                    .removeIf(entry -> entry.getValue().source().isInCheckout()
+                            && !applies(
+                                    provider,
+                                    entry.getKey(),
+                                    entry.getValue(),
+                                    below.settings(provider).get(entry.getKey())));
             admitted = admitted.withTable(provider, table);
         }
         return admitted;
@@ -66,10 +74,14 @@ final class CheckoutRules {
 
     private boolean applies(String provider, String key, Value value, @Nullable Object users) {
         ProviderKey.InRepository rule = rule(provider, key);
-        boolean harmless = rule == ProviderKey.InRepository.ONLY_TRUE ? value.content().equals(true) : rule != ProviderKey.InRepository.NEVER;
+        boolean harmless = rule == ProviderKey.InRepository.ONLY_TRUE
+                ? value.content().equals(true)
+                : rule != ProviderKey.InRepository.NEVER;
         if (!harmless && !value.content().equals(users)) {
             throw refusal(
-                    value.source(), (rule == ProviderKey.InRepository.ONLY_TRUE ? "turn off '" : "set '") + key + "' in [" + provider + "]");
+                    value.source(),
+                    (rule == ProviderKey.InRepository.ONLY_TRUE ? "turn off '" : "set '") + key + "' in [" + provider
+                            + "]");
         }
         return rule != ProviderKey.InRepository.ONLY_LOWER || users == null || amount(value.content()) <= amount(users);
     }
@@ -77,11 +89,12 @@ final class CheckoutRules {
     /** A provider that declares no keys, or is not installed, has the rules of the keys that have flags. */
     private static ProviderKey.InRepository rule(String provider, String key) {
         List<ProviderKey> declared = Providers.keys(provider);
-        return (declared.isEmpty() ? Providers.commonKeys() : declared).stream()
-                .filter(each -> each.name().equals(key))
-                .map(ProviderKey::inRepository)
-                .findFirst()
-                .orElse(ProviderKey.InRepository.NEVER);
+        return (declared.isEmpty() ? Providers.commonKeys() : declared)
+                .stream()
+                        .filter(each -> each.name().equals(key))
+                        .map(ProviderKey::inRepository)
+                        .findFirst()
+                        .orElse(ProviderKey.InRepository.NEVER);
     }
 
     /**
@@ -99,31 +112,37 @@ final class CheckoutRules {
                 return;
             }
             boolean onHost = !Option.SANDBOX.isHarmless(new Value(replaced, Source.JAVA, null));
-            if (!ENGINES.contains(chosen) || !(onHost || (users.isEmpty() && isNoLooser(job.settings(chosen), job.settings(replaced))))) {
+            if (!ENGINES.contains(chosen)
+                    || !(onHost || (users.isEmpty() && isNoLooser(job.settings(chosen), job.settings(replaced))))) {
                 throw refusal(value.source(), "choose the sandbox " + chosen + " in place of " + replaced);
             }
         }
     }
 
     private static boolean isNoLooser(Map<String, Object> table, Map<String, Object> replaced) {
-        return Stream.concat(table.keySet().stream(), replaced.keySet().stream()).allMatch(key -> {
-            Object own = table.get(key);
-            Object users = replaced.get(key);
-            return switch (rule(Providers.DEFAULT, key)) {
-                case ANY_VALUE -> true;
-                case ONLY_TRUE -> Boolean.TRUE.equals(own) || !Boolean.TRUE.equals(users);
-                case ONLY_LOWER -> users == null || (own != null && amount(own) <= amount(users));
-                case NEVER -> Objects.equals(own, users);
-            };
-        });
+        return Stream.concat(table.keySet().stream(), replaced.keySet().stream())
+                .allMatch(key -> {
+                    Object own = table.get(key);
+                    Object users = replaced.get(key);
+                    return switch (rule(Providers.DEFAULT, key)) {
+                        case ANY_VALUE -> true;
+                        case ONLY_TRUE -> Boolean.TRUE.equals(own) || !Boolean.TRUE.equals(users);
+                        case ONLY_LOWER -> users == null || (own != null && amount(own) <= amount(users));
+                        case NEVER -> Objects.equals(own, users);
+                    };
+                });
     }
 
     /** A base URL without an agent beside it was written for the default agent, and must not get another's credential. */
     void requireOwnBaseUrl(JobDocument layer, Value agent) {
-        if (agent.source().isInCheckout() && !agent.text().equals(Agents.DEFAULT) && layer.has(Option.BASE_URL) && !layer.has(Option.AGENT)) {
+        if (agent.source().isInCheckout()
+                && !agent.text().equals(Agents.DEFAULT)
+                && layer.has(Option.BASE_URL)
+                && !layer.has(Option.AGENT)) {
             throw new OutpostException(
                     ErrorCode.INVALID_INPUT,
-                    agent.source().place() + " chooses the agent " + agent.text() + ", whose credential would go to your base-url.",
+                    agent.source().place() + " chooses the agent " + agent.text()
+                            + ", whose credential would go to your base-url.",
                     "Name the agent beside that base-url, or with ‹--agent›.");
         }
     }
@@ -144,6 +163,7 @@ final class CheckoutRules {
                 source.place() + " may not " + action + ", because an agent can edit that file.",
                 source.isSettings()
                         ? "Remove it there, and give it as a flag or in " + userFile + "."
-                        : "Keep the document outside the checkout. Or, once you have read it: outpost run --job - < " + Scripts.quote(source.place()));
+                        : "Keep the document outside the checkout. Or, once you have read it: outpost run --job - < "
+                                + Scripts.quote(source.place()));
     }
 }

@@ -1,26 +1,28 @@
 package dev.outpost.settings;
 
-import java.io.InputStream;
-import tools.jackson.databind.node.ObjectNode;
-import dev.outpost.state.SecretState;
-import dev.outpost.store.Secrets;
-import java.nio.file.Files;
-import dev.outpost.provider.Host;
+import static java.util.Objects.requireNonNull;
+
 import dev.outpost.document.JobDocument;
 import dev.outpost.document.JobJson;
 import dev.outpost.document.JobVariables;
-import dev.outpost.io.Links;
-import java.util.List;
 import dev.outpost.document.Option;
-import java.util.Optional;
-import java.nio.file.Path;
-import dev.outpost.state.RunRecord;
-import dev.outpost.store.RunStore;
 import dev.outpost.document.Source;
-import java.util.stream.Stream;
-import java.util.function.Supplier;
+import dev.outpost.io.Links;
 import dev.outpost.io.TextFiles;
-import static java.util.Objects.requireNonNull;
+import dev.outpost.provider.Host;
+import dev.outpost.state.RunRecord;
+import dev.outpost.state.SecretState;
+import dev.outpost.store.RunStore;
+import dev.outpost.store.Secrets;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import tools.jackson.databind.node.ObjectNode;
+
 /** Works out the job that runs, from what the caller gave and the sources beneath that. */
 public final class JobResolver {
     private final Host host;
@@ -33,34 +35,42 @@ public final class JobResolver {
     public JobDocument document(Path file) {
         Path real = Links.resolve(Links.refuseInCheckout(file)).target();
         String json = TextFiles.read(file, "job document", JobJson.LIMIT);
-        boolean inCheckout = Files.isRegularFile(real) && Links.checkoutAround(requireNonNull(real.getParent())).isPresent();
+        boolean inCheckout = Files.isRegularFile(real)
+                && Links.checkoutAround(requireNonNull(real.getParent())).isPresent();
         return JobJson.read(
                 json,
-                Source.file(inCheckout ? Source.Kind.CHECKOUT_JOB_DOCUMENT : Source.Kind.JOB_DOCUMENT, file, Source.home(host.environment())));
+                Source.file(
+                        inCheckout ? Source.Kind.CHECKOUT_JOB_DOCUMENT : Source.Kind.JOB_DOCUMENT,
+                        file,
+                        Source.home(host.environment())));
     }
 
     /** Reads a job document that the user has piped in. */
-public JobDocument document(InputStream in) {
-    Source source = new Source(Source.Kind.JOB_DOCUMENT, "The job document", Path.of(""), Source.home(host.environment()));
-    return JobJson.read(TextFiles.read(in, source.place(), JobJson.LIMIT), source);
-}
+    public JobDocument document(InputStream in) {
+        Source source =
+                new Source(Source.Kind.JOB_DOCUMENT, "The job document", Path.of(""), Source.home(host.environment()));
+        return JobJson.read(TextFiles.read(in, source.place(), JobJson.LIMIT), source);
+    }
 
-/** The document of a job, unless one of its texts holds a variable's value or another secret of this environment. */
-public ObjectNode printable(JobDocument job) {
-    Secrets secrets = new Secrets();
-    secrets.addLikely(host.environment());
-    JobVariables.named(job).forEach(variable -> host.variable(variable.name())
-            .ifPresent(value -> secrets.addVariable(variable.name(), value, SecretState.Origin.PASSED_ON)));
-    return JobJson.whole(job, text -> !secrets.maskSensitive(text).equals(text));
-}
+    /** The document of a job, unless one of its texts holds a variable's value or another secret of this environment. */
+    public ObjectNode printable(JobDocument job) {
+        Secrets secrets = new Secrets();
+        secrets.addLikely(host.environment());
+        JobVariables.named(job)
+                .forEach(variable -> host.variable(variable.name())
+                        .ifPresent(value -> secrets.addVariable(variable.name(), value, SecretState.Origin.PASSED_ON)));
+        return JobJson.whole(job, text -> !secrets.maskSensitive(text).equals(text));
+    }
 
-/** The given layers, weakest first, over the user's and the repository's settings, or over the job that they resume. */
+    /** The given layers, weakest first, over the user's and the repository's settings, or over the job that they resume. */
     public JobDocument withSettings(List<JobDocument> given) {
         Optional<StoredJob> resumed = resumed(given);
         Path directory = resumed.map(StoredJob::repository)
                 .orElseGet(() -> Path.of(last(given, Option.REPO).orElse("")).toAbsolutePath());
-        Supplier<List<JobDocument>> settings = () -> SettingsFiles.read(host, Checkout.around(directory)).layers();
-        JobDocument job = resumed.map(stored -> stored.under(given, settings, this::merge)).orElseGet(() -> merge(settings.get(), given));
+        Supplier<List<JobDocument>> settings =
+                () -> SettingsFiles.read(host, Checkout.around(directory)).layers();
+        JobDocument job = resumed.map(stored -> stored.under(given, settings, this::merge))
+                .orElseGet(() -> merge(settings.get(), given));
         return job.has(Option.REPO) ? job : job.with(Option.REPO, directory.toString());
     }
 
@@ -72,21 +82,29 @@ public ObjectNode printable(JobDocument job) {
     /** The job as it is about to run: over the job that it resumes, and with the values of the variables that it passes on. */
     public JobDocument toRun(JobDocument job) {
         List<JobDocument> given = List.of(job);
-        JobDocument whole = resumed(given).map(stored -> stored.under(given, List::of, this::merge)).orElseGet(() -> merge(List.of(), given));
+        JobDocument whole = resumed(given)
+                .map(stored -> stored.under(given, List::of, this::merge))
+                .orElseGet(() -> merge(List.of(), given));
         return JobVariables.withHostValues(whole, host.environment());
     }
 
     /** The job of a run that has ended, as a sandbox for its gates needs it. */
-public JobDocument forGates(RunRecord record, JobDocument overrides) {
-    StoredJob stored = new StoredJob(host, record);
-    // No agent runs there, so one that could not be stored does not matter.
-    JobDocument given = overrides.with(Option.COMMAND, "true");
-    JobDocument job = stored.under(List.of(given), () -> SettingsFiles.read(host, Checkout.around(stored.repository())).layers(), this::merge);
-    return JobVariables.withHostValues(job, host.environment());
-}
+    public JobDocument forGates(RunRecord record, JobDocument overrides) {
+        StoredJob stored = new StoredJob(host, record);
+        // No agent runs there, so one that could not be stored does not matter.
+        JobDocument given = overrides.with(Option.COMMAND, "true");
+        JobDocument job = stored.under(
+                List.of(given),
+                () -> SettingsFiles.read(host, Checkout.around(stored.repository()))
+                        .layers(),
+                this::merge);
+        return JobVariables.withHostValues(job, host.environment());
+    }
 
-private JobDocument merge(List<JobDocument> below, List<JobDocument> given) {
-        return LayerMerge.of(Stream.concat(below.stream(), given.stream()).toList(), new CheckoutRules(SettingsFiles.userFile(host)));
+    private JobDocument merge(List<JobDocument> below, List<JobDocument> given) {
+        return LayerMerge.of(
+                Stream.concat(below.stream(), given.stream()).toList(),
+                new CheckoutRules(SettingsFiles.userFile(host)));
     }
 
     private Optional<StoredJob> resumed(List<JobDocument> given) {

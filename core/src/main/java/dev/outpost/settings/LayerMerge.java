@@ -1,19 +1,20 @@
 package dev.outpost.settings;
 
 import dev.outpost.catalog.Agents;
-import java.util.ArrayList;
+import dev.outpost.catalog.Providers;
 import dev.outpost.document.Declaration;
-import dev.outpost.result.ErrorCode;
 import dev.outpost.document.JobDocument;
+import dev.outpost.document.Option;
+import dev.outpost.document.Source;
+import dev.outpost.document.Value;
+import dev.outpost.result.ErrorCode;
+import dev.outpost.result.OutpostException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import dev.outpost.document.Option;
 import java.util.Optional;
-import dev.outpost.result.OutpostException;
-import dev.outpost.catalog.Providers;
-import dev.outpost.document.Source;
 import java.util.TreeMap;
-import dev.outpost.document.Value;
+
 /** Merges a job's sources into one document, which names its agent and its sandbox and holds only what applies. */
 final class LayerMerge {
     private LayerMerge() {}
@@ -22,7 +23,8 @@ final class LayerMerge {
     static JobDocument of(List<JobDocument> layers, CheckoutRules rules) {
         JobDocument choices = JobDocument.EMPTY;
         for (JobDocument layer : layers) {
-            choices = layer.without(option -> option != Option.SANDBOX && !option.goesWith(Option.AGENT)).over(choices);
+            choices = layer.without(option -> option != Option.SANDBOX && !option.goesWith(Option.AGENT))
+                    .over(choices);
         }
         String provider = choices.providerName();
 
@@ -36,7 +38,8 @@ final class LayerMerge {
             for (Value agent : choices.values(Option.AGENT)) {
                 rules.requireOwnBaseUrl(admitted, agent);
             }
-            if (layer.values(Option.SANDBOX).stream().anyMatch(value -> !value.source().isInCheckout())) {
+            if (layer.values(Option.SANDBOX).stream()
+                    .anyMatch(value -> !value.source().isInCheckout())) {
                 usersProvider = Optional.of(layer.providerName());
             }
             merged = forProvider(admitted, provider).over(merged);
@@ -48,20 +51,27 @@ final class LayerMerge {
     /** A layer that names another agent has no say on the model, the base URL or the credential. */
     private static boolean isForAgent(JobDocument layer, JobDocument choices) {
         if (layer.options().stream().anyMatch(Option.AGENT::goesWith)) {
-            return layer.options().stream().filter(Option.AGENT::goesWith).allMatch(option -> layer.texts(option).equals(choices.texts(option)));
+            return layer.options().stream()
+                    .filter(Option.AGENT::goesWith)
+                    .allMatch(option -> layer.texts(option).equals(choices.texts(option)));
         }
         // Beside a command, a model that was given for this run stays, so that it is refused.
         return !(choices.has(Option.COMMAND) || choices.has(Option.ACP))
-                || layer.options().stream().flatMap(option -> layer.values(option).stream()).anyMatch(value -> value.source().isForThisRun());
+                || layer.options().stream()
+                        .flatMap(option -> layer.values(option).stream())
+                        .anyMatch(value -> value.source().isForThisRun());
     }
 
     /** Gives the chosen provider the flags, and the table of a stored job whose provider has the same keys, as the two engines have. */
     private static JobDocument forProvider(JobDocument layer, String provider) {
         Map<String, Value> table = new TreeMap<>(layer.table(provider));
         for (String other : layer.providersWithTables()) {
-            boolean stored = layer.table(other).values().stream().allMatch(value -> value.source().kind() == Source.Kind.STORED_JOB);
+            boolean stored = layer.table(other).values().stream()
+                    .allMatch(value -> value.source().kind() == Source.Kind.STORED_JOB);
             if (other.equals(JobDocument.CHOSEN_PROVIDER)
-                    || (stored && !Providers.keys(other).isEmpty() && Providers.keys(other).equals(Providers.keys(provider)))) {
+                    || (stored
+                            && !Providers.keys(other).isEmpty()
+                            && Providers.keys(other).equals(Providers.keys(provider)))) {
                 table.putAll(layer.table(other));
             }
         }
@@ -70,7 +80,9 @@ final class LayerMerge {
 
     private static JobDocument named(JobDocument job) {
         JobDocument named = job.has(Option.SANDBOX) ? job : job.with(Option.SANDBOX, job.providerName());
-        return job.options().stream().anyMatch(Option.AGENT::goesWith) ? named : named.with(Option.AGENT, Agents.DEFAULT);
+        return job.options().stream().anyMatch(Option.AGENT::goesWith)
+                ? named
+                : named.with(Option.AGENT, Agents.DEFAULT);
     }
 
     /** What a builder was given stays, and is refused or ignored where it is used. */
@@ -83,7 +95,8 @@ final class LayerMerge {
             }
             List<Value> kept = new ArrayList<>();
             for (Value value : job.values(option)) {
-                if (value.source().kind() == Source.Kind.JAVA || condition.holds().test(value, job)) {
+                if (value.source().kind() == Source.Kind.JAVA
+                        || condition.holds().test(value, job)) {
                     kept.add(value);
                 } else if (value.source().isForThisRun()) {
                     value.source().blame(option.key(), () -> {

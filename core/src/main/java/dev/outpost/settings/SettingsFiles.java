@@ -1,18 +1,19 @@
 package dev.outpost.settings;
 
-import java.util.ArrayList;
 import dev.outpost.document.DocumentReader;
+import dev.outpost.document.JobDocument;
+import dev.outpost.document.Source;
+import dev.outpost.provider.Host;
 import dev.outpost.result.ErrorCode;
+import dev.outpost.result.OutpostException;
 import dev.outpost.store.ExposedCheckouts;
 import java.nio.file.Files;
-import dev.outpost.provider.Host;
-import dev.outpost.document.JobDocument;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import dev.outpost.result.OutpostException;
-import java.nio.file.Path;
-import dev.outpost.document.Source;
+
 /** The user's {@code config.toml} and the repository's {@code outpost.toml}. */
 public final class SettingsFiles {
     private static final String SECTIONS = "repository";
@@ -64,10 +65,13 @@ public final class SettingsFiles {
             layers.add(usersLayer(table));
             files.add(userFile);
         }
-        checkout.filter(at -> at.has(at.settingsFile())).map(Checkout::settingsFile).ifPresent(file -> {
-            layers.add(DocumentReader.read(TomlFile.read(file), Source.file(Source.Kind.REPOSITORY_SETTINGS, file, home)));
-            files.add(file);
-        });
+        checkout.filter(at -> at.has(at.settingsFile()))
+                .map(Checkout::settingsFile)
+                .ifPresent(file -> {
+                    layers.add(DocumentReader.read(
+                            TomlFile.read(file), Source.file(Source.Kind.REPOSITORY_SETTINGS, file, home)));
+                    files.add(file);
+                });
         if (sections != null) {
             readSections(sections, checkout);
         }

@@ -1,39 +1,40 @@
 package dev.outpost.settings;
 
 import dev.outpost.catalog.Agents;
-import java.util.ArrayList;
-import java.util.function.BiFunction;
-import dev.outpost.job.BranchMode;
-import dev.outpost.state.Check;
-import java.util.stream.Collectors;
 import dev.outpost.document.DocumentReader;
-import dev.outpost.result.ErrorCode;
-import java.nio.file.Files;
-import java.util.HashMap;
-import java.util.HashSet;
-import dev.outpost.provider.Host;
 import dev.outpost.document.JobDocument;
 import dev.outpost.document.JobJson;
 import dev.outpost.document.JobVariables;
+import dev.outpost.document.Option;
+import dev.outpost.document.Source;
+import dev.outpost.document.Variable;
+import dev.outpost.job.BranchMode;
+import dev.outpost.provider.Host;
+import dev.outpost.result.ErrorCode;
+import dev.outpost.result.OutpostException;
+import dev.outpost.state.Check;
+import dev.outpost.state.RunRecord;
+import dev.outpost.state.SandboxState;
+import dev.outpost.state.SecretState;
+import dev.outpost.store.OwnedRun;
+import dev.outpost.store.RunStore;
+import dev.outpost.store.Secrets;
+import dev.outpost.workspace.Plan;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import dev.outpost.document.Option;
 import java.util.Optional;
-import dev.outpost.result.OutpostException;
-import dev.outpost.store.OwnedRun;
-import java.nio.file.Path;
-import dev.outpost.workspace.Plan;
-import dev.outpost.state.RunRecord;
-import dev.outpost.store.RunStore;
-import dev.outpost.state.SandboxState;
-import dev.outpost.state.SecretState;
-import dev.outpost.store.Secrets;
 import java.util.Set;
-import dev.outpost.document.Source;
-import java.util.stream.Stream;
+import java.util.function.BiFunction;
 import java.util.function.Supplier;
-import dev.outpost.document.Variable;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
 /** The job that is kept beside a run's record, from which a later command continues that run. */
 public final class StoredJob {
     private final Host host;
@@ -43,14 +44,17 @@ public final class StoredJob {
     public StoredJob(Host host, RunRecord record) {
         this.host = host;
         this.record = record;
-        source = new Source(Source.Kind.STORED_JOB, "The job of run " + record.id(), repository(), Source.home(host.environment()));
+        source = new Source(
+                Source.Kind.STORED_JOB, "The job of run " + record.id(), repository(), Source.home(host.environment()));
     }
 
     /** Saves all that holds no secret and can be made again. The record says what is missing. */
     public static void save(OwnedRun run, JobDocument job) {
         Secrets secrets = run.secrets();
-        Map<Option, String> obstacles = JobJson.obstacles(job, text -> !secrets.maskSensitive(text).equals(text));
-        // These two are meant for one run, and the default branch mode depends on the provider, which a later run may change.
+        Map<Option, String> obstacles =
+                JobJson.obstacles(job, text -> !secrets.maskSensitive(text).equals(text));
+        // These two are meant for one run, and the default branch mode depends on the provider, which a later run may
+        // change.
         JobDocument kept = job.without(option -> option == Option.RESUME || option == Option.CONTINUE_CONVERSATION)
                 .with(Option.REPO, run.plan().root().location().root());
         if (run.plan().mode() == BranchMode.Kind.INTEGRATE) {
@@ -59,8 +63,13 @@ public final class StoredJob {
         if (obstacles.remove(Option.BRIEF) != null) {
             kept = kept.with(Option.BRIEF, secrets.mask(job.text(Option.BRIEF).orElseThrow()));
         }
-        run.store().saveJob(run.id(), JobJson.write(kept.without(option -> option != Option.SANDBOX && obstacles.containsKey(option))));
-        run.remember(record -> record.with(record.identity().jobStored(obstacles.keySet().stream().map(Option::key).toList())));
+        run.store()
+                .saveJob(
+                        run.id(),
+                        JobJson.write(
+                                kept.without(option -> option != Option.SANDBOX && obstacles.containsKey(option))));
+        run.remember(record -> record.with(record.identity()
+                .jobStored(obstacles.keySet().stream().map(Option::key).toList())));
     }
 
     public Path repository() {
@@ -74,7 +83,8 @@ public final class StoredJob {
 
     /** Says what a run of format 1 does not tell. */
     public String unknownRules() {
-        boolean checkIsKnown = record.check().demand() == Check.Demand.NONE || record.check().script() != null;
+        boolean checkIsKnown =
+                record.check().demand() == Check.Demand.NONE || record.check().script() != null;
         return "Run " + record.id() + " was recorded without its job, so its " + (checkIsKnown ? "" : "check, ")
                 + "allowed hosts, setup steps, variables, files and limits are unknown.";
     }
@@ -87,14 +97,25 @@ public final class StoredJob {
         String json = new RunStore(host).readJob(record.id());
         if (json.isEmpty()) {
             throw new OutpostException(
-                    ErrorCode.HOST_FAILED, "The job of run " + record.id() + " is missing.", "Take its work as it is: ‹outpost land --no-verify " + record.id() + "›");
+                    ErrorCode.HOST_FAILED,
+                    "The job of run " + record.id() + " is missing.",
+                    "Take its work as it is: ‹outpost land --no-verify " + record.id() + "›");
         }
         JobDocument job = JobJson.read(json, source);
-        job = job.withItems(Option.ENV_FILE, job.values(Option.ENV_FILE).stream().filter(file -> Files.isReadable(Path.of(file.text()))).toList());
-        // The host may well have another value under the name of one that the user set, and the agent must not get that.
-        return job.withItems(Option.ENV, job.values(Option.ENV).stream()
-                .filter(item -> ((Variable) item.content()).value() != null || variables().anyMatch(secret -> secret.name().equals(item.text()) && isOnHost(secret)))
-                .toList());
+        job = job.withItems(
+                Option.ENV_FILE,
+                job.values(Option.ENV_FILE).stream()
+                        .filter(file -> Files.isReadable(Path.of(file.text())))
+                        .toList());
+        // The host may well have another value under the name of one that the user set, and the agent must not get
+        // that.
+        return job.withItems(
+                Option.ENV,
+                job.values(Option.ENV).stream()
+                        .filter(item -> ((Variable) item.content()).value() != null
+                                || variables()
+                                        .anyMatch(secret -> secret.name().equals(item.text()) && isOnHost(secret)))
+                        .toList());
     }
 
     private Stream<SecretState.Secret> variables() {
@@ -111,10 +132,15 @@ public final class StoredJob {
         SandboxState sandbox = record.sandbox();
         Plan plan = record.plan();
         Map<String, Object> keys = new HashMap<>(Map.of("sandbox", sandbox.provider()));
-        Optional.ofNullable(record.task().agent()).filter(Agents.NAMES::contains).ifPresent(agent -> keys.put("agent", agent));
+        Optional.ofNullable(record.task().agent())
+                .filter(Agents.NAMES::contains)
+                .ifPresent(agent -> keys.put("agent", agent));
         Optional.ofNullable(record.check().script()).ifPresent(script -> keys.put("verify", script));
         if (plan.mode() != BranchMode.Kind.CURRENT) {
-            keys.putAll(plan.mode() == BranchMode.Kind.NAMED ? Map.of("branch", plan.root().branch()) : Map.of("branch-mode", "integrate"));
+            keys.putAll(
+                    plan.mode() == BranchMode.Kind.NAMED
+                            ? Map.of("branch", plan.root().branch())
+                            : Map.of("branch-mode", "integrate"));
         }
         if (sandbox.network() != SandboxState.Network.OWN) {
             keys.put("egress", sandbox.network() == SandboxState.Network.GATEWAY ? "model-only" : "deny-all");
@@ -122,7 +148,11 @@ public final class StoredJob {
         Map<String, Object> table = new HashMap<>();
         sandbox.details().forEach((key, value) -> {
             if (sandbox.provider().matches("docker|podman") && key.matches("image|user|isolated|networks")) {
-                table.put(key, key.equals("isolated") ? Boolean.valueOf(value) : key.equals("networks") ? List.of(value.split(" ")) : value);
+                table.put(
+                        key,
+                        key.equals("isolated")
+                                ? Boolean.valueOf(value)
+                                : key.equals("networks") ? List.of(value.split(" ")) : value);
             }
         });
         return DocumentReader.read(keys, source).withTable(sandbox.provider(), table, source);
@@ -133,34 +163,47 @@ public final class StoredJob {
      * another agent or provider, and for a run of format 1.
      */
     JobDocument under(
-            List<JobDocument> given, Supplier<List<JobDocument>> settings, BiFunction<List<JobDocument>, List<JobDocument>, JobDocument> merge) {
+            List<JobDocument> given,
+            Supplier<List<JobDocument>> settings,
+            BiFunction<List<JobDocument>, List<JobDocument>, JobDocument> merge) {
         JobDocument stored = read().without(option -> option == Option.BRIEF || option == Option.SLASH_COMMAND);
         boolean otherAgent = differs(given, stored, Option.AGENT);
         List<JobDocument> below = new ArrayList<>();
         if (!isKnown()) {
             // A weaker check in the settings would let the work land around the one that it failed.
-            settings.get().forEach(layer -> below.add(layer.without(option -> option == Option.VERIFY && record.check().isRequired())));
+            settings.get()
+                    .forEach(layer -> below.add(layer.without(
+                            option -> option == Option.VERIFY && record.check().isRequired())));
         } else if (otherAgent || differs(given, stored, Option.SANDBOX)) {
-            settings.get().forEach(layer -> below.add(layer.withTable(stored.providerName(), Map.of())
-                    .without(option -> !otherAgent || (option != Option.AGENT && !option.isAgentSetting()))));
+            settings.get()
+                    .forEach(layer -> below.add(layer.withTable(stored.providerName(), Map.of())
+                            .without(option -> !otherAgent || (option != Option.AGENT && !option.isAgentSetting()))));
         }
         below.add(stored);
         for (String key : Objects.requireNonNullElse(record.identity().unstored(), List.<String>of())) {
             Option option = Option.named(key).orElseThrow();
             if (given.stream().noneMatch(layer -> layer.options().stream().anyMatch(option::goesWith))) {
-                String why = option == Option.SANDBOX || option == Option.AGENT ? "was a Java object that cannot be made again" : "holds a secret";
-                throw notStored("The '" + key + "' of run " + record.id() + " " + why + ", so it is not stored.", "‹--" + key + "›");
+                String why = option == Option.SANDBOX || option == Option.AGENT
+                        ? "was a Java object that cannot be made again"
+                        : "holds a secret";
+                throw notStored(
+                        "The '" + key + "' of run " + record.id() + " " + why + ", so it is not stored.",
+                        "‹--" + key + "›");
             }
         }
-        JobDocument job = merge.apply(below, given).with(Option.RESUME, record.id()).with(Option.REPO, repository().toString());
+        JobDocument job = merge.apply(below, given)
+                .with(Option.RESUME, record.id())
+                .with(Option.REPO, repository().toString());
         if (record.check().isRequired() && !job.has(Option.VERIFY)) {
-            throw notStored(isKnown() ? "The check of run " + record.id() + " is not known." : unknownRules(), "‹--verify SH›");
+            throw notStored(
+                    isKnown() ? "The check of run " + record.id() + " is not known." : unknownRules(), "‹--verify SH›");
         }
         return withAllVariables(job);
     }
 
     private static boolean differs(List<JobDocument> given, JobDocument stored, Option option) {
-        return given.stream().anyMatch(layer -> layer.has(option) && !layer.texts(option).equals(stored.texts(option)));
+        return given.stream()
+                .anyMatch(layer -> layer.has(option) && !layer.texts(option).equals(stored.texts(option)));
     }
 
     /** Adds the variables that this job has lost and the host still has, and asks for the rest by name. */
@@ -169,7 +212,8 @@ public final class StoredJob {
         JobVariables.named(job).forEach(variable -> present.add(variable.name()));
         JobDocument whole = job;
         List<String> missing = new ArrayList<>();
-        for (SecretState.Secret variable : variables().filter(secret -> present.add(secret.name())).toList()) {
+        for (SecretState.Secret variable :
+                variables().filter(secret -> present.add(secret.name())).toList()) {
             if (isOnHost(variable)) {
                 whole = whole.plus(Option.ENV, variable.name());
             } else {
@@ -180,12 +224,18 @@ public final class StoredJob {
             throw new OutpostException(
                     ErrorCode.INVALID_INPUT,
                     "Run " + record.id() + " had " + String.join(", ", missing) + ", and the value is not stored.",
-                    "Export it, and pass it on: " + missing.stream().map(name -> "‹--env " + name + "›").collect(Collectors.joining(" ")));
+                    "Export it, and pass it on: "
+                            + missing.stream()
+                                    .map(name -> "‹--env " + name + "›")
+                                    .collect(Collectors.joining(" ")));
         }
         return whole;
     }
 
     private static OutpostException notStored(String message, String option) {
-        return new OutpostException(ErrorCode.INVALID_INPUT, message, "Give " + (option.contains("verify SH") ? "the check" : "it") + " again: " + option);
+        return new OutpostException(
+                ErrorCode.INVALID_INPUT,
+                message,
+                "Give " + (option.contains("verify SH") ? "the check" : "it") + " again: " + option);
     }
 }

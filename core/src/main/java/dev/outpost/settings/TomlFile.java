@@ -5,7 +5,6 @@ import dev.outpost.io.TextFiles;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
 import java.nio.file.Path;
-import java.util.LinkedHashMap;
 import java.util.Map;
 import tools.jackson.core.JacksonException;
 import tools.jackson.dataformat.toml.TomlMapper;
@@ -34,6 +33,4 @@ final class TomlFile {
                             : "Write each key once, as key = \"value\" with straight quotes.");
         }
     }
-
-    
 }

@@ -1,6 +1,7 @@
 package dev.outpost.state;
 
 import org.jspecify.annotations.Nullable;
+
 /**
  * The check that a run's work must pass.
  *
@@ -9,7 +10,11 @@ import org.jspecify.annotations.Nullable;
  * @param onMerge when it last passed on the merge of the work with a branch that had moved
  */
 public record Check(
-        Demand demand, @Nullable String script, @Nullable Pass onWork, @Nullable Pass onMerge, @Nullable Double score) {
+        Demand demand,
+        @Nullable String script,
+        @Nullable Pass onWork,
+        @Nullable Pass onMerge,
+        @Nullable Double score) {
     static final Check NONE = new Check(Demand.NONE, null, null, null, null);
 
     public enum Demand {
@@ -25,7 +30,8 @@ public record Check(
      * @param files the commit with the uncommitted files, if there were any
      * @param branchAt the commit of the user's branch that the work was merged with
      */
-    public record Pass(String tip, @Nullable String files, @Nullable String branchAt, String at) {}
+    public record Pass(
+            String tip, @Nullable String files, @Nullable String branchAt, String at) {}
 
     public boolean isRequired() {
         return demand == Demand.REQUIRED;
@@ -33,6 +39,8 @@ public record Check(
 
     /** What has passed counts only for the same script. */
     public Check required(@Nullable String script) {
-        return script != null && script.equals(this.script) ? this : new Check(Demand.REQUIRED, script, null, null, null);
+        return script != null && script.equals(this.script)
+                ? this
+                : new Check(Demand.REQUIRED, script, null, null, null);
     }
 }

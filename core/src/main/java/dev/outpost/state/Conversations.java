@@ -1,10 +1,11 @@
 package dev.outpost.state;
 
+import dev.outpost.result.Usage;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import dev.outpost.result.Usage;
+
 /**
  * What the agents remember, and what they have spent in this run.
  *
@@ -20,7 +21,8 @@ public record Conversations(Map<String, Conversation> byAgent, List<String> mess
      * @param files the patterns of the files that hold it
      * @param usage what it has spent in all runs; absent after a turn at a terminal, which Outpost does not count
      */
-    public record Conversation(String id, List<String> files, @Nullable Tokens usage) {}
+    public record Conversation(
+            String id, List<String> files, @Nullable Tokens usage) {}
 
     public Conversations continued(String agent, Conversation conversation) {
         Map<String, Conversation> all = new HashMap<>(byAgent);

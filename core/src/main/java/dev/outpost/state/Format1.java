@@ -1,16 +1,17 @@
 package dev.outpost.state;
 
-import dev.outpost.result.ErrorCode;
-import dev.outpost.json.Fault;
 import dev.outpost.git.History;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import dev.outpost.workspace.Plan;
-import dev.outpost.workspace.Snapshot;
+import dev.outpost.json.Fault;
+import dev.outpost.result.ErrorCode;
 import dev.outpost.result.Status;
 import dev.outpost.result.Usage;
+import dev.outpost.workspace.Plan;
+import dev.outpost.workspace.Snapshot;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
 /** A record of format 1, which exists only to be migrated. Its flags may contradict each other, so nothing is validated. */
 @SuppressWarnings("NullAway.Init") // Jackson sets the fields.
 public final class Format1 {
@@ -43,7 +44,13 @@ public final class Format1 {
     public RunRecord migrated() {
         return new RunRecord(
                 RunRecord.FORMAT,
-                new Identity(startedAt, title, keepsOnly ? Identity.Role.CANDIDATE : Identity.Role.LANDS, null, resumes, null),
+                new Identity(
+                        startedAt,
+                        title,
+                        keepsOnly ? Identity.Role.CANDIDATE : Identity.Role.LANDS,
+                        null,
+                        resumes,
+                        null),
                 plan,
                 sandbox(),
                 new TaskState(agent, turnDone, retriesUsed, text, answer),
@@ -52,7 +59,8 @@ public final class Format1 {
                 check(),
                 new SecretState(
                         secretNames.keySet().stream()
-                                .map(name -> new SecretState.Secret(name, "", SecretState.Origin.OTHER, SecretState.Care.SEARCHED_FOR))
+                                .map(name -> new SecretState.Secret(
+                                        name, "", SecretState.Origin.OTHER, SecretState.Care.SEARCHED_FOR))
                                 .toList(),
                         copies,
                         leaks,
@@ -69,7 +77,9 @@ public final class Format1 {
                         status,
                         error == null ? null : new Fault(error.code, error.message, error.remedy),
                         notes.stream()
-                                .map(note -> note.startsWith("Left uncommitted") ? new Outcome.Note(Outcome.Note.Kind.UNCOMMITTED, note) : Outcome.Note.of(note))
+                                .map(note -> note.startsWith("Left uncommitted")
+                                        ? new Outcome.Note(Outcome.Note.Kind.UNCOMMITTED, note)
+                                        : Outcome.Note.of(note))
                                 .toList(),
                         savedAt,
                         finishedAt));
@@ -79,12 +89,19 @@ public final class Format1 {
         SandboxState.Stage existing = acquired ? SandboxState.Stage.ACQUIRED : SandboxState.Stage.REQUESTED;
         SandboxState.Stage gone = acquired ? SandboxState.Stage.REMOVED : SandboxState.Stage.NONE;
         SandboxState.Network direct = offline ? SandboxState.Network.CUT_OFF : SandboxState.Network.OWN;
-        return new SandboxState(provider, sandboxName, sandboxDetails, allocated ? existing : gone, proxied ? SandboxState.Network.GATEWAY : direct, suppliedFiles);
+        return new SandboxState(
+                provider,
+                sandboxName,
+                sandboxDetails,
+                allocated ? existing : gone,
+                proxied ? SandboxState.Network.GATEWAY : direct,
+                suppliedFiles);
     }
 
     /** The format did not say whether a run had a check. A verdict shows that it had, and reaching its landing without one that it had not. */
     private Check check() {
-        boolean required = check != null || passed != null || retriesUsed > 0 || keepsOnly || failedWith(ErrorCode.CHECK_FAILED);
+        boolean required =
+                check != null || passed != null || retriesUsed > 0 || keepsOnly || failedWith(ErrorCode.CHECK_FAILED);
         boolean reachedLanding = status == Status.SUCCEEDED || landing || failedWith(ErrorCode.CONFLICT);
         String at = Objects.requireNonNullElse(passedAt, startedAt);
         return new Check(

@@ -2,6 +2,7 @@ package dev.outpost.state;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+
 /**
  * What a run is.
  *
@@ -10,7 +11,13 @@ import org.jspecify.annotations.Nullable;
  * @param resumes the run that it continues
  * @param unstored the keys of the options that its stored job lacks; absent for a run of format 1, which has no stored job
  */
-public record Identity(String startedAt, String title, Role role, @Nullable String startedOn, @Nullable String resumes, @Nullable List<String> unstored) {
+public record Identity(
+        String startedAt,
+        String title,
+        Role role,
+        @Nullable String startedOn,
+        @Nullable String resumes,
+        @Nullable List<String> unstored) {
     /** What it takes for a run to succeed. */
     public enum Role {
         /** Its work must land. */

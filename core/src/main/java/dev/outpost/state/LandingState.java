@@ -1,6 +1,7 @@
 package dev.outpost.state;
 
 import org.jspecify.annotations.Nullable;
+
 /**
  * How far the work has got towards a branch.
  *

@@ -1,6 +1,7 @@
 package dev.outpost.state;
 
 import org.jspecify.annotations.Nullable;
+
 /**
  * What a run leaves that is on no branch.
  *
@@ -9,6 +10,10 @@ import org.jspecify.annotations.Nullable;
  * @param changedPendingEdits whether the agent changed files in which the user had pending edits
  * @param continuedBy the later run that took this work over
  */
-public record Leftover(@Nullable String recoveryRef, boolean keptUncommitted, boolean changedPendingEdits, @Nullable String continuedBy) {
+public record Leftover(
+        @Nullable String recoveryRef,
+        boolean keptUncommitted,
+        boolean changedPendingEdits,
+        @Nullable String continuedBy) {
     static final Leftover NONE = new Leftover(null, false, false, null);
 }

@@ -1,16 +1,22 @@
 package dev.outpost.state;
 
 import dev.outpost.json.Fault;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import dev.outpost.result.Status;
+import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /**
  * How a run stands.
  *
  * @param savedAt when its first owner last wrote the record
  */
-public record Outcome(Status status, @Nullable Fault error, List<Note> notes, @Nullable String savedAt, @Nullable String finishedAt) {
+public record Outcome(
+        Status status,
+        @Nullable Fault error,
+        List<Note> notes,
+        @Nullable String savedAt,
+        @Nullable String finishedAt) {
     static final Outcome RUNNING = new Outcome(Status.RUNNING, null, List.of(), null, null);
 
     /** A sentence for the user. */

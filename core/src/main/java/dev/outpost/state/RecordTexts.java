@@ -1,21 +1,22 @@
 package dev.outpost.state;
 
-import tools.jackson.databind.node.ArrayNode;
 import dev.outpost.git.Branch;
-import dev.outpost.result.CheckState;
 import dev.outpost.git.History;
 import dev.outpost.io.Json;
+import dev.outpost.json.ResultJson;
+import dev.outpost.result.CheckState;
+import dev.outpost.result.Result;
+import dev.outpost.workspace.Plan;
 import java.util.List;
-import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.node.ObjectNode;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.regex.Pattern;
-import dev.outpost.workspace.Plan;
-import dev.outpost.result.Result;
-import dev.outpost.json.ResultJson;
 import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
+
 /** What others read of a record: its result, and its texts without secrets. */
 public final class RecordTexts {
     private static final Pattern JSON_STRING = Pattern.compile("\"(?:[^\"\\\\]++|\\\\.)*+\"");
@@ -25,24 +26,37 @@ public final class RecordTexts {
     static Result result(RunRecord record) {
         Plan plan = record.plan();
         ObjectNode run = Json.object().put("id", record.id()).put("status", ResultJson.name(record.status()));
-        put(run, "branch", plan.root().branch().equals(Branch.DETACHED) ? null : plan.root().branch());
+        put(
+                run,
+                "branch",
+                plan.root().branch().equals(Branch.DETACHED)
+                        ? null
+                        : plan.root().branch());
         String integratedInto = record.landing().integratedInto();
         put(run, "integratedInto", integratedInto);
-        if (record.tip().equals(record.landing().landed()) && !record.work().commits().isEmpty()) {
-            put(run, "deliveredTo", Objects.requireNonNullElse(integratedInto, plan.root().branch()));
+        if (record.tip().equals(record.landing().landed())
+                && !record.work().commits().isEmpty()) {
+            put(
+                    run,
+                    "deliveredTo",
+                    Objects.requireNonNullElse(integratedInto, plan.root().branch()));
         }
         if (record.awaitsLanding()) {
-run.put("awaitsLanding", true);
-}
-ArrayNode commits = run.putArray("commits");
-        record.work().commits().forEach(commit -> commits.addObject().put("oid", commit.oid()).put("subject", commit.subject()));
+            run.put("awaitsLanding", true);
+        }
+        ArrayNode commits = run.putArray("commits");
+        record.work()
+                .commits()
+                .forEach(commit -> commits.addObject().put("oid", commit.oid()).put("subject", commit.subject()));
         run.put("text", record.task().text());
-        Optional.ofNullable(record.task().answer()).ifPresent(answer -> run.set("answer", Json.MAPPER.readTree(answer)));
+        Optional.ofNullable(record.task().answer())
+                .ifPresent(answer -> run.set("answer", Json.MAPPER.readTree(answer)));
         put(run, "resumes", record.identity().resumes());
         put(run, "continuedBy", record.leftover().continuedBy());
         run.set("usage", ResultJson.usage(record.conversations().usage().toUsage()));
         if (record.check().isRequired()) {
-            boolean passed = record.hasPassed() || record.isOnThisWork(record.check().onMerge());
+            boolean passed =
+                    record.hasPassed() || record.isOnThisWork(record.check().onMerge());
             run.put("check", ResultJson.name(passed ? CheckState.PASSED : CheckState.NOT_PASSED));
             put(run, "verify", record.check().script());
         }
@@ -52,14 +66,23 @@ ArrayNode commits = run.putArray("commits");
         if (record.leftover().keptUncommitted()) {
             run.put("keptUncommitted", true);
         }
-        Optional.ofNullable(record.leftover().recoveryRef()).ifPresent(ref -> run.putObject("recovery").put("ref", ref));
-        Optional.ofNullable(record.outcome().error()).ifPresent(error -> run.set("error", ResultJson.error(error).put("remedy", error.remedyText())));
+        Optional.ofNullable(record.leftover().recoveryRef())
+                .ifPresent(ref -> run.putObject("recovery").put("ref", ref));
+        Optional.ofNullable(record.outcome().error())
+                .ifPresent(error -> run.set("error", ResultJson.error(error).put("remedy", error.remedyText())));
         History.Size diff = record.work().diff();
-        run.putObject("diff").put("files", diff.files()).put("insertions", diff.insertions()).put("deletions", diff.deletions());
+        run.putObject("diff")
+                .put("files", diff.files())
+                .put("insertions", diff.insertions())
+                .put("deletions", diff.deletions());
         record.outcome().notes().stream().map(Outcome.Note::text).forEach(run.putArray("notes")::add);
-        run.put("repository", plan.root().location().root()).put("provider", record.sandbox().provider());
+        run.put("repository", plan.root().location().root())
+                .put("provider", record.sandbox().provider());
         put(run, "agent", record.task().agent());
-        put(run, "title", record.identity().title().isEmpty() ? null : record.identity().title());
+        put(
+                run,
+                "title",
+                record.identity().title().isEmpty() ? null : record.identity().title());
         run.put("startCommit", plan.base()).put("startedAt", record.identity().startedAt());
         put(run, "finishedAt", record.outcome().finishedAt());
         return new ResultJson(run);
@@ -77,23 +100,30 @@ ArrayNode commits = run.putArray("commits");
         Work work = record.work();
         SecretState secrets = record.secrets();
         String answer = task.answer() == null ? null : maskedJson(task.answer(), mask);
-        List<History.Entry> commits = work.commits().stream().map(commit -> new History.Entry(commit.oid(), mask.apply(commit.subject()))).toList();
+        List<History.Entry> commits = work.commits().stream()
+                .map(commit -> new History.Entry(commit.oid(), mask.apply(commit.subject())))
+                .toList();
         List<SecretState.Leak> leaks = secrets.leaks().stream()
                 .map(leak -> new SecretState.Leak(leak.secret(), mask.apply(leak.place()), leak.object()))
                 .toList();
         return record.with(record.identity().titled(mask.apply(record.identity().title())))
                 .with(new TaskState(task.agent(), task.done(), task.retriesUsed(), mask.apply(task.text()), answer))
-                .with(record.conversations().waiting(record.conversations().messages().stream().map(mask).toList()))
+                .with(record.conversations()
+                        .waiting(record.conversations().messages().stream()
+                                .map(mask)
+                                .toList()))
                 .with(new Work(work.parts(), work.uncommitted(), commits, work.diff(), work.moreInSandbox()))
                 .with(secrets.found(leaks, secrets.searched()))
-                .with(record.outcome().withNotes(record.outcome().notes().stream().map(note -> new Outcome.Note(note.kind(), mask.apply(note.text())))));
+                .with(record.outcome()
+                        .withNotes(record.outcome().notes().stream()
+                                .map(note -> new Outcome.Note(note.kind(), mask.apply(note.text())))));
     }
 
     /** Masks only the strings, since masking a number would leave no valid document. */
     private static String maskedJson(String json, UnaryOperator<String> mask) {
         return JSON_STRING
                 .matcher(json)
-                .replaceAll(string -> Matcher.quoteReplacement(
-                        Json.MAPPER.writeValueAsString(mask.apply(Json.MAPPER.readValue(string.group(), String.class)))));
+                .replaceAll(string -> Matcher.quoteReplacement(Json.MAPPER.writeValueAsString(
+                        mask.apply(Json.MAPPER.readValue(string.group(), String.class)))));
     }
 }

@@ -1,22 +1,23 @@
 package dev.outpost.state;
 
-import java.util.Optional;
 import dev.outpost.job.BranchMode;
-import java.time.Duration;
+import dev.outpost.json.Fault;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.Failure;
-import dev.outpost.json.Fault;
-import java.time.Instant;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
+import dev.outpost.result.Result;
+import dev.outpost.result.Status;
+import dev.outpost.result.Usage;
 import dev.outpost.workspace.Part;
 import dev.outpost.workspace.Plan;
-import dev.outpost.result.Result;
 import dev.outpost.workspace.Snapshot;
-import dev.outpost.result.Status;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Stream;
-import dev.outpost.result.Usage;
+import org.jspecify.annotations.Nullable;
+
 /**
  * All that is known about a run, as {@code record.json} holds it. The names of its components, and of theirs, are the
  * format: a later release may add one, and must migrate to change one. Each transition returns a new record, and throws
@@ -39,7 +40,18 @@ public record RunRecord(
 
     public static RunRecord begun(Identity identity, Plan plan, SandboxState sandbox) {
         return new RunRecord(
-                FORMAT, identity, plan, sandbox, TaskState.NONE, Conversations.NONE, Work.NONE, Check.NONE, SecretState.NONE, LandingState.NONE, Leftover.NONE, Outcome.RUNNING);
+                FORMAT,
+                identity,
+                plan,
+                sandbox,
+                TaskState.NONE,
+                Conversations.NONE,
+                Work.NONE,
+                Check.NONE,
+                SecretState.NONE,
+                LandingState.NONE,
+                Leftover.NONE,
+                Outcome.RUNNING);
     }
 
     public Step nextStep() {
@@ -70,14 +82,17 @@ public record RunRecord(
                 part instanceof LandingState it ? it : landing,
                 part instanceof Leftover it ? it : leftover,
                 part instanceof Outcome it ? it : outcome);
-        
     }
 
     /** It has the earlier run's conversations. With the work, it also answers for the secrets in that. */
     public RunRecord resumed(RunRecord earlier, boolean withWork) {
         require(sandbox.stage() == SandboxState.Stage.NONE, "resumed");
         RunRecord resumed = with(earlier.conversations.spent(Usage.NONE));
-        return earlier.work.root().filter(root -> withWork).map(root -> resumed.with(earlier.secrets.inherited(root.work()))).orElse(resumed);
+        return earlier.work
+                .root()
+                .filter(root -> withWork)
+                .map(root -> resumed.with(earlier.secrets.inherited(root.work())))
+                .orElse(resumed);
     }
 
     /** A finished run gets another sandbox when {@code land} runs its check. */
@@ -149,41 +164,56 @@ public record RunRecord(
 
     /** Nothing was changed, or it was changed back. */
     public RunRecord landingStopped(@Nullable String refusedMerge) {
-        return with(new LandingState(null, refusedMerge, landing.mergedIn(), landing.landed(), landing.integratedInto()));
+        return with(
+                new LandingState(null, refusedMerge, landing.mergedIn(), landing.landed(), landing.integratedInto()));
     }
 
     /** The work is on its branch, or was merged into the named one. */
     public RunRecord landed(@Nullable String integratedInto) {
         require(!work.moreInSandbox(), "landed");
-        return with(new LandingState(null, null, landing.mergedIn(), tip(), integratedInto == null ? landing.integratedInto() : integratedInto));
+        return with(new LandingState(
+                null,
+                null,
+                landing.mergedIn(),
+                tip(),
+                integratedInto == null ? landing.integratedInto() : integratedInto));
     }
 
     /** A landing that the user asked for clears the error of a run that had only stopped to protect them. */
-public RunRecord landedOnRequest() {
-    Fault error = outcome.error();
-    return error != null && error.code().exitStatus() == ErrorCode.CONFLICT.exitStatus() ? judged(null) : this;
-}
+    public RunRecord landedOnRequest() {
+        Fault error = outcome.error();
+        return error != null && error.code().exitStatus() == ErrorCode.CONFLICT.exitStatus() ? judged(null) : this;
+    }
 
-/** The commits turn out to be on the run's target branch, where the user or a later run has put them. */
-public RunRecord foundOn(String branch) {
-    boolean holdsMore = work.root().filter(root -> root.extra() || leftover.keptUncommitted()).isPresent();
-    return landed(branch.equals(plan.root().branch()) ? null : branch)
-            .with(new Leftover(holdsMore ? leftover.recoveryRef() : null, leftover.keptUncommitted(), leftover.changedPendingEdits(), leftover.continuedBy()));
-}
+    /** The commits turn out to be on the run's target branch, where the user or a later run has put them. */
+    public RunRecord foundOn(String branch) {
+        boolean holdsMore = work.root()
+                .filter(root -> root.extra() || leftover.keptUncommitted())
+                .isPresent();
+        return landed(branch.equals(plan.root().branch()) ? null : branch)
+                .with(new Leftover(
+                        holdsMore ? leftover.recoveryRef() : null,
+                        leftover.keptUncommitted(),
+                        leftover.changedPendingEdits(),
+                        leftover.continuedBy()));
+    }
 
-public RunRecord released() {
+    public RunRecord released() {
         require(sandbox.mayExist() && !work.moreInSandbox(), "released");
         return with(sandbox.at(SandboxState.Stage.REMOVED));
     }
 
     public RunRecord leftoversListed(Leftover found, List<Outcome.Note> notes) {
-        return with(found).with(outcome.withNotes(Stream.concat(
-                outcome.notes().stream().filter(note -> note.kind() != Outcome.Note.Kind.UNCOMMITTED), notes.stream())));
+        return with(found)
+                .with(outcome.withNotes(Stream.concat(
+                        outcome.notes().stream().filter(note -> note.kind() != Outcome.Note.Kind.UNCOMMITTED),
+                        notes.stream())));
     }
 
     public RunRecord continuedBy(@Nullable String run) {
         require(outcome.finishedAt() != null, "continuedBy");
-        return with(new Leftover(leftover.recoveryRef(), leftover.keptUncommitted(), leftover.changedPendingEdits(), run));
+        return with(
+                new Leftover(leftover.recoveryRef(), leftover.keptUncommitted(), leftover.changedPendingEdits(), run));
     }
 
     public RunRecord noted(String note) {
@@ -199,13 +229,21 @@ public RunRecord released() {
     /** Without a failure it has succeeded, which no run has while its work is only in the sandbox. */
     public RunRecord judged(@Nullable Failure failure) {
         require(failure != null || !work.moreInSandbox(), "judged");
-        return with(failure == null ? outcome.with(Status.SUCCEEDED, null) : outcome.with(Status.after(failure), Fault.of(failure)));
+        return with(
+                failure == null
+                        ? outcome.with(Status.SUCCEEDED, null)
+                        : outcome.with(Status.after(failure), Fault.of(failure)));
     }
 
     /** The first such time counts. */
     public RunRecord finished(Instant at) {
         require(status() != Status.RUNNING, "finished");
-        return with(new Outcome(status(), outcome.error(), outcome.notes(), outcome.savedAt(), Objects.requireNonNullElse(outcome.finishedAt(), at.toString())));
+        return with(new Outcome(
+                status(),
+                outcome.error(),
+                outcome.notes(),
+                outcome.savedAt(),
+                Objects.requireNonNullElse(outcome.finishedAt(), at.toString())));
     }
 
     public RunRecord saved(Instant at) {
@@ -257,29 +295,36 @@ public RunRecord released() {
     }
 
     boolean isOnThisWork(Check.@Nullable Pass pass) {
-        return pass != null && tip().equals(pass.tip()) && (work.uncommitted() == null || work.uncommitted().equals(pass.files()));
+        return pass != null
+                && tip().equals(pass.tip())
+                && (work.uncommitted() == null || work.uncommitted().equals(pass.files()));
     }
 
     /** The user's own branch, if one was checked out when the run began. Landing means reaching it. */
-public Optional<String> usersBranch() {
-    return Optional.ofNullable(plan.mode() == BranchMode.Kind.NAMED ? identity.startedOn() : plan.target());
-}
+    public Optional<String> usersBranch() {
+        return Optional.ofNullable(plan.mode() == BranchMode.Kind.NAMED ? identity.startedOn() : plan.target());
+    }
 
-/** Whether its commits have yet to reach the user's branch, with no later run to take them there. */
-public boolean awaitsLanding() {
-    boolean delivered = tip().equals(landing.landed());
-    boolean onUsersBranch = delivered && (landing.integratedInto() != null || usersBranch().filter(branch -> branch.equals(plan.target())).isPresent());
-    return !work.commits().isEmpty() && !onUsersBranch && leftover.continuedBy() == null && !plan.inRepository();
-}
+    /** Whether its commits have yet to reach the user's branch, with no later run to take them there. */
+    public boolean awaitsLanding() {
+        boolean delivered = tip().equals(landing.landed());
+        boolean onUsersBranch = delivered
+                && (landing.integratedInto() != null
+                        || usersBranch()
+                                .filter(branch -> branch.equals(plan.target()))
+                                .isPresent());
+        return !work.commits().isEmpty() && !onUsersBranch && leftover.continuedBy() == null && !plan.inRepository();
+    }
 
-public boolean failedWith(ErrorCode code) {
+    public boolean failedWith(ErrorCode code) {
         return outcome.error() != null && outcome.error().code() == code;
     }
 
     /** Without the time between a crash and its recovery. */
     public Duration timeAtWork() {
         return Duration.between(
-                Instant.parse(identity.startedAt()), Instant.parse(Objects.requireNonNullElse(outcome.savedAt(), identity.startedAt())));
+                Instant.parse(identity.startedAt()),
+                Instant.parse(Objects.requireNonNullElse(outcome.savedAt(), identity.startedAt())));
     }
 
     public boolean needsRecovery() {

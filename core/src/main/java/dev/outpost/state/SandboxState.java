@@ -1,9 +1,10 @@
 package dev.outpost.state;
 
-import java.util.List;
 import dev.outpost.provider.Locator;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+
 /**
  * A run's sandbox and workspace.
  *
@@ -11,7 +12,12 @@ import java.util.stream.Stream;
  * @param hostFiles files that were supplied on the host itself, and are deleted with the sandbox
  */
 public record SandboxState(
-        String provider, String name, Map<String, String> details, Stage stage, Network network, List<String> hostFiles) {
+        String provider,
+        String name,
+        Map<String, String> details,
+        Stage stage,
+        Network network,
+        List<String> hostFiles) {
     public enum Stage {
         NONE,
         /** Recorded before anything is allocated, so the sandbox may or may not exist. */
@@ -46,10 +52,17 @@ public record SandboxState(
     }
 
     public SandboxState hostFileSupplied(String path) {
-        return new SandboxState(provider, name, details, stage, network, Stream.concat(hostFiles.stream(), Stream.of(path)).toList());
+        return new SandboxState(
+                provider,
+                name,
+                details,
+                stage,
+                network,
+                Stream.concat(hostFiles.stream(), Stream.of(path)).toList());
     }
 
     SandboxState at(Stage stage) {
-        return new SandboxState(provider, name, details, stage, network, stage == Stage.REMOVED ? List.of() : hostFiles);
+        return new SandboxState(
+                provider, name, details, stage, network, stage == Stage.REMOVED ? List.of() : hostFiles);
     }
 }

@@ -1,16 +1,21 @@
 package dev.outpost.state;
 
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import dev.outpost.io.Sha256;
+import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /**
  * The secrets that a run was given, by name, and where its work holds them.
  *
  * @param copies the ignored paths that the user had copied into the workspace
  * @param searched the last commit of all the work that was searched for every secret
  */
-public record SecretState(List<Secret> given, List<String> copies, List<Leak> leaks, @Nullable String searched) {
+public record SecretState(
+        List<Secret> given,
+        List<String> copies,
+        List<Leak> leaks,
+        @Nullable String searched) {
     static final SecretState NONE = new SecretState(List.of(), List.of(), List.of(), null);
 
     public enum Origin {
@@ -64,7 +69,8 @@ public record SecretState(List<Secret> given, List<String> copies, List<Leak> le
     SecretState inherited(String work) {
         List<Secret> possible = given.stream()
                 .filter(secret -> secret.care == Care.SEARCHED_FOR)
-                .filter(secret -> !work.equals(searched) || leaks.stream().anyMatch(leak -> leak.secret.equals(secret.name)))
+                .filter(secret ->
+                        !work.equals(searched) || leaks.stream().anyMatch(leak -> leak.secret.equals(secret.name)))
                 .map(secret -> new Secret(secret.name, secret.fingerprint, Origin.OTHER, secret.care))
                 .toList();
         return new SecretState(possible, copies, leaks, null);

@@ -1,6 +1,7 @@
 package dev.outpost.state;
 
 import org.jspecify.annotations.Nullable;
+
 /**
  * How far the agent has got with its task.
  *
@@ -8,7 +9,12 @@ import org.jspecify.annotations.Nullable;
  * @param text its last reply
  * @param answer the typed answer in that reply, as JSON
  */
-public record TaskState(@Nullable String agent, boolean done, int retriesUsed, String text, @Nullable String answer) {
+public record TaskState(
+        @Nullable String agent,
+        boolean done,
+        int retriesUsed,
+        String text,
+        @Nullable String answer) {
     static final TaskState NONE = new TaskState(null, false, 0, "", null);
 
     public TaskState givenTo(String agent) {

@@ -1,12 +1,13 @@
 package dev.outpost.state;
 
 import dev.outpost.git.History;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import dev.outpost.workspace.Part;
 import dev.outpost.workspace.Snapshot;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
 /**
  * What has come back from the workspace.
  *
@@ -15,7 +16,11 @@ import dev.outpost.workspace.Snapshot;
  * @param moreInSandbox whether the workspace may hold work that is in no ref yet
  */
 public record Work(
-        Map<String, Snapshot> parts, @Nullable String uncommitted, List<History.Entry> commits, History.Size diff, boolean moreInSandbox) {
+        Map<String, Snapshot> parts,
+        @Nullable String uncommitted,
+        List<History.Entry> commits,
+        History.Size diff,
+        boolean moreInSandbox) {
     static final Work NONE = new Work(Map.of(), null, List.of(), History.Size.NONE, false);
 
     public Optional<Snapshot> of(Part part) {

@@ -1,19 +1,21 @@
 package dev.outpost.store;
 
-import java.util.function.Consumer;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.outpost.event.Event;
+import dev.outpost.event.Phase;
 import java.io.FileOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
+import java.io.RandomAccessFile;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
-import java.io.OutputStream;
-import java.nio.file.Path;
-import dev.outpost.event.Phase;
-import java.io.RandomAccessFile;
-import java.util.function.UnaryOperator;
-import static java.nio.charset.StandardCharsets.UTF_8;
+
 /** Masks a run's events, appends them to its log, and passes them to the listener. A failure of either never fails the run. */
 public final class EventLog implements AutoCloseable {
     private static final int LONGEST_TEXT = 1 << 16;
@@ -26,7 +28,7 @@ public final class EventLog implements AutoCloseable {
     private final ListenerQueue queue = new ListenerQueue();
     private @Nullable OutputStream out;
     private @Nullable Phase phase;
-private long length;
+    private long length;
     private boolean complained;
 
     EventLog(Path file, Secrets secrets, Consumer<Event> listener) {
@@ -36,7 +38,8 @@ private long length;
     }
 
     public synchronized void emit(Event event) {
-        ObjectNode json = withTexts(event.stored(), secrets::mask).put("at", Instant.now().toString());
+        ObjectNode json =
+                withTexts(event.stored(), secrets::mask).put("at", Instant.now().toString());
         boolean alwaysLogged = event instanceof Event.PhaseStarted || event instanceof Event.RunEnded;
         boolean hadRoom = length < OUTPUT_LIMIT;
         if (hadRoom || alwaysLogged) {
@@ -49,29 +52,30 @@ private long length;
     }
 
     public synchronized void phase(Phase next) {
-// Several checks in a row are one phase.
-if (next != Phase.CHECKING || phase != next) {
-emit(new Event.PhaseStarted(next));
-}
-phase = next;
-}
+        // Several checks in a row are one phase.
+        if (next != Phase.CHECKING || phase != next) {
+            emit(new Event.PhaseStarted(next));
+        }
+        phase = next;
+    }
 
     public void notice(String message) {
         emit(new Event.Notice(message));
     }
 
     /** Whether this owner has added to the log. */
-public synchronized boolean hasLogged() {
-    return length > 0;
-}
+    public synchronized boolean hasLogged() {
+        return length > 0;
+    }
 
-/** Waits until the listener has had the events so far. */
+    /** Waits until the listener has had the events so far. */
     public void drain() {
         queue.drain();
     }
 
     private void append(ObjectNode json) {
-        UnaryOperator<String> shorten = text -> text.length() > LONGEST_TEXT ? text.substring(0, LONGEST_TEXT) + " [...]" : text;
+        UnaryOperator<String> shorten =
+                text -> text.length() > LONGEST_TEXT ? text.substring(0, LONGEST_TEXT) + " [...]" : text;
         if (json.get("run") instanceof ObjectNode run) {
             withTexts(run, shorten);
         }
@@ -103,21 +107,24 @@ public synchronized boolean hasLogged() {
     }
 
     private static ObjectNode withTexts(ObjectNode json, UnaryOperator<String> change) {
-        TEXTS.stream().filter(json::has).forEach(key -> json.put(key, change.apply(json.path(key).asString())));
+        TEXTS.stream()
+                .filter(json::has)
+                .forEach(key -> json.put(key, change.apply(json.path(key).asString())));
         return json;
     }
 
     private void complain(IOException cause) {
         if (!complained) {
             complained = true;
-            System.getLogger("dev.outpost").log(System.Logger.Level.WARNING, "The event log could not be written: " + cause);
+            System.getLogger("dev.outpost")
+                    .log(System.Logger.Level.WARNING, "The event log could not be written: " + cause);
         }
     }
 
     @Override
     public synchronized void close() {
         OutputStream open = out;
-try (open) {
+        try (open) {
             out = null;
         } catch (IOException e) {
             complain(e);

@@ -1,6 +1,5 @@
 package dev.outpost.store;
 
-import dev.outpost.result.Remedy;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.outpost.git.Git;
@@ -14,6 +13,7 @@ import dev.outpost.io.Sha256;
 import dev.outpost.provider.Host;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
+import dev.outpost.result.Remedy;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
@@ -95,7 +95,8 @@ public final class ExposedCheckouts {
         write(run, new Exposure(exposure.root(), exposure.settings(), exposure.known(), appeared));
         List<String> notes = new ArrayList<>();
         if (exposure.settingsChanged()) {
-            notes.add("outpost.toml or .outpost changed in your checkout, so no command obeys them. " + new Remedy(acceptOrUndo(run)).forCommandLine());
+            notes.add("outpost.toml or .outpost changed in your checkout, so no command obeys them. "
+                    + new Remedy(acceptOrUndo(run)).forCommandLine());
         }
         if (!appeared.isEmpty()) {
             List<String> names = appeared.stream()

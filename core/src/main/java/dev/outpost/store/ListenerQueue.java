@@ -1,12 +1,13 @@
 package dev.outpost.store;
 
-import java.util.ArrayDeque;
-import java.util.function.Consumer;
-import java.util.concurrent.CountDownLatch;
 import dev.outpost.event.Event;
+import java.util.ArrayDeque;
+import java.util.Queue;
+import java.util.concurrent.CountDownLatch;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
-import java.util.Queue;
+
 /** Calls a listener on a thread of its own, for one event at a time, so that it cannot hold up a run. */
 public final class ListenerQueue {
     /** In characters. Past it, output is left out until the listener has caught up. */
@@ -21,14 +22,18 @@ public final class ListenerQueue {
     private boolean complained;
 
     public synchronized void add(Event event, Consumer<Event> listener) {
-        String output = event instanceof Event.Text text ? text.text() : event instanceof Event.Output line ? line.line() : null;
+        String output = event instanceof Event.Text text
+                ? text.text()
+                : event instanceof Event.Output line ? line.line() : null;
         if (output != null && backlog > LONGEST_BACKLOG) {
             dropped++;
             return;
         }
         if (dropped > 0) {
-            ObjectNode notice = new Event.Notice("The listener fell behind, and missed " + dropped + " lines of output.").stored();
-            queue.add(new Waiting(Event.read(notice.put("cursor", event.cursor())).orElseThrow(), listener, 0));
+            ObjectNode notice =
+                    new Event.Notice("The listener fell behind, and missed " + dropped + " lines of output.").stored();
+            queue.add(
+                    new Waiting(Event.read(notice.put("cursor", event.cursor())).orElseThrow(), listener, 0));
             dropped = 0;
         }
         // An event takes some room even without a text.

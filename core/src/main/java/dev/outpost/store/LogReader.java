@@ -1,27 +1,28 @@
 package dev.outpost.store;
 
-import java.io.BufferedInputStream;
-import java.util.function.Consumer;
-import java.time.Duration;
-import dev.outpost.result.ErrorCode;
 import dev.outpost.event.Event;
-import java.io.FileInputStream;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.io.InputStream;
 import dev.outpost.io.Json;
 import dev.outpost.io.Lines;
+import dev.outpost.io.Threads;
+import dev.outpost.json.ResultJson;
+import dev.outpost.result.ErrorCode;
+import dev.outpost.result.OutpostException;
+import dev.outpost.result.Status;
+import java.io.BufferedInputStream;
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Locale;
+import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
-import java.util.Objects;
-import dev.outpost.result.OutpostException;
-import java.nio.file.Path;
-import dev.outpost.json.ResultJson;
-import dev.outpost.result.Status;
-import java.util.stream.Stream;
-import dev.outpost.io.Threads;
-import java.io.UncheckedIOException;
+
 /** Reads a run's event log from a cursor, which is the number of bytes up to the end of an event's line. */
 public final class LogReader {
     private static final int LONGEST_LINE = 32 << 20;
@@ -62,7 +63,9 @@ public final class LogReader {
                 .filter(record -> last != null || record.outcome().finishedAt() == null)
                 .ifPresent(record -> {
                     ObjectNode ended = new Event.RunEnded(record.result()).stored();
-                    Stream.of(record.outcome().finishedAt(), last == null ? null : last.at().toString())
+                    Stream.of(
+                                    record.outcome().finishedAt(),
+                                    last == null ? null : last.at().toString())
                             .filter(Objects::nonNull)
                             .findFirst()
                             .ifPresent(at -> ended.put("at", at));
@@ -72,14 +75,17 @@ public final class LogReader {
 
     private void readLines() {
         Path file = store.logFile(id);
-        try (InputStream in = Files.exists(file) ? new BufferedInputStream(new FileInputStream(file.toFile())) : InputStream.nullInputStream()) {
+        try (InputStream in = Files.exists(file)
+                ? new BufferedInputStream(new FileInputStream(file.toFile()))
+                : InputStream.nullInputStream()) {
             if (cursor != 0 && (cursor < 0 || in.skip(cursor - 1) != cursor - 1 || in.read() != '\n')) {
                 throw new OutpostException(
                         ErrorCode.INVALID_INPUT,
                         cursor + " is not a cursor of run " + id + ".",
                         "Give that of one of its events, or 0 for the start.");
             }
-            Lines lines = new Lines(LONGEST_LINE, line -> Json.parseObject(line).ifPresent(json -> pass(migrated((ObjectNode) json))));
+            Lines lines = new Lines(
+                    LONGEST_LINE, line -> Json.parseObject(line).ifPresent(json -> pass(migrated((ObjectNode) json))));
             byte[] buffer = new byte[1 << 16];
             long position = cursor;
             for (int count; (count = in.read(buffer)) > 0; position += count) {
@@ -107,7 +113,9 @@ public final class LogReader {
 
     /** Format 1 wrote types in camel case, phases in upper case, and a cost that is absent as null. */
     private static ObjectNode migrated(ObjectNode json) {
-        json.put("type", json.path("type").asString("").replaceAll("[A-Z]", "_$0").toLowerCase(Locale.ROOT));
+        json.put(
+                "type",
+                json.path("type").asString("").replaceAll("[A-Z]", "_$0").toLowerCase(Locale.ROOT));
         if (json.has("phase")) {
             json.put("phase", json.path("phase").asString("").toLowerCase(Locale.ROOT));
         }

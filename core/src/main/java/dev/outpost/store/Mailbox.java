@@ -1,10 +1,10 @@
 package dev.outpost.store;
 
-import dev.outpost.json.Fault;
 import dev.outpost.io.FileTrees;
 import dev.outpost.io.HostFailures;
 import dev.outpost.io.Json;
 import dev.outpost.io.Threads;
+import dev.outpost.json.Fault;
 import dev.outpost.result.OutpostException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

@@ -1,22 +1,23 @@
 package dev.outpost.store;
 
-import java.util.ArrayDeque;
-import java.util.function.Consumer;
-import java.util.Deque;
 import dev.outpost.event.Event;
-import dev.outpost.provider.Host;
-import java.time.Instant;
+import dev.outpost.git.Quarantine;
+import dev.outpost.git.Repository;
 import dev.outpost.io.Lock;
-import java.util.Optional;
+import dev.outpost.provider.Host;
 import dev.outpost.result.OutpostException;
+import dev.outpost.state.RecordTexts;
+import dev.outpost.state.RunRecord;
 import dev.outpost.workspace.Part;
 import dev.outpost.workspace.Plan;
-import dev.outpost.git.Quarantine;
-import dev.outpost.state.RecordTexts;
-import dev.outpost.git.Repository;
-import dev.outpost.state.RunRecord;
-import java.util.function.UnaryOperator;
 import java.io.UncheckedIOException;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
+
 /** A run as its owner holds it: the one writer of its record and its log, with the locks that show the owner to be alive. */
 public final class OwnedRun implements AutoCloseable {
     private final Host host;
@@ -144,7 +145,9 @@ public final class OwnedRun implements AutoCloseable {
 
     /** For a commit that Outpost makes of the agent's files. */
     public String commitMessage() {
-        return record.identity().title().isEmpty() ? "Commit the agent's changes" : record.identity().title();
+        return record.identity().title().isEmpty()
+                ? "Commit the agent's changes"
+                : record.identity().title();
     }
 
     @Override

@@ -1,21 +1,23 @@
 package dev.outpost.store;
 
-import java.util.ArrayList;
-import java.util.Collection;
-import dev.outpost.io.FileTrees;
-import java.nio.file.Files;
+import static java.util.Objects.requireNonNull;
+
 import dev.outpost.document.JobDocument;
 import dev.outpost.document.JobVariables;
-import java.util.List;
 import dev.outpost.document.Option;
-import java.nio.file.Path;
-import dev.outpost.provider.Placement;
-import dev.outpost.state.SecretState;
-import java.util.stream.Stream;
 import dev.outpost.document.SuppliedFile;
 import dev.outpost.document.Value;
 import dev.outpost.document.Variable;
-import static java.util.Objects.requireNonNull;
+import dev.outpost.io.FileTrees;
+import dev.outpost.provider.Placement;
+import dev.outpost.state.SecretState;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.stream.Stream;
+
 /** Tells a run's owner the secrets that it must mask, and records them by name for later owners. */
 public final class RunSecrets {
     private static final int MOST_FILES_IN_A_FOLDER = 100;
@@ -40,7 +42,9 @@ public final class RunSecrets {
 
     /** A brokered credential never enters the sandbox, so no later owner needs to know it. */
     public void giveCredentials(Collection<String> credentials, boolean brokered) {
-        List<SecretState.Secret> given = credentials.stream().map(value -> secrets.addCredential(value, run.host().environment())).toList();
+        List<SecretState.Secret> given = credentials.stream()
+                .map(value -> secrets.addCredential(value, run.host().environment()))
+                .toList();
         if (!brokered) {
             run.remember(record -> record.with(record.secrets().alsoGiven(given, List.of())));
         }
@@ -64,7 +68,10 @@ public final class RunSecrets {
 
     private void addFromHost() {
         for (SecretState.Secret secret : run.record().secrets().given()) {
-            run.host().variable(secret.name()).filter(secret::hasValue).ifPresent(value -> secrets.addVariable(secret.name(), value, secret.origin()));
+            run.host()
+                    .variable(secret.name())
+                    .filter(secret::hasValue)
+                    .ifPresent(value -> secrets.addVariable(secret.name(), value, secret.origin()));
         }
     }
 
@@ -72,17 +79,24 @@ public final class RunSecrets {
         List<SecretState.Secret> added = new ArrayList<>();
         for (Variable variable : JobVariables.of(job)) {
             added.add(secrets.addVariable(
-                    variable.name(), requireNonNull(variable.value()), variable.passedOn() ? SecretState.Origin.PASSED_ON : SecretState.Origin.SET));
+                    variable.name(),
+                    requireNonNull(variable.value()),
+                    variable.passedOn() ? SecretState.Origin.PASSED_ON : SecretState.Origin.SET));
         }
         for (Value item : job.values(Option.FILE)) {
             Path file = Path.of(((SuppliedFile) item.content()).host());
             added.addAll(secrets.addFile(file, String.valueOf(file.getFileName())));
         }
         Path root = Path.of(run.plan().root().location().root());
-        for (String copy : Stream.concat(run.record().secrets().copies().stream(), copies.stream()).distinct().toList()) {
-            List<Path> files = Files.isDirectory(root.resolve(copy)) ? FileTrees.list(root.resolve(copy)) : List.of(root.resolve(copy));
+        for (String copy : Stream.concat(run.record().secrets().copies().stream(), copies.stream())
+                .distinct()
+                .toList()) {
+            List<Path> files = Files.isDirectory(root.resolve(copy))
+                    ? FileTrees.list(root.resolve(copy))
+                    : List.of(root.resolve(copy));
             if (files.size() <= MOST_FILES_IN_A_FOLDER) {
-                files.forEach(file -> added.addAll(secrets.addFile(file, root.relativize(file).toString())));
+                files.forEach(file ->
+                        added.addAll(secrets.addFile(file, root.relativize(file).toString())));
             }
         }
         return added;

@@ -1,8 +1,5 @@
 package dev.outpost.store;
 
-import dev.outpost.state.Format1;
-import dev.outpost.state.RunRecord;
-import dev.outpost.state.Step;
 import static java.util.Objects.requireNonNull;
 
 import dev.outpost.git.Repository;
@@ -14,17 +11,14 @@ import dev.outpost.provider.Host;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
 import dev.outpost.result.Status;
-import java.io.FileInputStream;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
+import dev.outpost.state.Format1;
+import dev.outpost.state.RunRecord;
+import dev.outpost.state.Step;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
@@ -64,7 +58,7 @@ public final class RunStore {
     }
 
     /** Only {@link OwnedRun} writes a record. */
-void save(RunRecord record) {
+    void save(RunRecord record) {
         // An empty file marks the few runs that are worth reading in the search for abandoned ones.
         Path mark = unfinishedMark(record.id());
         if (record.nextStep() != Step.NOTHING && !Files.exists(mark)) {
@@ -77,14 +71,14 @@ void save(RunRecord record) {
     }
 
     public void saveJob(String id, JsonNode job) {
-    FileTrees.replace(directory(id).resolve("job.json"), Json.MAPPER.writeValueAsBytes(job));
-}
+        FileTrees.replace(directory(id).resolve("job.json"), Json.MAPPER.writeValueAsBytes(job));
+    }
 
-public String readJob(String id) {
-    return FileTrees.readIfPresent(directory(id).resolve("job.json"));
-}
+    public String readJob(String id) {
+        return FileTrees.readIfPresent(directory(id).resolve("job.json"));
+    }
 
-/** The record is deleted first, so that a run that is half deleted is no run. */
+    /** The record is deleted first, so that a run that is half deleted is no run. */
     public void delete(String id) {
         FileTrees.delete(recordFile(id));
         FileTrees.delete(directory(id));
@@ -122,8 +116,6 @@ public String readJob(String id) {
                         ErrorCode.INVALID_INPUT, "There is no run '" + start + "'.", "List them with: ‹outpost runs›"));
     }
 
-    
-
     /** The record as it is stored, for its owner. */
     public Optional<RunRecord> read(String id) {
         Path file = recordFile(id);
@@ -133,14 +125,18 @@ public String readJob(String id) {
         try {
             JsonNode json = Json.MAPPER.readTree(FileTrees.readIfPresent(file));
             int format = json.path("format").asInt(0);
-if (format > RunRecord.FORMAT) {
+            if (format > RunRecord.FORMAT) {
                 throw new OutpostException(
                         ErrorCode.UNSUPPORTED, "Run " + id + " was recorded by a later Outpost.", "Upgrade this one.");
             }
-            if (!json.path("plan").isObject() || (format == RunRecord.FORMAT && !json.path("outcome").isObject())) {
+            if (!json.path("plan").isObject()
+                    || (format == RunRecord.FORMAT && !json.path("outcome").isObject())) {
                 throw damaged(file, null);
             }
-            return Optional.of(format == RunRecord.FORMAT ? Json.MAPPER.treeToValue(json, RunRecord.class) : Json.MAPPER.treeToValue(json, Format1.class).migrated());
+            return Optional.of(
+                    format == RunRecord.FORMAT
+                            ? Json.MAPPER.treeToValue(json, RunRecord.class)
+                            : Json.MAPPER.treeToValue(json, Format1.class).migrated());
         } catch (JacksonException e) {
             throw damaged(file, e);
         }
@@ -154,7 +150,7 @@ if (format > RunRecord.FORMAT) {
         }
         // Its owner may have finished between the two looks.
         return read(id).map(last -> last.status() == Status.RUNNING ? last.abandoned() : last);
-}
+    }
 
     /** The lock under which a repository's branches move. */
     public Lock awaitLanding(Repository repository) {
@@ -176,7 +172,8 @@ if (format > RunRecord.FORMAT) {
             if (!Lock.isHeld(file)
                     && !owner.isEmpty()
                     && observe(owner)
-                            .filter(last -> last.needsRecovery() && last.nextStep().compareTo(Step.RELEASE) < 0)
+                            .filter(last ->
+                                    last.needsRecovery() && last.nextStep().compareTo(Step.RELEASE) < 0)
                             .isPresent()) {
                 throw new OutpostException(
                         ErrorCode.BUSY,

@@ -1,11 +1,10 @@
 package dev.outpost.turn;
 
-import dev.outpost.agent.driver.AgentDriver;
-import dev.outpost.sandbox.CommandPrefix;
-import dev.outpost.io.Exits;
-import dev.outpost.document.Option;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.outpost.agent.driver.AgentDriver;
+import dev.outpost.document.Option;
+import dev.outpost.io.Exits;
 import dev.outpost.io.Program;
 import dev.outpost.io.Scripts;
 import dev.outpost.job.SandboxOptions;
@@ -14,6 +13,7 @@ import dev.outpost.provider.Lease;
 import dev.outpost.provider.Placement;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
+import dev.outpost.sandbox.CommandPrefix;
 import dev.outpost.store.EventLog;
 import dev.outpost.workspace.Guest;
 import java.io.ByteArrayInputStream;
@@ -43,7 +43,8 @@ public final class AgentInstall {
      *
      * @return what to apply to a command so that it finds the CLI
      */
-    public static UnaryOperator<Command> ensure(Guest guest, AgentDriver driver, SandboxOptions options, EventLog events) {
+    public static UnaryOperator<Command> ensure(
+            Guest guest, AgentDriver driver, SandboxOptions options, EventLog events) {
         UnaryOperator<Command> withCli = driver.executable()
                 .map(executable -> new AgentInstall(guest, options, executable).provide(driver, events))
                 .orElse(UnaryOperator.identity());
@@ -72,8 +73,8 @@ public final class AgentInstall {
 
     private String installable(AgentDriver driver) {
         Placement placement = options.placement();
-        String npmPackage =
-                driver.npmPackage().orElseThrow(() -> missing(".", "Install it first, or in a setup step: ‹--setup SH›"));
+        String npmPackage = driver.npmPackage()
+                .orElseThrow(() -> missing(".", "Install it first, or in a setup step: ‹--setup SH›"));
         if (placement == Placement.HOST) {
             throw missing(", and Outpost installs nothing on the host.", "Install it: npm install -g " + npmPackage);
         }

@@ -1,16 +1,11 @@
 package dev.outpost.turn;
 
-import dev.outpost.state.Conversations;
 import dev.outpost.agent.driver.Dialogue;
-import dev.outpost.io.Durations;
-import dev.outpost.io.Exits;
-import java.util.Objects;
-import dev.outpost.store.OwnedRun;
-import dev.outpost.sandbox.PreparedAgent;
 import dev.outpost.agent.driver.SteeringMessage;
-import dev.outpost.state.Tokens;
 import dev.outpost.agent.driver.Turn;
 import dev.outpost.event.Event;
+import dev.outpost.io.Durations;
+import dev.outpost.io.Exits;
 import dev.outpost.io.Lines;
 import dev.outpost.io.Tail;
 import dev.outpost.io.Threads;
@@ -19,13 +14,16 @@ import dev.outpost.provider.SandboxProcess;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
 import dev.outpost.result.Usage;
+import dev.outpost.sandbox.PreparedAgent;
+import dev.outpost.state.Conversations;
+import dev.outpost.state.Tokens;
+import dev.outpost.store.OwnedRun;
 import dev.outpost.workspace.Guest;
 import java.io.FilterOutputStream;
 import java.io.OutputStream;
 import java.time.Duration;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
@@ -52,7 +50,7 @@ final class AgentTurn implements Turn {
     private final BackgroundWait background;
     private final Inspections inspections;
     private final Duration idleLimit;
-private final Conversations.@Nullable Conversation continued;
+    private final Conversations.@Nullable Conversation continued;
     private final Usage earlierUsage;
     private final StdinWriter stdin = new StdinWriter();
     private final Tail errors = new Tail();
@@ -63,14 +61,14 @@ private final Conversations.@Nullable Conversation continued;
     private volatile long lastActivity = System.nanoTime();
     private volatile Usage usage = Usage.NONE;
 
-/** What the conversation spent before this turn. Absent after a turn at a terminal, until the agent has told its total. */
-private volatile @Nullable Usage spentBefore;
+    /** What the conversation spent before this turn. Absent after a turn at a terminal, until the agent has told its total. */
+    private volatile @Nullable Usage spentBefore;
 
     private volatile String answer = "";
     private volatile @Nullable String conversation;
 
     AgentTurn(OwnedRun run, Guest guest, PreparedAgent agent, Duration idleLimit, String brief, boolean slashCommand) {
-this.idleLimit = idleLimit;
+        this.idleLimit = idleLimit;
         this.run = run;
         this.guest = guest;
         this.agent = agent;
@@ -79,8 +77,10 @@ this.idleLimit = idleLimit;
         background = new BackgroundWait(run, idleLimit);
         inspections = new Inspections(guest);
         continued = run.record().conversations().byAgent().get(agent.name());
-earlierUsage = run.record().conversations().usage().toUsage();
-spentBefore = continued == null ? Usage.NONE : Optional.ofNullable(continued.usage()).map(Tokens::toUsage).orElse(null);
+        earlierUsage = run.record().conversations().usage().toUsage();
+        spentBefore = continued == null
+                ? Usage.NONE
+                : Optional.ofNullable(continued.usage()).map(Tokens::toUsage).orElse(null);
     }
 
     /** Returns if the turn succeeded. An interrupt ends it. Either way its text and usage are in the record. */
@@ -127,7 +127,7 @@ spentBefore = continued == null ? Usage.NONE : Optional.ofNullable(continued.usa
 
     /** Waits until the process has exited, or the turn has an outcome and the process has had its time to exit. */
     private void supervise(Dialogue dialogue, CompletableFuture<Integer> exit, UnaryOperator<Command> inSandbox) {
-        
+
         CompletableFuture<?> either = CompletableFuture.anyOf(exit, outcome);
         while (!awaitDone(either, Duration.ofMillis(50))) {
             while (!messages.isEmpty()) {
@@ -250,10 +250,11 @@ spentBefore = continued == null ? Usage.NONE : Optional.ofNullable(continued.usa
 
     @Override
     public Usage ownShare(Usage total, Usage known) {
-Usage before = Objects.requireNonNullElseGet(spentBefore, () -> total.minus(known.total() > usage.total() ? known : usage));
-spentBefore = before;
-return total.minus(before);
-}
+        Usage before = Objects.requireNonNullElseGet(
+                spentBefore, () -> total.minus(known.total() > usage.total() ? known : usage));
+        spentBefore = before;
+        return total.minus(before);
+    }
 
     @Override
     public void conversationIs(String id) {
@@ -261,19 +262,26 @@ return total.minus(before);
         if (id.matches("[A-Za-z0-9][A-Za-z0-9._-]{0,199}") && !id.equals(conversation)) {
             conversation = id;
             saveConversation();
-}
-}
+        }
+    }
 
-/** Saved at once, since the tokens are spent even if the owner dies. */
-private void saveConversation() {
-String id = conversation;
-Usage before = spentBefore;
-run.update(record -> {
-    Conversations spent = record.conversations().spent(earlierUsage.plus(usage));
-    return record.with(id == null ? spent : spent.continued(agent.name(),
-        new Conversations.Conversation(id, agent.driver().conversationFiles(id), before == null ? null : Tokens.of(before.plus(usage)))));
-});
-}
+    /** Saved at once, since the tokens are spent even if the owner dies. */
+    private void saveConversation() {
+        String id = conversation;
+        Usage before = spentBefore;
+        run.update(record -> {
+            Conversations spent = record.conversations().spent(earlierUsage.plus(usage));
+            return record.with(
+                    id == null
+                            ? spent
+                            : spent.continued(
+                                    agent.name(),
+                                    new Conversations.Conversation(
+                                            id,
+                                            agent.driver().conversationFiles(id),
+                                            before == null ? null : Tokens.of(before.plus(usage)))));
+        });
+    }
 
     @Override
     public String directory() {

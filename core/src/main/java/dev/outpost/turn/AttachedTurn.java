@@ -1,22 +1,23 @@
 package dev.outpost.turn;
 
 import dev.outpost.agent.driver.AgentDriver;
+import dev.outpost.agent.shell.ShellCommand;
+import dev.outpost.io.Exits;
 import dev.outpost.job.Attachment;
 import dev.outpost.job.Brief;
+import dev.outpost.job.SandboxOptions;
+import dev.outpost.job.Task;
 import dev.outpost.provider.Command;
-import dev.outpost.state.Conversations;
-import dev.outpost.run.Delivery;
-import dev.outpost.result.ErrorCode;
-import dev.outpost.io.Exits;
 import dev.outpost.provider.Host;
+import dev.outpost.result.ErrorCode;
+import dev.outpost.result.OutpostException;
+import dev.outpost.run.Delivery;
+import dev.outpost.sandbox.PreparedAgent;
+import dev.outpost.state.Conversations;
+import dev.outpost.store.OwnedRun;
 import java.util.List;
 import java.util.Optional;
-import dev.outpost.result.OutpostException;
-import dev.outpost.store.OwnedRun;
-import dev.outpost.sandbox.PreparedAgent;
-import dev.outpost.job.SandboxOptions;
-import dev.outpost.agent.shell.ShellCommand;
-import dev.outpost.job.Task;
+
 /** A turn that the user takes at the terminal, in an agent's own interface or in a shell. */
 public final class AttachedTurn implements Interaction {
     private final PreparedAgent agent;
@@ -63,7 +64,8 @@ public final class AttachedTurn implements Interaction {
     @Override
     public void work(Site site, Opening opening, String news) {
         OwnedRun run = site.run();
-        Optional<String> continued = Optional.ofNullable(run.record().conversations().byAgent().get(agent.name()))
+        Optional<String> continued = Optional.ofNullable(
+                        run.record().conversations().byAgent().get(agent.name()))
                 .map(Conversations.Conversation::id);
         continued.ifPresent(id -> recordConversation(run, id));
         run.remember(record -> record.with(record.task().replied("")));
@@ -71,8 +73,13 @@ public final class AttachedTurn implements Interaction {
         // A listener may still be drawing on the terminal.
         site.cancellation().run(run.events()::drain);
         try {
-            status = site.cancellation().unlessStopped(() -> site.guest().lease()
-                    .attach(site.inSandbox().apply(Command.of(argv(continued)).with(Terminals.variables(run.host(), run.plan().placement())))));
+            status = site.cancellation()
+                    .unlessStopped(() -> site.guest()
+                            .lease()
+                            .attach(site.inSandbox()
+                                    .apply(Command.of(argv(continued))
+                                            .with(Terminals.variables(
+                                                    run.host(), run.plan().placement())))));
         } finally {
             finder.newest().ifPresent(id -> recordConversation(run, id));
         }
@@ -86,7 +93,8 @@ public final class AttachedTurn implements Interaction {
 
     /** Without its usage, since what it spends at the terminal is not seen. */
     private void recordConversation(OwnedRun run, String id) {
-        Conversations.Conversation conversation = new Conversations.Conversation(id, agent.driver().conversationFiles(id), null);
+        Conversations.Conversation conversation =
+                new Conversations.Conversation(id, agent.driver().conversationFiles(id), null);
         run.update(record -> record.with(record.conversations().continued(agent.name(), conversation)));
     }
 
@@ -97,6 +105,7 @@ public final class AttachedTurn implements Interaction {
 
     private List<String> argv(Optional<String> conversation) {
         AgentDriver driver = agent.driver();
-        return driver.interactiveCommand(brief.isSlashCommand() ? brief.content() : driver.asText(brief.content()), conversation);
+        return driver.interactiveCommand(
+                brief.isSlashCommand() ? brief.content() : driver.asText(brief.content()), conversation);
     }
 }

@@ -2,9 +2,9 @@ package dev.outpost.turn;
 
 import dev.outpost.agent.driver.Dialogue;
 import dev.outpost.io.Durations;
-import dev.outpost.store.OwnedRun;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
+import dev.outpost.store.OwnedRun;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
@@ -75,7 +75,8 @@ final class BackgroundWait {
                     ErrorCode.IDLE_TIMED_OUT,
                     "The agent's background work did not end within " + Durations.format(limit)
                             + ", so the task may be unfinished: " + names() + ".",
-                    "Carry on with more time: ‹outpost run --resume " + run.id() + " --idle-timeout " + Durations.format(limit.multipliedBy(3)) + "›");
+                    "Carry on with more time: ‹outpost run --resume " + run.id() + " --idle-timeout "
+                            + Durations.format(limit.multipliedBy(3)) + "›");
         }
     }
 

@@ -2,12 +2,13 @@ package dev.outpost.turn;
 
 import dev.outpost.io.Cancellation;
 import dev.outpost.provider.Command;
-import dev.outpost.run.Delivery;
-import dev.outpost.workspace.Guest;
 import dev.outpost.result.OutpostException;
-import dev.outpost.store.OwnedRun;
+import dev.outpost.run.Delivery;
 import dev.outpost.sandbox.PreparedAgent;
+import dev.outpost.store.OwnedRun;
+import dev.outpost.workspace.Guest;
 import java.util.function.UnaryOperator;
+
 /** How an agent is given one task: unattended, or by the user at a terminal. */
 public interface Interaction {
     /** What the agent is told first. */

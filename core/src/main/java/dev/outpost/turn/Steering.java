@@ -1,12 +1,12 @@
 package dev.outpost.turn;
 
-import dev.outpost.store.OwnedRun;
-import dev.outpost.sandbox.PreparedAgent;
 import dev.outpost.agent.driver.SteeringMessage;
 import dev.outpost.provider.Capabilities;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
 import dev.outpost.run.Delivery;
+import dev.outpost.sandbox.PreparedAgent;
+import dev.outpost.store.OwnedRun;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -32,9 +32,9 @@ public final class Steering {
     private final boolean live;
     private final Queue<Message> undelivered = new ConcurrentLinkedQueue<>();
     /** Those that no finished turn has had, delivered or not. */
-private final List<Message> open = new ArrayList<>();
+    private final List<Message> open = new ArrayList<>();
 
-/** Those that are part of the present turn's brief. */
+    /** Those that are part of the present turn's brief. */
     private List<Message> carried = List.of();
 
     private @Nullable AgentTurn turn;
@@ -44,9 +44,9 @@ private final List<Message> open = new ArrayList<>();
         this.run = run;
         this.agent = agent;
         live = agent.driver().steers() && capabilities.has(Capabilities.Feature.LIVE_INPUT);
-inherited.forEach(text -> open.add(new Message(text)));
-undelivered.addAll(open);
-}
+        inherited.forEach(text -> open.add(new Message(text)));
+        undelivered.addAll(open);
+    }
 
     Delivery send(String text) {
         if (text.isBlank() || text.length() > LONGEST) {
@@ -58,8 +58,7 @@ undelivered.addAll(open);
         if (!agent.driver().resumes()) {
             throw new OutpostException(
                     ErrorCode.UNSUPPORTED,
-                    "The " + agent.name()
-                            + " agent holds no conversation, so it cannot be steered.",
+                    "The " + agent.name() + " agent holds no conversation, so it cannot be steered.",
                     "Cancel the run and start another.");
         }
         Message message = new Message(text);
@@ -68,17 +67,19 @@ undelivered.addAll(open);
             if (closed) {
                 throw tooLate(run.id());
             }
-            List<String> texts = Stream.concat(open.stream(), Stream.of(message)).map(each -> each.text).toList();
-run.update(record -> record.with(record.conversations().waiting(texts)));
-open.add(message);
-undelivered.add(message);
+            List<String> texts = Stream.concat(open.stream(), Stream.of(message))
+                    .map(each -> each.text)
+                    .toList();
+            run.update(record -> record.with(record.conversations().waiting(texts)));
+            open.add(message);
+            undelivered.add(message);
             receiver = live ? turn : null;
         }
         if (receiver == null) {
             return Delivery.NEXT_TURN;
         }
         receiver.steer(message);
-        
+
         Delivery delivery = message.verdict
                 .completeOnTimeout(Delivery.NEXT_TURN, TIME_TO_ACCEPT.toSeconds(), TimeUnit.SECONDS)
                 .exceptionally(failure -> null)
@@ -111,11 +112,11 @@ undelivered.add(message);
     /** Returns whether messages are waiting, after a turn that succeeded. If none is and the task is done, no more are taken. */
     synchronized boolean endTurn(boolean taskDone) {
         turn = null;
-carried = List.of();
-open.retainAll(undelivered);
-List<String> texts = open.stream().map(message -> message.text).toList();
-run.remember(record -> record.with(record.conversations().waiting(texts)));
-closed = taskDone && undelivered.isEmpty();
+        carried = List.of();
+        open.retainAll(undelivered);
+        List<String> texts = open.stream().map(message -> message.text).toList();
+        run.remember(record -> record.with(record.conversations().waiting(texts)));
+        closed = taskDone && undelivered.isEmpty();
         return !undelivered.isEmpty();
     }
 

@@ -1,16 +1,17 @@
 package dev.outpost.turn;
 
-import dev.outpost.provider.Capabilities;
-import dev.outpost.result.ErrorCode;
-import java.util.HashMap;
-import dev.outpost.provider.Host;
-import java.util.Map;
-import dev.outpost.result.OutpostException;
-import java.util.regex.Pattern;
-import dev.outpost.provider.Placement;
-import dev.outpost.provider.SandboxProvider;
 import dev.outpost.io.Scripts;
 import dev.outpost.io.Tty;
+import dev.outpost.provider.Capabilities;
+import dev.outpost.provider.Host;
+import dev.outpost.provider.Placement;
+import dev.outpost.provider.SandboxProvider;
+import dev.outpost.result.ErrorCode;
+import dev.outpost.result.OutpostException;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.regex.Pattern;
+
 /** What every command that runs on the user's terminal needs. */
 public final class Terminals {
     /** Opens the user's shell, or else one that the sandbox has. */
@@ -38,7 +39,8 @@ public final class Terminals {
             return Map.of();
         }
         Map<String, String> variables = new HashMap<>();
-        variables.put("TERM", host.variable("TERM").filter(COMMON.asMatchPredicate()).orElse("xterm-256color"));
+        variables.put(
+                "TERM", host.variable("TERM").filter(COMMON.asMatchPredicate()).orElse("xterm-256color"));
         variables.put("LANG", "C.UTF-8");
         host.variable("COLORTERM").ifPresent(value -> variables.put("COLORTERM", value));
         return variables;

@@ -1,17 +1,18 @@
 package dev.outpost.turn;
 
-import dev.outpost.job.Answer;
-import dev.outpost.provider.Capabilities;
-import dev.outpost.run.Delivery;
-import java.time.Duration;
-import dev.outpost.result.ErrorCode;
-import java.util.List;
 import dev.outpost.document.Option;
-import java.util.Optional;
-import dev.outpost.result.OutpostException;
-import dev.outpost.store.OwnedRun;
-import dev.outpost.sandbox.PreparedAgent;
+import dev.outpost.job.Answer;
 import dev.outpost.job.Task;
+import dev.outpost.provider.Capabilities;
+import dev.outpost.result.ErrorCode;
+import dev.outpost.result.OutpostException;
+import dev.outpost.run.Delivery;
+import dev.outpost.sandbox.PreparedAgent;
+import dev.outpost.store.OwnedRun;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+
 /** Works through one task unattended: its passes, and the further turns that steering and a typed answer call for. */
 public final class TurnLoop implements Interaction {
     private static final String CARRY_ON =
@@ -114,7 +115,8 @@ public final class TurnLoop implements Interaction {
             throw new OutpostException(
                     ErrorCode.INCOMPLETE,
                     "The agent did not say " + marker.get() + " by the end of pass " + passes + ".",
-                    "Let it carry on: ‹outpost run --resume " + run.id() + "›. Or take the work as it is: ‹outpost land " + run.id() + "›");
+                    "Let it carry on: ‹outpost run --resume " + run.id()
+                            + "›. Or take the work as it is: ‹outpost land " + run.id() + "›");
         }
     }
 
@@ -125,12 +127,15 @@ public final class TurnLoop implements Interaction {
             return brief;
         }
         return brief
-                + task.document().text(Option.UNTIL)
+                + task.document()
+                        .text(Option.UNTIL)
                         .filter(marker -> !brief.contains(marker))
-                        .map(marker -> "\n\nOnly if all of the work is done, put this text in your last reply: " + marker)
+                        .map(marker ->
+                                "\n\nOnly if all of the work is done, put this text in your last reply: " + marker)
                         .orElse("")
                 + task.answer()
-                        .map(answer -> "\n\nEnd your last reply with one JSON value that fits this JSON Schema:\n" + answer.schema())
+                        .map(answer -> "\n\nEnd your last reply with one JSON value that fits this JSON Schema:\n"
+                                + answer.schema())
                         .orElse("");
     }
 
@@ -148,8 +153,10 @@ public final class TurnLoop implements Interaction {
                             "Allow more repairs with ‹--repairs›, or simplify the schema.");
                 }
                 run.events().notice("The answer does not fit, so the agent is asked again: " + e.getMessage() + ".");
-                followUp(site, "Your last reply does not fit the JSON Schema: " + e.getMessage()
-                        + ". Change no file, and reply with only the corrected JSON value.");
+                followUp(
+                        site,
+                        "Your last reply does not fit the JSON Schema: " + e.getMessage()
+                                + ". Change no file, and reply with only the corrected JSON value.");
             }
         }
     }
@@ -157,7 +164,8 @@ public final class TurnLoop implements Interaction {
     private void turn(Site site, String brief, boolean slashCommand) {
         site.cancellation().check();
         Duration idleLimit = task.document().time(Option.IDLE_TIMEOUT);
-        AgentTurn turn = steering.begin(brief, text -> new AgentTurn(run, site.guest(), agent, idleLimit, text, slashCommand));
+        AgentTurn turn =
+                steering.begin(brief, text -> new AgentTurn(run, site.guest(), agent, idleLimit, text, slashCommand));
         site.cancellation().run(() -> turn.run(site.inSandbox()));
         steering.endTurn(false);
     }

@@ -49,19 +49,21 @@ public record Part(
     }
 
     /** The agent goes on with the pending edits that an earlier run was given, so its changes are measured against those. */
-Part withCheckoutOf(Part earlier, boolean isCopy) {
-    return new Part(path, location, inode, branch, start, earlier.before, inherited, isCopy ? earlier.delivered : null);
-}
+    Part withCheckoutOf(Part earlier, boolean isCopy) {
+        return new Part(
+                path, location, inode, branch, start, earlier.before, inherited, isCopy ? earlier.delivered : null);
+    }
 
-/** Starting at this commit, with the files of the other as uncommitted changes. */
-Part startingAt(String commit, @Nullable String files) {
-    return new Part(path, location, inode, branch, commit, before, files, delivered);
-}
+    /** Starting at this commit, with the files of the other as uncommitted changes. */
+    Part startingAt(String commit, @Nullable String files) {
+        return new Part(path, location, inode, branch, commit, before, files, delivered);
+    }
 
-/** What the part holds before any agent has worked. */
-public Snapshot asStarted() {
-    return new Snapshot(start, start, Objects.requireNonNullElse(inherited, start), null, false, List.of(), List.of());
-}
+    /** What the part holds before any agent has worked. */
+    public Snapshot asStarted() {
+        return new Snapshot(
+                start, start, Objects.requireNonNullElse(inherited, start), null, false, List.of(), List.of());
+    }
 
     /** The commit whose files the workspace starts with, unless that is the start. */
     Optional<String> startingFiles() {

@@ -1,11 +1,11 @@
 package dev.outpost.workspace;
 
 import dev.outpost.git.Branch;
-import java.util.Optional;
 import dev.outpost.job.BranchMode;
 import dev.outpost.provider.Placement;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -61,24 +61,42 @@ public record Plan(
     /** This plan, starting from an earlier run's work, of which the target is expected to hold the given commit. */
     public Plan continuing(Plan earlier, Map<String, Snapshot> work, String held) {
         // The uncommitted files of a run in place are in the checkout, from which the current mode takes them anyway.
-boolean fromCheckout = earlier.inPlace() && mode == BranchMode.Kind.CURRENT;
-return withBase(held).withParts(parts.stream().map(part -> {
-    Snapshot left = work.get(part.path());
-    Part continued = left == null ? part : part.startingAt(left.tip(), fromCheckout || left.files().equals(left.tip()) ? null : left.files());
-    return earlier.parts.stream()
-            .filter(old -> !fromCheckout && old.path().equals(part.path()))
-            .findFirst()
-            .map(old -> continued.withCheckoutOf(old, copiesCheckout))
-            .orElse(continued);
-}).toList());
-}
+        boolean fromCheckout = earlier.inPlace() && mode == BranchMode.Kind.CURRENT;
+        return withBase(held)
+                .withParts(parts.stream()
+                        .map(part -> {
+                            Snapshot left = work.get(part.path());
+                            Part continued = left == null
+                                    ? part
+                                    : part.startingAt(
+                                            left.tip(),
+                                            fromCheckout || left.files().equals(left.tip()) ? null : left.files());
+                            return earlier.parts.stream()
+                                    .filter(old -> !fromCheckout && old.path().equals(part.path()))
+                                    .findFirst()
+                                    .map(old -> continued.withCheckoutOf(old, copiesCheckout))
+                                    .orElse(continued);
+                        })
+                        .toList());
+    }
 
-/** The plan of a workspace that holds this commit and nothing of the user's checkout. */
-public Plan forCheck(Placement placement, String commit, Map<String, Snapshot> work) {
-    List<Part> clean = parts.stream().map(part -> part.path().isEmpty()
-            ? new Part("", part.location(), part.inode(), jobBranch(id), commit, null, null, null)
-            : new Part(part.path(), part.location(), part.inode(), Branch.DETACHED,
-                    Optional.ofNullable(work.get(part.path())).map(Snapshot::tip).orElse(part.start()), null, null, null)).toList();
-    return new Plan(id, placement, BranchMode.Kind.INTEGRATE, false, null, commit, clean);
-}
+    /** The plan of a workspace that holds this commit and nothing of the user's checkout. */
+    public Plan forCheck(Placement placement, String commit, Map<String, Snapshot> work) {
+        List<Part> clean = parts.stream()
+                .map(part -> part.path().isEmpty()
+                        ? new Part("", part.location(), part.inode(), jobBranch(id), commit, null, null, null)
+                        : new Part(
+                                part.path(),
+                                part.location(),
+                                part.inode(),
+                                Branch.DETACHED,
+                                Optional.ofNullable(work.get(part.path()))
+                                        .map(Snapshot::tip)
+                                        .orElse(part.start()),
+                                null,
+                                null,
+                                null))
+                .toList();
+        return new Plan(id, placement, BranchMode.Kind.INTEGRATE, false, null, commit, clean);
+    }
 }

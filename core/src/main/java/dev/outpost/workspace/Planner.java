@@ -1,8 +1,8 @@
 package dev.outpost.workspace;
 
-import dev.outpost.document.Option;
 import static java.util.Objects.requireNonNull;
 
+import dev.outpost.document.Option;
 import dev.outpost.git.Branch;
 import dev.outpost.git.Branches;
 import dev.outpost.git.Git;
@@ -35,7 +35,7 @@ public final class Planner {
             String id, Repository repository, SandboxOptions options, @Nullable Origin origin, Consumer<String> notes) {
         BranchMode mode = options.branchMode();
         Placement placement = options.placement();
-boolean withPendingEdits = options.document().flag(Option.INCLUDE_UNCOMMITTED);
+        boolean withPendingEdits = options.document().flag(Option.INCLUDE_UNCOMMITTED);
         boolean current = mode.kind() == BranchMode.Kind.CURRENT;
         if (current && placement == Placement.REMOTE) {
             throw new OutpostException(

@@ -126,11 +126,12 @@ public final class Stage {
     }
 
     /** Merges the target branch, as it is at this commit, into the agent's. Returns whether it left conflicts in the files. */
-public boolean merge(String commit) {
-return !succeed(
-                "merge.sh",
-                List.of(requireNonNull(plan.target()), commit),
-                "Your newer commits could not be merged in the sandbox").isEmpty();
+    public boolean merge(String commit) {
+        return !succeed(
+                        "merge.sh",
+                        List.of(requireNonNull(plan.target()), commit),
+                        "Your newer commits could not be merged in the sandbox")
+                .isEmpty();
     }
 
     private String succeed(String script, List<String> arguments, String failure) {

@@ -1,12 +1,14 @@
 package dev.outpost.workspace;
 
-import java.util.ArrayList;
-import java.util.HashSet;
-import dev.outpost.provider.Host;
-import java.util.List;
+import static java.util.Objects.requireNonNull;
+
 import dev.outpost.git.Quarantine;
 import dev.outpost.git.Repository;
-import static java.util.Objects.requireNonNull;
+import dev.outpost.provider.Host;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+
 /** Adjusts a plan for a merge of the user's branch in the workspace. */
 public final class TargetMerge {
     private final Plan plan;
@@ -37,7 +39,10 @@ public final class TargetMerge {
             return plan;
         }
         String rest = Quarantine.make(
-                repository, plan.id(), List.of(files), writer -> writer.commit(writer.overlay(files, root.start(), paths), "Uncommitted work", files));
+                repository,
+                plan.id(),
+                List.of(files),
+                writer -> writer.commit(writer.overlay(files, root.start(), paths), "Uncommitted work", files));
         return withRoot(root.startingAt(root.start(), rest));
     }
 
@@ -51,16 +56,20 @@ public final class TargetMerge {
                 repository,
                 plan.id(),
                 List.of(commit, before.work()),
-                writer -> writer.commit(moved(writer, before, requireNonNull(before.index()), commit), "Staged files", commit));
+                writer -> writer.commit(
+                        moved(writer, before, requireNonNull(before.index()), commit), "Staged files", commit));
         String pending = Quarantine.make(
                 repository,
                 plan.id(),
                 List.of(staged, before.work()),
-                writer -> writer.commit(moved(writer, before, before.work(), commit), "Pending edits", commit, staged, before.work()));
+                writer -> writer.commit(
+                        moved(writer, before, before.work(), commit), "Pending edits", commit, staged, before.work()));
         repository.updateRefs(List.of("update " + plan.ref("before") + " " + pending));
         String index = repository.git().text("rev-parse", staged + "^{tree}");
         boolean clean = plan.root().pending().isEmpty();
-        return withRoot(plan.root().withBefore(new Snapshot(commit, commit, clean ? commit : pending, index, false, List.of(), List.of())))
+        return withRoot(plan.root()
+                        .withBefore(new Snapshot(
+                                commit, commit, clean ? commit : pending, index, false, List.of(), List.of())))
                 .withBase(commit);
     }
 
@@ -72,6 +81,8 @@ public final class TargetMerge {
     }
 
     private Plan withRoot(Part root) {
-        return plan.withParts(plan.parts().stream().map(part -> part.path().isEmpty() ? root : part).toList());
+        return plan.withParts(plan.parts().stream()
+                .map(part -> part.path().isEmpty() ? root : part)
+                .toList());
     }
 }

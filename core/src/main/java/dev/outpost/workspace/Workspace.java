@@ -135,11 +135,11 @@ public final class Workspace {
     /** A copy of the checkout has the user's edits staged as they were, unless it goes on from an earlier run's work. */
     private String startingIndex(Part part) {
         Snapshot before = part.before();
-if (part.path().isEmpty() && !part.start().equals(plan.base())) {
-    // The user's index does not know the earlier run's commits.
-    return plan.inPlace() ? part.start() : "HEAD";
-}
-return plan.copiesCheckout()
+        if (part.path().isEmpty() && !part.start().equals(plan.base())) {
+            // The user's index does not know the earlier run's commits.
+            return plan.inPlace() ? part.start() : "HEAD";
+        }
+        return plan.copiesCheckout()
                         && before != null
                         && part.inherited() == null
                         && part.startingFiles().isPresent()

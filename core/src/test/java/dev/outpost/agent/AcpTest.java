@@ -1,11 +1,12 @@
 package dev.outpost.agent;
 
-import dev.outpost.agent.driver.AgentDriver;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.outpost.agent.acp.AcpAgent;
+import dev.outpost.agent.driver.AgentDriver;
+import dev.outpost.agent.driver.DrivenAgent;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
 import dev.outpost.result.Usage;
@@ -35,7 +36,7 @@ class AcpTest {
 
     private AgentDriver prepare(Agent agent, boolean onHost, String... variables) {
         Map<String, String> set = Stream.of(variables).collect(Collectors.toMap(name -> name, name -> "fake-" + name));
-        return agent.prepare(new Conversation.Context(set, home, onHost));
+        return DrivenAgent.of(agent).prepare(new Conversation.Context(set, home, onHost));
     }
 
     private static List<AcpAgent> known() {

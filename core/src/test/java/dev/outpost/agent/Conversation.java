@@ -2,6 +2,7 @@ package dev.outpost.agent;
 
 import dev.outpost.agent.driver.AgentContext;
 import dev.outpost.agent.driver.Dialogue;
+import dev.outpost.agent.driver.DrivenAgent;
 import dev.outpost.agent.driver.Turn;
 import dev.outpost.event.Event;
 import dev.outpost.job.Brief;
@@ -54,8 +55,9 @@ final class Conversation implements Turn {
         Map<String, String> keys = Stream.of(
                         "ANTHROPIC_API_KEY", "OPENAI_API_KEY", "COPILOT_GITHUB_TOKEN", "GEMINI_API_KEY", "KIMI_API_KEY")
                 .collect(Collectors.toMap(name -> name, name -> "fake-key"));
-        dialogue =
-                agent.prepare(new Context(keys, Path.of("/nonexistent"), false)).dialogue(this);
+        dialogue = DrivenAgent.of(agent)
+                .prepare(new Context(keys, Path.of("/nonexistent"), false))
+                .dialogue(this);
         dialogue.begin();
     }
 
@@ -103,7 +105,7 @@ final class Conversation implements Turn {
 
     @Override
     public Usage ownShare(Usage total, Usage known) {
-return total;
+        return total;
     }
 
     @Override

@@ -1,13 +1,15 @@
 package dev.outpost.agent;
 
-import dev.outpost.agent.driver.AgentDriver;
-import dev.outpost.agent.driver.AgentSettings;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import static org.assertj.core.api.Assertions.entry;
 
 import dev.outpost.agent.claude.ClaudeCode;
 import dev.outpost.agent.codex.Codex;
+import dev.outpost.agent.driver.AgentDriver;
+import dev.outpost.agent.driver.AgentSettings;
+import dev.outpost.agent.driver.DrivenAgent;
+import dev.outpost.catalog.Agents;
 import dev.outpost.io.FileTrees;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
@@ -17,7 +19,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.ServiceLoader;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -32,7 +33,7 @@ class CredentialsTest {
     Path home;
 
     private AgentDriver inSandbox(Agent agent, Map<String, String> variables) {
-        return agent.prepare(new Conversation.Context(variables, home, false));
+        return DrivenAgent.of(agent).prepare(new Conversation.Context(variables, home, false));
     }
 
     private OutpostException refusal(Agent agent, Map<String, String> variables) {
@@ -116,7 +117,7 @@ class CredentialsTest {
     void onTheHostTheOwnLoginServesAndNothingIsWritten() {
         for (Agent agent :
                 List.of(ClaudeCode.create(), Codex.create(), Codex.create().withAuth(Auth.ACCOUNT))) {
-            AgentDriver driver = agent.prepare(new Conversation.Context(Map.of(), home, true));
+            AgentDriver driver = DrivenAgent.of(agent).prepare(new Conversation.Context(Map.of(), home, true));
 
             assertThat(driver.credential().orElseThrow()).contains("its own login");
             assertThat(driver.files()).isEmpty();
@@ -134,14 +135,10 @@ class CredentialsTest {
     @Test
     void theImageRecipePinsTheVersionsThatTheAdaptersName() throws IOException {
         String recipe = Files.readString(Path.of("src/main/resources/dev/outpost/image/Dockerfile"));
-        List<AgentFactory> factories = ServiceLoader.load(AgentFactory.class).stream()
-                .map(ServiceLoader.Provider::get)
-                .toList();
 
-        assertThat(factories).extracting(AgentFactory::name).contains("claude", "codex");
-        for (AgentFactory factory : factories) {
-            AgentDriver driver =
-                    factory.create(AgentSettings.defaults()).prepare(new Conversation.Context(Map.of(), home, true));
+        for (String name : Agents.NAMES) {
+            AgentDriver driver = DrivenAgent.of(Agents.named(name, AgentSettings.defaults()))
+                    .prepare(new Conversation.Context(Map.of(), home, true));
             assertThat(recipe.split("[\\s\"]")).contains(driver.npmPackage().orElseThrow());
         }
     }

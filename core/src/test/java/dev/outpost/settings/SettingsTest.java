@@ -1,15 +1,24 @@
 package dev.outpost.settings;
 
-import dev.outpost.document.Value;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.outpost.agent.Agent;
+import dev.outpost.document.DocumentReader;
+import dev.outpost.document.JobDocument;
+import dev.outpost.document.JobJson;
+import dev.outpost.document.JobVariables;
+import dev.outpost.document.Option;
+import dev.outpost.document.Source;
 import dev.outpost.io.FileTrees;
+import dev.outpost.job.Job;
 import dev.outpost.provider.Host;
 import dev.outpost.result.OutpostException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
@@ -32,44 +41,57 @@ class SettingsTest {
         Files.createDirectories(repository.resolve("src"));
     }
 
-    private Settings load(String user, String own, Layer flags) {
+    private JobDocument load(String user, String own) {
+        return load(user, own, JobDocument.EMPTY);
+    }
+
+    private JobDocument load(String user, String own, JobDocument flags) {
         FileTrees.write(home.resolve(".config/outpost/config.toml"), user);
         FileTrees.write(repository.resolve("outpost.toml"), own);
         return loadIn(repository.resolve("src"), flags);
     }
 
-    private Settings loadIn(Path directory, Layer flags) {
-        return Settings.load(Host.of(Map.of("HOME", home.toString()), home), Checkout.around(directory), flags);
+    private JobDocument loadIn(Path directory, JobDocument flags) {
+        return resolver().withSettings(List.of(flags.with(Option.REPO, directory.toString())));
+    }
+
+    private JobResolver resolver() {
+        return new JobResolver(Host.of(Map.of("HOME", home.toString()), home));
+    }
+
+    private JobDocument flags(Map<String, ?> entries) {
+        return DocumentReader.read(entries, new Source(Source.Kind.FLAGS, "", home, home));
+    }
+
+    private static Agent agent(JobDocument job) {
+        return Job.builder().change(empty -> job).build().task().agent();
     }
 
     @Test
     void flagsOutrankTheUsersSectionThenTheRepositorysFileThenTheUsersFile() {
-        Settings settings = load(
-                """
-                agent = "user"
-                model = "user"
-                timeout = "user"
-                idle-timeout = "user"
-                [repository."~/shop"]
-                agent = "section"
-                model = "section"
-                [repository."/elsewhere"]
-                idle-timeout = "other"
-                """,
-                "agent = 'repo'\nmodel = 'repo'\ntimeout = 'repo'",
-                Layer.flags().set(Key.AGENT, "flag"));
+        JobDocument job = load("""
+verify = "user"
+model = "user"
+timeout = "1m"
+idle-timeout = "1m"
+[repository."~/shop"]
+verify = "section"
+model = "section"
+[repository."/elsewhere"]
+idle-timeout = "9m"
+""", "verify = 'repo'\nmodel = 'repo'\ntimeout = '2m'", flags(Map.of("verify", "flag")));
 
-        assertThat(Stream.of(Key.AGENT, Key.MODEL, Key.TIMEOUT, Key.IDLE_TIMEOUT)
-                        .map(key -> settings.one(key).orElseThrow().text()))
-                .containsExactly("flag", "section", "repo", "user");
+        assertThat(Stream.of(Option.VERIFY, Option.MODEL, Option.TIMEOUT, Option.IDLE_TIMEOUT)
+                        .map(option -> job.text(option).orElseThrow()))
+                .containsExactly("flag", "section", "2m", "1m");
     }
 
     @Test
     void aSectionAlsoCoversTheRepositorysLinkedWorktrees() {
-        load("[repository.'~/shop']\nmodel = 'section'", "", Layer.flags());
+        load("[repository.'~/shop']\nmodel = 'section'", "");
         FileTrees.write(home.resolve("side/.git"), "gitdir: " + repository + "/.git/worktrees/side\n");
 
-        assertThat(loadIn(home.resolve("side"), Layer.flags()).one(Key.MODEL).map(Value::text))
+        assertThat(loadIn(home.resolve("side"), JobDocument.EMPTY).text(Option.MODEL))
                 .contains("section");
     }
 
@@ -77,8 +99,12 @@ class SettingsTest {
     void aProviderGetsItsOwnTableAndNoOther() {
         String user = "[docker]\nimage = 'mine'\ncpus = 2\n[podman]\nmemory = '1g'\n[vercel]\nimage = 'cloud'";
 
-        assertThat(load(user, "[docker]\nimage = 'ours'", Layer.flags().setForProvider("cpus", 3.0))
-                        .providerTable())
+        assertThat(load(
+                                user,
+                                "[docker]\nimage = 'ours'",
+                                JobDocument.EMPTY.withTable(
+                                        JobDocument.CHOSEN_PROVIDER, Map.of("cpus", 3.0), Source.JAVA))
+                        .settings("docker"))
                 .isEqualTo(Map.of("image", "ours", "cpus", 3.0));
     }
 
@@ -101,31 +127,31 @@ class SettingsTest {
                 "vercel.api-url = 'https://example.com'"
             })
     void theRepositorysFileReachesNothingOfTheHostThoughTheUsersFileMay(String line) {
-        assertThat(load(line, "", Layer.flags()).files()).hasSize(2);
-        assertThatThrownBy(() -> load("", line, Layer.flags())).hasMessageContaining("outpost.toml may not");
+        FileTrees.write(home.resolve(".config/outpost/.env"), "");
+        assertThatCode(() -> load(line, "")).doesNotThrowAnyException();
+        assertThatThrownBy(() -> load("", line)).hasMessageContaining("outpost.toml may not");
     }
 
     @Test
     void theRepositorysFileMayNotBeALinkToAHostFile() throws IOException {
         Files.createSymbolicLink(repository.resolve("outpost.toml"), Files.writeString(home.resolve("private"), ""));
 
-        assertThatThrownBy(() -> loadIn(repository, Layer.flags())).hasMessageContaining("not a plain file");
+        assertThatThrownBy(() -> loadIn(repository, JobDocument.EMPTY)).hasMessageContaining("not a plain file");
     }
 
     @Test
     void theRepositorysFileCannotSendAnotherAgentsCredentialToTheUsersBaseUrl() {
-        Settings settings = load("base-url = 'http://localhost/v1'", "agent = 'codex'", Layer.flags());
-
-        assertThatThrownBy(settings::agent).hasMessageContaining("would go to your base-url");
+        assertThatThrownBy(() -> load("base-url = 'http://localhost/v1'", "agent = 'codex'"))
+                .hasMessageContaining("would go to your base-url");
     }
 
     @Test
     void settingsWrittenForOneAgentAreNotReadForAnother() {
         String user = "agent = 'claude'\nbase-url = 'not a URL'";
 
-        assertThat(load(user, "", Layer.flags().set(Key.AGENT, "codex")).agent().name())
+        assertThat(agent(load(user, "", flags(Map.of("agent", "codex")))).name())
                 .isEqualTo("codex");
-        assertThatThrownBy(load(user, "", Layer.flags())::agent).hasMessageContaining("config.toml, key 'base-url'");
+        assertThatThrownBy(() -> agent(load(user, ""))).hasMessageContaining("config.toml, key 'base-url'");
     }
 
     @ParameterizedTest
@@ -141,17 +167,16 @@ class SettingsTest {
             agent\u00a0= 'claude'    | no-break spaces
             """)
     void aMistakeNamesTheFileAndTheKey(String line, String named) {
-        assertThatThrownBy(() -> load("", line, Layer.flags()))
+        assertThatThrownBy(() -> load("", line))
                 .isInstanceOf(OutpostException.class)
                 .hasMessageContainingAll(repository.resolve("outpost.toml").toString(), named);
     }
 
     @Test
     void aFileFromWindowsReadsLikeAnyOther() {
-        Settings settings = load("", "\uFEFF# Ours\r\ntimeout = \"1h 30m\"\r\n", Layer.flags());
+        JobDocument job = load("", "\uFEFF# Ours\r\ntimeout = \"1h 30m\"\r\n");
 
-        assertThat(settings.one(Key.TIMEOUT).orElseThrow().read(Value::duration))
-                .hasMinutes(90);
+        assertThat(job.time(Option.TIMEOUT)).hasMinutes(90);
     }
 
     @ParameterizedTest
@@ -166,27 +191,67 @@ class SettingsTest {
             ``                                          | vercel
             """)
     void theRepositorysFileCannotExchangeTheUsersSandboxForOneThatMayBeLooser(String user, String own) {
-        Settings settings = load(user.replace("\\n", "\n"), "sandbox = '" + own + "'", Layer.flags());
-
-        assertThatThrownBy(settings::provider).hasMessageContaining("outpost.toml may not choose the sandbox " + own);
+        assertThatThrownBy(() -> load(user.replace("\\n", "\n"), "sandbox = '" + own + "'"))
+                .hasMessageContaining("outpost.toml may not choose the sandbox " + own);
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"", "sandbox = 'local'", "sandbox = 'podman'"})
     void theRepositorysFileMayChooseAContainerThatIsNoLooser(String user) {
-        assertThat(load(user, "sandbox = 'podman'", Layer.flags()).provider().name())
-                .isEqualTo("podman");
+        assertThat(load(user, "sandbox = 'podman'").provider().name()).isEqualTo("podman");
     }
 
     @Test
     void theRepositorysFileLowersTheUsersLimitsAndNeverRaisesThem() {
         assertThat(load(
                                 "[docker]\nmemory = '2g'\ncpus = 4\npids-limit = 100",
-                                "[docker]\nmemory = '4096m'\ncpus = 1\npids-limit = 200",
-                                Layer.flags())
-                        .providerTable()
+                                "[docker]\nmemory = '4096m'\ncpus = 1\npids-limit = 200")
+                        .settings("docker")
                         .entrySet())
                 .extracting(Object::toString)
                 .containsExactlyInAnyOrder("memory=2g", "cpus=1", "pids-limit=100");
+    }
+
+    @Test
+    void aStrongerEnvFileOutranksAWeakerVariableAndAnEmptyListLiftsNoEgressRule() {
+        FileTrees.write(home.resolve("vars.env"), "A=file\nB=file\n");
+
+        JobDocument job = load(
+                "env = ['A=user', 'C=user']\nallow = ['example.com']",
+                "allow = []",
+                flags(Map.of("env-file", "vars.env", "env", "B=flag")));
+
+        assertThat(JobVariables.values(job)).isEqualTo(Map.of("A", "file", "B", "flag", "C", "user"));
+        assertThat(job.texts(Option.ALLOW)).containsExactly("example.com");
+    }
+
+    @Test
+    void aSettingThatDoesNotFitTheRunIsLeftOutAndTheSameFlagIsRefused() {
+        assertThat(load("sandbox = 'local'\ncache = 'npm'\nretries = 2\ndepth = 5", "")
+                        .options())
+                .doesNotContain(Option.CACHE, Option.RETRIES, Option.DEPTH);
+        assertThatThrownBy(() -> load("", "", flags(Map.of("retries", 2))))
+                .hasMessageContaining("--retries: Retries need a check");
+    }
+
+    @Test
+    void aJobDocumentInACheckoutMayRepeatTheUsersSettingsAndGoNoFurther() {
+        load("sandbox = 'local'\nenv = ['CI=true']", "");
+        Path inside = repository.resolve("job.json");
+        String printed =
+                JobJson.write(loadIn(repository, flags(Map.of("brief", "Go.")))).toString();
+        FileTrees.write(inside, printed);
+        assertThat(JobJson.write(loadIn(repository, resolver().document(inside))))
+                .hasToString(printed);
+
+        for (String planted : List.of("{\"env\": \"HOME\"}", "{\"env\": \"CI=other-value\"}", "{\"repo\": \"..\"}")) {
+            FileTrees.write(inside, planted);
+            FileTrees.write(home.resolve("job.json"), planted);
+            assertThatThrownBy(() -> resolver()
+                            .withSettings(List.of(resolver().document(inside), flags(Map.of("repo", "shop")))))
+                    .hasMessageContainingAll("job.json may not set", "--job - <");
+            assertThatCode(() -> loadIn(repository, resolver().document(home.resolve("job.json"))))
+                    .doesNotThrowAnyException();
+        }
     }
 }

@@ -3,8 +3,6 @@ package dev.outpost.dist;
 import dev.outpost.catalog.Agents;
 import dev.outpost.catalog.Providers;
 import java.util.List;
-import java.util.ServiceLoader;
-import java.util.function.Function;
 import picocli.CommandLine.Model.ArgSpec;
 import picocli.CommandLine.Model.OptionSpec;
 
@@ -37,6 +35,4 @@ record Values(Kind kind, List<String> words) {
                     default -> List.of();
                 });
     }
-
-    
 }

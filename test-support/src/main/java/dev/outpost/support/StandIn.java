@@ -68,6 +68,11 @@ public final class StandIn implements SandboxProvider {
     }
 
     @Override
+    public Optional<Map<String, Object>> settings() {
+        return Optional.of(Map.of());
+    }
+
+    @Override
     public Locator locate(Host host, String sandbox) {
         return Locator.of(sandbox, Map.of());
     }

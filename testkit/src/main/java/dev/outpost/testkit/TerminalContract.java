@@ -1,12 +1,12 @@
 package dev.outpost.testkit;
 
-import dev.outpost.provider.Lease;
 import static dev.outpost.testkit.Execution.living;
 import static dev.outpost.testkit.Execution.sh;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.outpost.provider.Capabilities;
+import dev.outpost.provider.Lease;
 import dev.outpost.provider.Locator;
 import dev.outpost.provider.SandboxSpec;
 import dev.outpost.testkit.terminal.PseudoTerminal;

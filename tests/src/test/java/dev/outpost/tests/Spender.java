@@ -3,8 +3,8 @@ package dev.outpost.tests;
 import dev.outpost.agent.driver.AgentContext;
 import dev.outpost.agent.driver.AgentDriver;
 import dev.outpost.agent.driver.Dialogue;
+import dev.outpost.agent.driver.DrivenAgent;
 import dev.outpost.agent.driver.Turn;
-import dev.outpost.agent.Agent;
 import dev.outpost.event.Event;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** A shell command as an agent that reports tokens and limits: by the lines {@code spend N} and {@code limit SECONDS}. */
-record Spender(String identity) implements Agent, AgentDriver {
+record Spender(String identity) implements DrivenAgent, AgentDriver {
     @Override
     public String name() {
         return "spender";

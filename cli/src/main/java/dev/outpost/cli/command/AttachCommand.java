@@ -1,15 +1,18 @@
 package dev.outpost.cli.command;
 
-import dev.outpost.job.Job;
-import dev.outpost.document.JobDocument;
-import dev.outpost.cli.option.JobFlags;
-import dev.outpost.json.ResultJson;
+import static dev.outpost.document.Option.AUTO_COMMIT;
+import static dev.outpost.document.Option.COMMAND;
+import static dev.outpost.document.Option.TIMEOUT;
 import static java.util.Objects.requireNonNull;
 
+import dev.outpost.cli.option.JobFlags;
 import dev.outpost.cli.output.AttachedProgress;
 import dev.outpost.cli.output.RunSummary;
+import dev.outpost.document.JobDocument;
 import dev.outpost.job.Attachment;
+import dev.outpost.job.Job;
 import dev.outpost.job.SandboxOptions;
+import dev.outpost.json.ResultJson;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
 import dev.outpost.result.Result;
@@ -17,11 +20,6 @@ import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import static dev.outpost.document.Option.AUTO_COMMIT;
-import static dev.outpost.document.Option.COMMAND;
-import static dev.outpost.document.Option.TIMEOUT;
-
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Option;
@@ -46,12 +44,12 @@ public final class AttachCommand extends Subcommand {
     private @Nullable CommandSpec spec;
 
     @Override
-public void addOptions(CommandSpec command) {
-flags.addTo(command);
-}
+    public void addOptions(CommandSpec command) {
+        flags.addTo(command);
+    }
 
-@Override
-public List<String> refusedFlags() {
+    @Override
+    public List<String> refusedFlags() {
         return List.of("--json", "--idle-timeout", "--retries");
     }
 
@@ -67,7 +65,7 @@ public List<String> refusedFlags() {
         refuse("--idle-timeout"::equals, "attach, which waits for you");
         refuse("--retries"::equals, "attach, in which you mend the work yourself");
         JobDocument given = flags.document(invocation.outpost().host());
-if (shell) {
+        if (shell) {
             refuse(
                     flag -> flag.matches("--(agent|model|base-url|auth|command|acp|brief|brief-file|value)"),
                     "--shell, which starts no agent");
@@ -75,10 +73,16 @@ if (shell) {
             refuse(flag -> flag.matches("--(brief|brief-file|value)"), "--command, whose input is the terminal");
         }
         Job job = invocation.announce(invocation.resolve(given));
-Attachment attachment = shell ? Attachment.shell() : Attachment.of(job.task().agent(), job.task().brief());
-attachment = job.task().verify().map(attachment::withVerify).orElse(attachment).withAutoCommit(job.document().flag(AUTO_COMMIT));
-// A timeout in the settings or in a resumed job is meant for agents that work alone.
-Attachment limited = given.has(TIMEOUT) ? attachment.withTimeout(given.time(TIMEOUT)) : attachment;
+        Attachment attachment = shell
+                ? Attachment.shell()
+                : Attachment.of(job.task().agent(), job.task().brief());
+        attachment = job.task()
+                .verify()
+                .map(attachment::withVerify)
+                .orElse(attachment)
+                .withAutoCommit(job.document().flag(AUTO_COMMIT));
+        // A timeout in the settings or in a resumed job is meant for agents that work alone.
+        Attachment limited = given.has(TIMEOUT) ? attachment.withTimeout(given.time(TIMEOUT)) : attachment;
         Result result;
         try (AttachedProgress progress = new AttachedProgress(invocation.terminal())) {
             SandboxOptions sandbox =

@@ -1,17 +1,17 @@
 package dev.outpost.cli.command;
 
-import picocli.CommandLine.Model.CommandSpec;
-import dev.outpost.provider.Host;
-import dev.outpost.job.Job;
-import dev.outpost.cli.option.JobFlags;
 import dev.outpost.cli.option.GroupFlags;
+import dev.outpost.cli.option.JobFlags;
 import dev.outpost.cli.output.GroupSummary;
 import dev.outpost.job.GroupOptions;
+import dev.outpost.job.Job;
+import dev.outpost.provider.Host;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Parameters;
 
 /** Dispatches many briefs. */
@@ -20,17 +20,15 @@ public final class BatchCommand extends Subcommand {
     @Parameters(arity = "1..*", paramLabel = "BRIEF_FILE", description = "One file for each run.")
     private List<Path> files = new ArrayList<>();
 
-    
-
     @Mixin
     private GroupFlags flags;
 
     private final JobFlags options = JobFlags.forRun().without("brief-file");
 
-@Override
-public void addOptions(CommandSpec command) {
-options.addTo(command);
-}
+    @Override
+    public void addOptions(CommandSpec command) {
+        options.addTo(command);
+    }
 
     @Override
     public List<String> refusedFlags() {
@@ -40,9 +38,13 @@ options.addTo(command);
     @Override
     public int run(Invocation invocation) {
         Host host = invocation.outpost().host();
-Job job = invocation.announce(invocation.resolve(JobFlags.withoutBrief(options.document(host))));
-GroupOptions.Builder group = flags.builder(job.options());
-files.forEach(file -> group.task(file.toString(), job.task().toBuilder().brief(options.briefIn(host, file.toAbsolutePath().toString())).build()));
+        Job job = invocation.announce(invocation.resolve(JobFlags.withoutBrief(options.document(host))));
+        GroupOptions.Builder group = flags.builder(job.options());
+        files.forEach(file -> group.task(
+                file.toString(),
+                job.task().toBuilder()
+                        .brief(options.briefIn(host, file.toAbsolutePath().toString()))
+                        .build()));
         return Groups.run(
                 invocation, group, invocation.outpost()::batch, (result, failure) -> GroupSummary.runs(result));
     }

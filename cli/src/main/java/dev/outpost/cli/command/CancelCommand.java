@@ -1,8 +1,8 @@
 package dev.outpost.cli.command;
 
-import dev.outpost.json.ResultJson;
 import dev.outpost.cli.option.RunArgument;
 import dev.outpost.cli.output.RunSummary;
+import dev.outpost.json.ResultJson;
 import dev.outpost.result.Result;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;

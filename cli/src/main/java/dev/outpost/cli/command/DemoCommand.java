@@ -1,28 +1,27 @@
 package dev.outpost.cli.command;
 
-import picocli.CommandLine.Model.CommandSpec;
-import dev.outpost.document.JobDocument;
 import dev.outpost.cli.option.JobFlags;
-import dev.outpost.settings.JobResolver;
-import dev.outpost.json.ResultJson;
-import dev.outpost.settings.SettingsFiles;
 import dev.outpost.cli.output.RunSummary;
+import dev.outpost.document.JobDocument;
+import dev.outpost.document.Option;
 import dev.outpost.io.FileTrees;
 import dev.outpost.io.Program;
 import dev.outpost.io.Scripts;
 import dev.outpost.job.Job;
-import dev.outpost.document.Option;
+import dev.outpost.json.ResultJson;
 import dev.outpost.provider.Host;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
 import dev.outpost.result.Result;
+import dev.outpost.settings.JobResolver;
+import dev.outpost.settings.SettingsFiles;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 
 /** Makes a scratch repository with a broken link and dispatches to it. The repository stays, to be looked at. */
 @Command(description = "Try a real run on a scratch repository with a broken link.")
@@ -31,23 +30,24 @@ public final class DemoCommand extends Subcommand {
 
     private final JobFlags flags = JobFlags.forSetting();
 
-@Override
-public void addOptions(CommandSpec command) {
-flags.addTo(command);
-}
+    @Override
+    public void addOptions(CommandSpec command) {
+        flags.addTo(command);
+    }
 
     @Override
     public int run(Invocation invocation) {
         Host host = invocation.outpost().host();
         JobDocument given = flags.document(host);
-if (given.options().stream().noneMatch(option -> option.goesWith(Option.AGENT) || option.isAgentSetting())) {
-given = given.with(Option.COMMAND, Scripts.load(DemoCommand.class, "fix-link.sh"));
-}
-Job job = JobFlags.job(new JobResolver(host).withSettings(SettingsFiles.read(host, Optional.empty()), given.with(Option.BRIEF, BRIEF)));
+        if (given.options().stream().noneMatch(option -> option.goesWith(Option.AGENT) || option.isAgentSetting())) {
+            given = given.with(Option.COMMAND, Scripts.load(DemoCommand.class, "fix-link.sh"));
+        }
+        Job job = JobFlags.job(new JobResolver(host)
+                .withSettings(SettingsFiles.read(host, Optional.empty()), given.with(Option.BRIEF, BRIEF)));
         Path repository = scratchDirectory(host);
         Result result;
         try {
-            
+
             fill(repository, invocation);
             invocation.terminal().say("Made a scratch repository in " + repository + "\nBrief: " + BRIEF);
             result = invocation.dispatch(job.toBuilder().repository(repository).build());

@@ -1,21 +1,20 @@
 package dev.outpost.cli.command;
 
-import picocli.CommandLine.Model.CommandSpec;
 import dev.outpost.cli.option.JobFlags;
-import dev.outpost.settings.JobResolver;
-import dev.outpost.json.ResultJson;
-import dev.outpost.settings.SettingsFiles;
-import dev.outpost.settings.Checkout;
 import dev.outpost.cli.option.RepositoryOption;
 import dev.outpost.cli.output.Words;
 import dev.outpost.io.FileTrees;
 import dev.outpost.io.Json;
 import dev.outpost.job.Job;
+import dev.outpost.json.ResultJson;
 import dev.outpost.provider.Diagnosis;
 import dev.outpost.provider.Host;
 import dev.outpost.provider.SandboxProvider;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
+import dev.outpost.settings.Checkout;
+import dev.outpost.settings.JobResolver;
+import dev.outpost.settings.SettingsFiles;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -27,6 +26,7 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -43,12 +43,12 @@ public final class DoctorCommand extends Subcommand {
     private record Check(String name, Diagnosis finding, ErrorCode code) {}
 
     @Override
-public void addOptions(CommandSpec command) {
-flags.addTo(command);
-}
+    public void addOptions(CommandSpec command) {
+        flags.addTo(command);
+    }
 
-@Override
-public int run(Invocation invocation) {
+    @Override
+    public int run(Invocation invocation) {
         Host host = invocation.outpost().host();
         Optional<Checkout> checkout = repository.checkout();
         GitChecks git = new GitChecks(invocation, repository.directory());
@@ -62,8 +62,8 @@ public int run(Invocation invocation) {
         check("state", () -> state(host.stateDirectory()));
         check("settings", () -> {
             SettingsFiles settings = SettingsFiles.read(host, checkout);
-Job job = JobFlags.job(new JobResolver(host).withSettings(settings, flags.document(host)));
-SandboxProvider provider = job.options().sandboxProvider();
+            Job job = JobFlags.job(new JobResolver(host).withSettings(settings, flags.document(host)));
+            SandboxProvider provider = job.options().sandboxProvider();
             provider.diagnose(host).forEach(finding -> check(provider.name(), () -> finding));
             check(job.task().agent().name(), () -> invocation.outpost().diagnose(job));
             return Diagnosis.ok(
@@ -127,7 +127,8 @@ SandboxProvider provider = job.options().sandboxProvider();
         StringBuilder text = new StringBuilder();
         for (Check check : checks) {
             Diagnosis finding = check.finding();
-            text.append(String.format("%-8s %-11s %s\n", ResultJson.name(finding.level()), check.name(), finding.message()));
+            text.append(String.format(
+                    "%-8s %-11s %s\n", ResultJson.name(finding.level()), check.name(), finding.message()));
             finding.remedy()
                     .ifPresent(
                             remedy -> text.append(" ".repeat(21)).append(remedy).append('\n'));

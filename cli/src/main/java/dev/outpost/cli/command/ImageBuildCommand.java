@@ -1,17 +1,13 @@
 package dev.outpost.cli.command;
 
-import dev.outpost.document.DocumentReader;
-import dev.outpost.document.JobDocument;
-import dev.outpost.cli.option.JobFlags;
-import dev.outpost.settings.JobResolver;
-import java.util.Map;
-import dev.outpost.settings.SettingsFiles;
-import dev.outpost.settings.Checkout;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.outpost.cli.option.JobFlags;
 import dev.outpost.cli.option.RepositoryOption;
 import dev.outpost.cli.output.Printable;
+import dev.outpost.document.DocumentReader;
+import dev.outpost.document.JobDocument;
 import dev.outpost.image.Recipe;
 import dev.outpost.io.FileTrees;
 import dev.outpost.io.Json;
@@ -20,6 +16,9 @@ import dev.outpost.io.Threads;
 import dev.outpost.provider.Host;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
+import dev.outpost.settings.Checkout;
+import dev.outpost.settings.JobResolver;
+import dev.outpost.settings.SettingsFiles;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -29,6 +28,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -65,10 +65,11 @@ public final class ImageBuildCommand extends Subcommand {
         Host host = invocation.outpost().host();
         Optional<Checkout> checkout = repository.checkout();
         Map<String, String> table = image == null ? Map.of() : Map.of("image", image);
-JobDocument given = DocumentReader.read(engine == null ? Map.of() : Map.of("sandbox", engine), JobFlags.source(host))
-.withTable(JobDocument.CHOSEN_PROVIDER, table, JobFlags.source(host));
-JobDocument settings = new JobResolver(host).withSettings(SettingsFiles.read(host, checkout), given);
-String program = settings.providerName();
+        JobDocument given = DocumentReader.read(
+                        engine == null ? Map.of() : Map.of("sandbox", engine), JobFlags.source(host))
+                .withTable(JobDocument.CHOSEN_PROVIDER, table, JobFlags.source(host));
+        JobDocument settings = new JobResolver(host).withSettings(SettingsFiles.read(host, checkout), given);
+        String program = settings.providerName();
         if (!program.equals("docker") && !program.equals("podman")) {
             throw new OutpostException(
                     ErrorCode.UNSUPPORTED,

@@ -1,12 +1,12 @@
 package dev.outpost.cli.command;
 
-import dev.outpost.settings.Checkout;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.outpost.cli.option.RepositoryOption;
 import dev.outpost.image.Recipe;
 import dev.outpost.io.Json;
+import dev.outpost.settings.Checkout;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;

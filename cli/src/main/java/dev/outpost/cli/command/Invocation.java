@@ -1,19 +1,19 @@
 package dev.outpost.cli.command;
 
-import dev.outpost.document.JobDocument;
-import dev.outpost.cli.option.JobFlags;
-import dev.outpost.settings.JobResolver;
-import dev.outpost.document.Option;
-import dev.outpost.provider.Placement;
 import dev.outpost.Outpost;
+import dev.outpost.cli.option.JobFlags;
 import dev.outpost.cli.output.Progress;
 import dev.outpost.cli.output.Terminal;
+import dev.outpost.document.JobDocument;
+import dev.outpost.document.Option;
 import dev.outpost.io.Program;
 import dev.outpost.job.Job;
+import dev.outpost.provider.Placement;
 import dev.outpost.result.OutpostException;
 import dev.outpost.result.Result;
 import dev.outpost.run.Run;
 import dev.outpost.run.Runs;
+import dev.outpost.settings.JobResolver;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
@@ -52,22 +52,23 @@ public record Invocation(Map<String, String> environment, Terminal terminal, Sig
     }
 
     /** The job that these layers come to, over the settings or the job that they resume. */
-Job resolve(JobDocument... given) {
-    return JobFlags.job(new JobResolver(outpost().host()).withSettings(List.of(given)));
-}
-
-/** Prints the commands from a file in the checkout that are about to run on the host. */
-Job announce(Job job) {
-    if (job.options().placement() == Placement.HOST) {
-        Stream.of(Option.SETUP, Option.COMMAND, Option.ACP, Option.VERIFY)
-                .flatMap(option -> job.document().values(option).stream())
-                .filter(step -> step.source().isInCheckout())
-                .forEach(step -> terminal.say(Path.of(step.source().place()).getFileName() + " runs this on your machine: " + step.text()));
+    Job resolve(JobDocument... given) {
+        return JobFlags.job(new JobResolver(outpost().host()).withSettings(List.of(given)));
     }
-    return job;
-}
 
-/** Runs a step that must not be cut short. A signal interrupts it, and the library stops where that is safe. */
+    /** Prints the commands from a file in the checkout that are about to run on the host. */
+    Job announce(Job job) {
+        if (job.options().placement() == Placement.HOST) {
+            Stream.of(Option.SETUP, Option.COMMAND, Option.ACP, Option.VERIFY)
+                    .flatMap(option -> job.document().values(option).stream())
+                    .filter(step -> step.source().isInCheckout())
+                    .forEach(step -> terminal.say(Path.of(step.source().place()).getFileName()
+                            + " runs this on your machine: " + step.text()));
+        }
+        return job;
+    }
+
+    /** Runs a step that must not be cut short. A signal interrupts it, and the library stops where that is safe. */
     <T> T finish(String finishing, Supplier<T> step) {
         signals.defer(finishing);
         signals.onSignal(Thread.currentThread()::interrupt);

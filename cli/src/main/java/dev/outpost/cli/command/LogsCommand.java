@@ -1,10 +1,10 @@
 package dev.outpost.cli.command;
 
-import dev.outpost.cli.output.EventLines;
-import dev.outpost.json.ResultJson;
 import dev.outpost.cli.option.RunArgument;
+import dev.outpost.cli.output.EventLines;
 import dev.outpost.cli.output.Terminal;
 import dev.outpost.event.Event;
+import dev.outpost.json.ResultJson;
 import dev.outpost.result.Result;
 import dev.outpost.run.Runs;
 import java.util.function.Consumer;
@@ -23,8 +23,8 @@ public final class LogsCommand extends Subcommand {
             description = "Go on until the run is over.")
     private boolean follow;
 
-@Option(names = "--after", paramLabel = "CURSOR", description = "Only the events after the one with this cursor.")
-private long cursor;
+    @Option(names = "--after", paramLabel = "CURSOR", description = "Only the events after the one with this cursor.")
+    private long cursor;
 
     @Override
     public int run(Invocation invocation) {
@@ -38,7 +38,7 @@ private long cursor;
         Consumer<Event> print = event -> EventLines.of(event).ifPresent(terminal::resultLine);
         if (follow) {
             runs.follow(id, cursor, print);
-            
+
         } else {
             runs.log(id, cursor, print);
         }

@@ -1,7 +1,7 @@
 package dev.outpost.cli.command;
 
-import dev.outpost.document.OptionReference;
 import dev.outpost.cli.output.Table;
+import dev.outpost.document.OptionReference;
 import picocli.CommandLine.Command;
 
 /** Prints the reference of a job's options. */

@@ -1,15 +1,14 @@
 package dev.outpost.cli.command;
 
 import dev.outpost.catalog.Providers;
-import dev.outpost.json.ResultJson;
 import dev.outpost.cli.output.Table;
 import dev.outpost.io.Json;
 import dev.outpost.job.SandboxOptions;
+import dev.outpost.json.ResultJson;
 import dev.outpost.provider.Capabilities;
 import dev.outpost.provider.SandboxProvider;
 import dev.outpost.provider.SandboxProviderFactory;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import tools.jackson.databind.node.ArrayNode;

@@ -1,10 +1,10 @@
 package dev.outpost.cli.command;
 
-import dev.outpost.io.Durations;
-import dev.outpost.json.ResultJson;
 import dev.outpost.cli.output.RunTable;
 import dev.outpost.cli.output.Words;
+import dev.outpost.io.Durations;
 import dev.outpost.io.Json;
+import dev.outpost.json.ResultJson;
 import dev.outpost.result.Result;
 import dev.outpost.run.Retention;
 import dev.outpost.run.Runs;

@@ -1,8 +1,8 @@
 package dev.outpost.cli.command;
 
-import dev.outpost.json.ResultJson;
 import dev.outpost.cli.option.RunArgument;
 import dev.outpost.cli.output.RunSummary;
+import dev.outpost.json.ResultJson;
 import dev.outpost.result.Failure;
 import dev.outpost.result.OutpostException;
 import dev.outpost.result.Result;

@@ -1,21 +1,21 @@
 package dev.outpost.cli.command;
 
-import picocli.CommandLine.Model.CommandSpec;
-import dev.outpost.provider.Host;
-import dev.outpost.job.Job;
-import dev.outpost.document.JobDocument;
 import dev.outpost.cli.option.JobFlags;
-import dev.outpost.settings.JobResolver;
-import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.node.ObjectNode;
-import picocli.CommandLine.Parameters;
-import java.nio.file.Path;
 import dev.outpost.cli.output.Printable;
-import dev.outpost.result.Result;
-import dev.outpost.json.ResultJson;
 import dev.outpost.cli.output.RunSummary;
+import dev.outpost.document.JobDocument;
+import dev.outpost.job.Job;
+import dev.outpost.json.ResultJson;
+import dev.outpost.provider.Host;
+import dev.outpost.result.Result;
+import dev.outpost.settings.JobResolver;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Dispatches one job. */
 @Command(description = "Hand a brief to an agent, and bring its commits back.")
@@ -23,7 +23,10 @@ public final class RunCommand extends Subcommand {
     @Parameters(arity = "0..1", paramLabel = "BRIEF", description = "What the agent should do.")
     private @Nullable String brief;
 
-    @Option(names = "--job", paramLabel = "FILE|-", description = "Take the options from a job document. Flags override it.")
+    @Option(
+            names = "--job",
+            paramLabel = "FILE|-",
+            description = "Take the options from a job document. Flags override it.")
     private @Nullable String file;
 
     @Option(names = "--print-job", description = "Print the job document, with your settings in it, and run nothing.")
@@ -54,6 +57,8 @@ public final class RunCommand extends Subcommand {
         if (file == null) {
             return JobDocument.EMPTY;
         }
-        return file.equals("-") ? new JobResolver(host).document(System.in) : new JobResolver(host).document(Path.of(file));
+        return file.equals("-")
+                ? new JobResolver(host).document(System.in)
+                : new JobResolver(host).document(Path.of(file));
     }
 }

@@ -1,7 +1,7 @@
 package dev.outpost.cli.command;
 
-import dev.outpost.json.ResultJson;
 import dev.outpost.cli.output.RunTable;
+import dev.outpost.json.ResultJson;
 import dev.outpost.result.Result;
 import java.util.List;
 import picocli.CommandLine.Command;

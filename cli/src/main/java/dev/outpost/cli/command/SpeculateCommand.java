@@ -1,17 +1,15 @@
 package dev.outpost.cli.command;
 
-import picocli.CommandLine.Model.CommandSpec;
-import dev.outpost.io.Durations;
-import dev.outpost.provider.Host;
-import dev.outpost.job.Job;
-import dev.outpost.cli.option.JobFlags;
-import picocli.CommandLine.Parameters;
 import dev.outpost.cli.option.GroupFlags;
+import dev.outpost.cli.option.JobFlags;
 import dev.outpost.cli.output.GroupSummary;
 import dev.outpost.cli.output.Words;
+import dev.outpost.io.Durations;
 import dev.outpost.job.Brief;
 import dev.outpost.job.GroupOptions;
+import dev.outpost.job.Job;
 import dev.outpost.job.Speculation;
+import dev.outpost.provider.Host;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
 import java.util.List;
@@ -19,7 +17,9 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 
 /** Lets several candidates try one brief. */
 @Command(
@@ -27,7 +27,7 @@ import picocli.CommandLine.Option;
         footer = "%nRepeat --agent, --command or --brief-file for more candidates. --verify is required.")
 public final class SpeculateCommand extends Subcommand {
     @Parameters(arity = "0..1", paramLabel = "BRIEF", description = "What the agent should do.")
-private @Nullable String brief;
+    private @Nullable String brief;
 
     @Option(names = "--copies", paramLabel = "N", description = "Try each agent and brief N times. Default: 1")
     private int copies = 1;
@@ -52,10 +52,10 @@ private @Nullable String brief;
 
     private final JobFlags options = JobFlags.forRun();
 
-@Override
-public void addOptions(CommandSpec command) {
-options.addTo(command);
-}
+    @Override
+    public void addOptions(CommandSpec command) {
+        options.addTo(command);
+    }
 
     @Override
     public List<String> refusedFlags() {
@@ -68,15 +68,17 @@ options.addTo(command);
             throw new OutpostException(ErrorCode.INVALID_INPUT, "--copies is " + copies + ".", "Give 1 or more.");
         }
         Host host = invocation.outpost().host();
-Map<String, Brief> briefs = options.briefs(host, brief);
-List<Job> candidates = options.eachAgent(host).stream().map(invocation::resolve).toList();
-GroupOptions.Builder group = flags.builder(invocation.announce(candidates.get(0)).options());
-// Copies come last, so that the first runs to start are all different.
-for (int copy = 0; copy < copies; copy++) {
-briefs.forEach((file, text) -> candidates.forEach(job -> group.task(
-Words.shortened(job.task().agent().identity(), 40) + (briefs.size() > 1 ? " " + file : ""),
-job.task().toBuilder().brief(text).build())));
-}
+        Map<String, Brief> briefs = options.briefs(host, brief);
+        List<Job> candidates =
+                options.eachAgent(host).stream().map(invocation::resolve).toList();
+        GroupOptions.Builder group =
+                flags.builder(invocation.announce(candidates.get(0)).options());
+        // Copies come last, so that the first runs to start are all different.
+        for (int copy = 0; copy < copies; copy++) {
+            briefs.forEach((file, text) -> candidates.forEach(job -> group.task(
+                    Words.shortened(job.task().agent().identity(), 40) + (briefs.size() > 1 ? " " + file : ""),
+                    job.task().toBuilder().brief(text).build())));
+        }
         return Groups.run(
                 invocation,
                 group,

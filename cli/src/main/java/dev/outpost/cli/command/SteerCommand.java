@@ -1,9 +1,9 @@
 package dev.outpost.cli.command;
 
-import dev.outpost.json.ResultJson;
 import dev.outpost.cli.option.RunArgument;
 import dev.outpost.io.Json;
 import dev.outpost.job.Brief;
+import dev.outpost.json.ResultJson;
 import dev.outpost.run.Delivery;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;

@@ -1,8 +1,8 @@
 package dev.outpost.cli.command;
 
-import picocli.CommandLine.Model.CommandSpec;
 import dev.outpost.result.OutpostException;
 import java.util.List;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 
 /** A command, with the two flags that all commands have. */
@@ -20,9 +20,9 @@ public abstract class Subcommand {
     protected Subcommand() {}
 
     /** Adds the flags that are not declared as fields. */
-public void addOptions(CommandSpec command) {}
+    public void addOptions(CommandSpec command) {}
 
-/** The shared flags that never apply to this command. It refuses them with the reason, and its help leaves them out. */
+    /** The shared flags that never apply to this command. It refuses them with the reason, and its help leaves them out. */
     public List<String> refusedFlags() {
         return List.of();
     }

@@ -1,35 +1,36 @@
 package dev.outpost.cli.option;
 
-import dev.outpost.job.Brief;
-import picocli.CommandLine.Model.CommandSpec;
+import dev.outpost.catalog.Providers;
 import dev.outpost.document.DocumentReader;
+import dev.outpost.document.JobDocument;
+import dev.outpost.document.Option;
+import dev.outpost.document.Source;
+import dev.outpost.document.ValueType;
+import dev.outpost.job.Brief;
+import dev.outpost.job.Job;
+import dev.outpost.provider.Host;
+import dev.outpost.provider.ProviderKey;
+import dev.outpost.result.ErrorCode;
+import dev.outpost.result.OutpostException;
+import java.nio.file.Path;
 import java.util.EnumMap;
 import java.util.EnumSet;
-import dev.outpost.result.ErrorCode;
-import java.util.function.Function;
 import java.util.HashMap;
-import dev.outpost.provider.Host;
-import dev.outpost.job.Job;
-import dev.outpost.document.JobDocument;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import dev.outpost.result.OutpostException;
-import java.nio.file.Path;
-import dev.outpost.provider.ProviderKey;
-import dev.outpost.catalog.Providers;
 import java.util.Set;
-import dev.outpost.document.Source;
+import java.util.function.Function;
 import java.util.stream.Stream;
-import dev.outpost.document.ValueType;
-import dev.outpost.document.Option;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 
 /** The flags of a job, made from the table of its options and from the providers' keys. */
 public final class JobFlags {
-    private static final Set<Option> OF_THE_BRIEF = Set.of(Option.BRIEF, Option.BRIEF_FILE, Option.VALUE, Option.SLASH_COMMAND);
+    private static final Set<Option> OF_THE_BRIEF =
+            Set.of(Option.BRIEF, Option.BRIEF_FILE, Option.VALUE, Option.SLASH_COMMAND);
 
     private final Set<Option> offered;
     private final Map<Option, OptionSpec> options = new EnumMap<>(Option.class);
@@ -70,22 +71,30 @@ public final class JobFlags {
     public void addTo(CommandSpec command) {
         for (Option option : offered) {
             String help = option.help() + (option.isList() ? " Repeatable." : "");
-            options.put(option, add(command, List.of("--" + option.key()), option.type() == ValueType.FLAG, option.label(), help));
+            options.put(
+                    option,
+                    add(command, List.of("--" + option.key()), option.type() == ValueType.FLAG, option.label(), help));
             if (option == Option.SANDBOX && withProviderKeys) {
                 for (ProviderKey key : Providers.commonKeys()) {
                     String keyHelp = key.help() + (key.type() == ProviderKey.Type.LIST ? " Repeatable." : "");
-                    providerKeys.put(key, add(command, key.flags(), key.type() == ProviderKey.Type.FLAG, key.label(), keyHelp));
+                    providerKeys.put(
+                            key, add(command, key.flags(), key.type() == ProviderKey.Type.FLAG, key.label(), keyHelp));
                 }
             }
         }
     }
 
     /** Every flag with a value is parsed as a list of texts, so that types and repeats are reported in Outpost's words. */
-    private static OptionSpec add(CommandSpec command, List<String> names, boolean isSwitch, String label, String help) {
-        OptionSpec.Builder flag = OptionSpec.builder(names.toArray(String[]::new)).description(help);
+    private static OptionSpec add(
+            CommandSpec command, List<String> names, boolean isSwitch, String label, String help) {
+        OptionSpec.Builder flag =
+                OptionSpec.builder(names.toArray(String[]::new)).description(help);
         OptionSpec spec = (isSwitch
                         ? flag.type(Boolean.class).negatable(true)
-                        : flag.type(List.class).auxiliaryTypes(String.class).arity("1").paramLabel(label))
+                        : flag.type(List.class)
+                                .auxiliaryTypes(String.class)
+                                .arity("1")
+                                .paramLabel(label))
                 .build();
         command.addOption(spec);
         return spec;
@@ -119,10 +128,13 @@ public final class JobFlags {
                 .flatMap(option -> texts(option).stream().map(text -> Map.<String, Object>of(option.key(), text)))
                 .toList();
         Set<Option> apart = EnumSet.of(Option.AGENT, Option.COMMAND, Option.BRIEF_FILE);
-        return (agents.isEmpty() ? List.of(Map.<String, Object>of()) : agents).stream()
-                .map(agent -> withoutBrief(document(host, apart, agent))
-                        .without(option -> option.isAgentSetting() && agent.containsKey("command") && !texts(Option.AGENT).isEmpty()))
-                .toList();
+        return (agents.isEmpty() ? List.of(Map.<String, Object>of()) : agents)
+                .stream()
+                        .map(agent -> withoutBrief(document(host, apart, agent))
+                                .without(option -> option.isAgentSetting()
+                                        && agent.containsKey("command")
+                                        && !texts(Option.AGENT).isEmpty()))
+                        .toList();
     }
 
     /** Each brief that is given, by the name of its file. */
@@ -157,16 +169,21 @@ public final class JobFlags {
             }
         });
         Map<String, Object> table = new LinkedHashMap<>();
-        providerKeys.forEach((key, spec) -> value(key.name(), spec, key.type() == ProviderKey.Type.LIST, switch (key.type()) {
-                    case INTEGER -> Integer::valueOf;
-                    case NUMBER -> Double::valueOf;
-                    default -> text -> text;
-                })
+        providerKeys.forEach((key, spec) -> value(
+                        key.name(),
+                        spec,
+                        key.type() == ProviderKey.Type.LIST,
+                        switch (key.type()) {
+                            case INTEGER -> Integer::valueOf;
+                            case NUMBER -> Double::valueOf;
+                            default -> text -> text;
+                        })
                 .ifPresent(value -> table.put(key.name(), value)));
         return DocumentReader.read(entries, source).withTable(JobDocument.CHOSEN_PROVIDER, table, source);
     }
 
-    private static Optional<Object> value(String key, OptionSpec spec, boolean isList, Function<String, Object> reader) {
+    private static Optional<Object> value(
+            String key, OptionSpec spec, boolean isList, Function<String, Object> reader) {
         Object value = spec.getValue();
         if (isList || !(value instanceof List<?> texts)) {
             return Optional.ofNullable(value);
@@ -177,12 +194,17 @@ public final class JobFlags {
                     "--" + key + " is given more than once.",
                     key.equals("brief-file")
                             ? "For many briefs, use: outpost batch"
-                            : key.matches("agent|command") ? "To let several agents try, use: outpost speculate" : "Give it once.");
+                            : key.matches("agent|command")
+                                    ? "To let several agents try, use: outpost speculate"
+                                    : "Give it once.");
         }
         try {
             return Optional.of(reader.apply(texts.get(0).toString()));
         } catch (NumberFormatException e) {
-            throw new OutpostException(ErrorCode.INVALID_INPUT, "--" + key + ": '" + texts.get(0) + "' is not a number of that kind.", "Write it like 2.");
+            throw new OutpostException(
+                    ErrorCode.INVALID_INPUT,
+                    "--" + key + ": '" + texts.get(0) + "' is not a number of that kind.",
+                    "Write it like 2.");
         }
     }
 

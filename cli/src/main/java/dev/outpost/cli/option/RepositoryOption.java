@@ -1,8 +1,8 @@
 package dev.outpost.cli.option;
 
-import dev.outpost.settings.Checkout;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
+import dev.outpost.settings.Checkout;
 import java.nio.file.Path;
 import java.util.Optional;
 import picocli.CommandLine.Option;

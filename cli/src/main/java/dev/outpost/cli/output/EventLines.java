@@ -1,8 +1,9 @@
 package dev.outpost.cli.output;
 
 import dev.outpost.event.Event;
-import java.util.Optional;
 import dev.outpost.json.ResultJson;
+import java.util.Optional;
+
 /** The events of a run's log as people read them. */
 public final class EventLines {
     private EventLines() {}
@@ -27,7 +28,8 @@ public final class EventLines {
         } else if (event instanceof Event.Notice notice) {
             line = notice.message();
         } else if (event instanceof Event.RunEnded ended) {
-            line = "Run " + ended.result().id() + ": " + ResultJson.name(ended.result().status()) + ".";
+            line = "Run " + ended.result().id() + ": "
+                    + ResultJson.name(ended.result().status()) + ".";
         }
         return Optional.ofNullable(line);
     }

@@ -1,7 +1,7 @@
 package dev.outpost.cli.output;
 
-import dev.outpost.json.ResultJson;
 import dev.outpost.event.Event;
+import dev.outpost.json.ResultJson;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.Result;
 import dev.outpost.result.Status;

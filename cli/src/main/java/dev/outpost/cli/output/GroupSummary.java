@@ -1,8 +1,8 @@
 package dev.outpost.cli.output;
 
 import dev.outpost.io.Durations;
-import dev.outpost.json.ResultJson;
 import dev.outpost.io.Json;
+import dev.outpost.json.ResultJson;
 import dev.outpost.result.Failure;
 import dev.outpost.result.GroupResult;
 import dev.outpost.result.Result;
@@ -74,8 +74,7 @@ public final class GroupSummary {
                 + (remarks.isEmpty() ? "" : "\n\n" + remarks)
                 + result.winner()
                         .flatMap(GroupResult.Member::run)
-                        .map(run -> "\n\n" + RunSummary.of(run)
-                                )
+                        .map(run -> "\n\n" + RunSummary.of(run))
                         .orElse("");
     }
 

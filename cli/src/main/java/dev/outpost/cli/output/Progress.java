@@ -1,8 +1,8 @@
 package dev.outpost.cli.output;
 
+import dev.outpost.event.Event;
 import dev.outpost.io.Durations;
 import dev.outpost.json.ResultJson;
-import dev.outpost.event.Event;
 import java.util.List;
 import java.util.function.Consumer;
 

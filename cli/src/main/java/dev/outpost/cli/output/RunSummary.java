@@ -1,14 +1,13 @@
 package dev.outpost.cli.output;
 
 import dev.outpost.io.Durations;
-import dev.outpost.result.Failure;
-import java.util.Optional;
-import dev.outpost.json.ResultJson;
 import dev.outpost.io.Scripts;
+import dev.outpost.json.ResultJson;
 import dev.outpost.result.CheckState;
 import dev.outpost.result.Commit;
 import dev.outpost.result.DiffSummary;
 import dev.outpost.result.ErrorCode;
+import dev.outpost.result.Failure;
 import dev.outpost.result.Result;
 import dev.outpost.result.Status;
 import dev.outpost.result.Usage;
@@ -18,12 +17,13 @@ import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 
 /** A run as people read it: the agent's answer, the commits, where the work is, and what to type next. */
 public final class RunSummary {
     private static final int COMMITS_SHOWN = 20;
-    
+
     private static final Set<ErrorCode> GUARDS = Set.of(ErrorCode.SECRET_FOUND, ErrorCode.PROTECTED_PATH);
     private static final int STOPPED_TO_PROTECT = ErrorCode.CONFLICT.exitStatus();
 
@@ -33,7 +33,8 @@ public final class RunSummary {
     public static String of(Result result) {
         boolean advised = result.error()
                 .filter(error -> error.code().exitStatus() == STOPPED_TO_PROTECT
-                        || error.advice().offers("outpost land") || error.advice().offers("outpost run --resume"))
+                        || error.advice().offers("outpost land")
+                        || error.advice().offers("outpost run --resume"))
                 .isPresent();
         List<String> lines = new ArrayList<>(List.of(account(result)));
         if (!advised && !result.needsRecovery()) {
@@ -80,7 +81,9 @@ public final class RunSummary {
         lines.add("Started " + result.startedAt().truncatedTo(ChronoUnit.SECONDS) + " in " + result.repository()
                 + ", on " + result.provider()
                 + result.agent().map(agent -> " with " + agent).orElse("") + ".");
-        result.error().ifPresent(error -> lines.add("Error: " + error.message() + (isSettled(result) ? "" : "\n" + error.advice().forCommandLine())));
+        result.error()
+                .ifPresent(error -> lines.add("Error: " + error.message()
+                        + (isSettled(result) ? "" : "\n" + error.advice().forCommandLine())));
         lines.add("\n" + account(result));
         lines.addAll(howToGoOn(result));
         return String.join("\n", lines);
@@ -92,18 +95,22 @@ public final class RunSummary {
         lines.add("Run " + result.id() + ": "
                 + (result.commits().isEmpty()
                         ? "it has no commits, and its files are in your checkout."
-                        : Words.count(result.commits().size(), "commit") + (isOnOwnBranch(result) ? " on " : " landed on ") + result.deliveredTo().orElse(result.branch()) + "."));
-lines.addAll(leftovers(result));
-lines.addAll(howToLand(result));
+                        : Words.count(result.commits().size(), "commit")
+                                + (isOnOwnBranch(result) ? " on " : " landed on ")
+                                + result.deliveredTo().orElse(result.branch()) + "."));
+        lines.addAll(leftovers(result));
+        lines.addAll(howToLand(result));
         return String.join("\n", lines);
     }
 
     private static List<String> leftovers(Result result) {
         List<String> lines = new ArrayList<>();
         result.notes().forEach(note -> lines.add("Note: " + note));
-        result.continuedBy().ifPresentOrElse(
-later -> lines.add("Run " + later + " took its work over: outpost show " + later),
-() -> result.recoveryRef().ifPresent(ref -> lines.add("Work that did not land is kept in " + ref)));
+        result.continuedBy()
+                .ifPresentOrElse(
+                        later -> lines.add("Run " + later + " took its work over: outpost show " + later),
+                        () -> result.recoveryRef()
+                                .ifPresent(ref -> lines.add("Work that did not land is kept in " + ref)));
         return lines;
     }
 
@@ -118,35 +125,35 @@ later -> lines.add("Run " + later + " took its work over: outpost show " + later
     }
 
     /** Whether its work has reached a branch or a later run, so that the remedy for its error is out of date. */
-private static boolean isSettled(Result result) {
-    return result.continuedBy().isPresent() || result.deliveredTo().isPresent();
-}
+    private static boolean isSettled(Result result) {
+        return result.continuedBy().isPresent() || result.deliveredTo().isPresent();
+    }
 
-/** Whether its commits are on the branch that was named for them, and the user has another checked out. */
-private static boolean isOnOwnBranch(Result result) {
-    return result.deliveredTo().isPresent() && result.integratedInto().isEmpty() && result.awaitsLanding();
-}
+    /** Whether its commits are on the branch that was named for them, and the user has another checked out. */
+    private static boolean isOnOwnBranch(Result result) {
+        return result.deliveredTo().isPresent() && result.integratedInto().isEmpty() && result.awaitsLanding();
+    }
 
-/** A guard's remedy says how to get past it, and work that failed its check would only fail it again. */
-private static List<String> howToLand(Result result) {
-    Optional<ErrorCode> code = result.error().map(Failure::code);
-    if (result.continuedBy().isPresent() || code.filter(GUARDS::contains).isPresent()) {
-        return List.of();
+    /** A guard's remedy says how to get past it, and work that failed its check would only fail it again. */
+    private static List<String> howToLand(Result result) {
+        Optional<ErrorCode> code = result.error().map(Failure::code);
+        if (result.continuedBy().isPresent() || code.filter(GUARDS::contains).isPresent()) {
+            return List.of();
+        }
+        List<String> lines = new ArrayList<>();
+        boolean failedCheck = code.equals(Optional.of(ErrorCode.CHECK_FAILED)) && !isSettled(result);
+        String merge = result.check() == CheckState.NOT_PASSED ? "Check and merge" : "Merge";
+        if (result.awaitsLanding() && !failedCheck) {
+            lines.add(merge + " the commits:  outpost land " + result.id());
+        }
+        if (result.keptUncommitted() && !failedCheck) {
+            lines.add(merge + " the work with its uncommitted files: outpost land --auto-commit " + result.id());
+        }
+        if (result.status() != Status.SUCCEEDED && !isSettled(result) && !failedCheck) {
+            lines.add("Let the agent carry on: outpost run --resume " + result.id());
+        }
+        return lines;
     }
-    List<String> lines = new ArrayList<>();
-    boolean failedCheck = code.equals(Optional.of(ErrorCode.CHECK_FAILED)) && !isSettled(result);
-    String merge = result.check() == CheckState.NOT_PASSED ? "Check and merge" : "Merge";
-    if (result.awaitsLanding() && !failedCheck) {
-        lines.add(merge + " the commits:  outpost land " + result.id());
-    }
-    if (result.keptUncommitted() && !failedCheck) {
-        lines.add(merge + " the work with its uncommitted files: outpost land --auto-commit " + result.id());
-    }
-    if (result.status() != Status.SUCCEEDED && !isSettled(result) && !failedCheck) {
-        lines.add("Let the agent carry on: outpost run --resume " + result.id());
-    }
-    return lines;
-}
 
     private static String outcome(Result result) {
         if (result.commits().isEmpty()) {
@@ -158,7 +165,10 @@ private static List<String> howToLand(Result result) {
         if (result.integratedInto().isPresent()) {
             return commits + " merged into " + result.integratedInto().get();
         }
-        return commits + (result.status() == Status.SUCCEEDED || result.deliveredTo().isPresent() ? " on " + result.branch() : "");
+        return commits
+                + (result.status() == Status.SUCCEEDED || result.deliveredTo().isPresent()
+                        ? " on " + result.branch()
+                        : "");
     }
 
     private static String tokens(Usage usage) {

@@ -33,9 +33,9 @@ public final class RunTable {
             return "needs recovery";
         }
         if (run.continuedBy().isPresent()) {
-return "continued by " + run.continuedBy().get();
-}
-if (run.recoveryRef().isPresent()) {
+            return "continued by " + run.continuedBy().get();
+        }
+        if (run.recoveryRef().isPresent()) {
             return "kept in a ref";
         }
         return run.commits().isEmpty() ? "" : Words.count(run.commits().size(), "commit");

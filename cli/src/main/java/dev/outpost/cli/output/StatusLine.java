@@ -1,8 +1,8 @@
 package dev.outpost.cli.output;
 
-import dev.outpost.json.ResultJson;
 import dev.outpost.event.Event;
 import dev.outpost.event.Phase;
+import dev.outpost.json.ResultJson;
 import dev.outpost.result.Usage;
 import java.time.Duration;
 import java.util.Locale;

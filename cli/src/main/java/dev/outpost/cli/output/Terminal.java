@@ -1,10 +1,10 @@
 package dev.outpost.cli.output;
 
-import dev.outpost.json.ResultJson;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.outpost.io.Json;
 import dev.outpost.io.Threads;
+import dev.outpost.json.ResultJson;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
 import java.io.FileDescriptor;
@@ -131,10 +131,11 @@ public final class Terminal {
 
     /** Reports a failure, with the run's result so far where there is one. */
     public synchronized void failure(OutpostException failure) {
-result(
+        result(
                 () -> ResultJson.of(failure),
                 () -> failure.result().map(RunSummary::of).orElse(""));
-        say("outpost: " + failure.message() + (failure.message().contains("\n") ? "\n" : " ") + failure.advice().forCommandLine());
+        say("outpost: " + failure.message() + (failure.message().contains("\n") ? "\n" : " ")
+                + failure.advice().forCommandLine());
     }
 
     /** Prints a line on stderr. */

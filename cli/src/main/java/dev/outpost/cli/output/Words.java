@@ -1,13 +1,8 @@
 package dev.outpost.cli.output;
 
-import java.time.Duration;
-import java.util.Locale;
-
 /** Numbers and names as the command line writes them, in any locale. */
 public final class Words {
     private Words() {}
-
-    
 
     public static String count(long number, String noun) {
         return number(number) + " " + noun + (number == 1 ? "" : "s");
@@ -16,8 +11,6 @@ public final class Words {
     static String number(long number) {
         return Long.toString(number).replaceAll("(?<=\\d)(?=(?:\\d{3})+$)", ",");
     }
-
-    
 
     /** As one line of at most about this many characters. */
     public static String shortened(String text, int length) {

@@ -1,9 +1,9 @@
 package dev.outpost.agent.acp;
 
-import dev.outpost.agent.driver.AgentContext;
-import dev.outpost.agent.driver.AgentSettings;
 import dev.outpost.agent.Auth;
 import dev.outpost.agent.adapter.Credential;
+import dev.outpost.agent.driver.AgentContext;
+import dev.outpost.agent.driver.AgentSettings;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
 import java.net.URI;

@@ -1,27 +1,26 @@
 package dev.outpost.agent.acp;
 
+import dev.outpost.agent.Auth;
 import dev.outpost.agent.driver.AgentContext;
 import dev.outpost.agent.driver.AgentDriver;
 import dev.outpost.agent.driver.AgentSettings;
-import java.util.stream.Collectors;
 import dev.outpost.agent.driver.DrivenAgent;
-import java.util.Map;
 import dev.outpost.io.Scripts;
-import dev.outpost.agent.Agent;
-import dev.outpost.agent.Auth;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
 import java.net.URI;
 import java.util.List;
+import java.util.Map;
 import java.util.function.BiFunction;
+import java.util.stream.Collectors;
 
 /** A coding CLI that speaks the Agent Client Protocol. Immutable. */
 @SuppressWarnings("exports")
 public final class AcpAgent implements DrivenAgent {
     private final String name;
-    
-/** Empty for an agent that Outpost ships. */
-private final List<String> command;
+
+    /** Empty for an agent that Outpost ships. */
+    private final List<String> command;
 
     private final BiFunction<AgentSettings, AgentContext, AgentDriver> drivers;
     private final AgentSettings settings;
@@ -32,7 +31,8 @@ private final List<String> command;
 
     private AcpAgent(
             String name,
-            List<String> command, BiFunction<AgentSettings, AgentContext, AgentDriver> drivers,
+            List<String> command,
+            BiFunction<AgentSettings, AgentContext, AgentDriver> drivers,
             AgentSettings settings) {
         this.command = command;
         this.name = name;
@@ -89,7 +89,7 @@ private final List<String> command;
     }
 
     /** @hidden */
-public AcpAgent withSettings(AgentSettings settings) {
+    public AcpAgent withSettings(AgentSettings settings) {
         return new AcpAgent(name, command, drivers, settings);
     }
 
@@ -113,27 +113,33 @@ public AcpAgent withSettings(AgentSettings settings) {
 
     @Override
     public String identity() {
-        return name + (command.isEmpty() ? "" : " " + String.join(" ", command)) + settings.model().map(model -> ":" + model).orElse("");
+        return name
+                + (command.isEmpty() ? "" : " " + String.join(" ", command))
+                + settings.model().map(model -> ":" + model).orElse("");
     }
 
     /** @hidden */
-@Override
-public Map<String, String> options() {
-    Map<String, String> options = settings.asOptions(name);
-    if (!command.isEmpty()) {
-        boolean isLine = command.size() == 3 && command.subList(0, 2).equals(List.of("sh", "-c"));
-        options.remove("agent");
-        options.put("acp", isLine ? command.get(2) : command.stream().map(Scripts::quote).collect(Collectors.joining(" ")));
-        if (!name.equals("acp")) {
-            options.put("acp-name", name);
+    @Override
+    public Map<String, String> options() {
+        Map<String, String> options = settings.asOptions(name);
+        if (!command.isEmpty()) {
+            boolean isLine = command.size() == 3 && command.subList(0, 2).equals(List.of("sh", "-c"));
+            options.remove("agent");
+            options.put(
+                    "acp",
+                    isLine
+                            ? command.get(2)
+                            : command.stream().map(Scripts::quote).collect(Collectors.joining(" ")));
+            if (!name.equals("acp")) {
+                options.put("acp-name", name);
+            }
         }
+        return options;
     }
-    return options;
-}
 
-/** @hidden */
-@Override
-public AgentDriver prepare(AgentContext context) {
+    /** @hidden */
+    @Override
+    public AgentDriver prepare(AgentContext context) {
         return drivers.apply(settings, context);
     }
 }

@@ -1,10 +1,10 @@
 package dev.outpost.agent.acp;
 
-import dev.outpost.agent.driver.Dialogue;
-import dev.outpost.agent.driver.Turn;
 import dev.outpost.agent.adapter.Failures;
 import dev.outpost.agent.adapter.JsonRpc;
 import dev.outpost.agent.adapter.SlashCommands;
+import dev.outpost.agent.driver.Dialogue;
+import dev.outpost.agent.driver.Turn;
 import dev.outpost.io.Json;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;

@@ -1,10 +1,10 @@
 package dev.outpost.agent.acp;
 
+import dev.outpost.agent.adapter.CliDriver;
+import dev.outpost.agent.adapter.Failures;
 import dev.outpost.agent.driver.AgentContext;
 import dev.outpost.agent.driver.Dialogue;
 import dev.outpost.agent.driver.Turn;
-import dev.outpost.agent.adapter.CliDriver;
-import dev.outpost.agent.adapter.Failures;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,12 +1,12 @@
 package dev.outpost.agent.acp;
 
+import dev.outpost.agent.adapter.Credential;
+import dev.outpost.agent.adapter.Failures;
+import dev.outpost.agent.adapter.PlainText;
 import dev.outpost.agent.driver.AgentDriver;
 import dev.outpost.agent.driver.AgentSettings;
 import dev.outpost.agent.driver.Dialogue;
 import dev.outpost.agent.driver.Turn;
-import dev.outpost.agent.adapter.Credential;
-import dev.outpost.agent.adapter.Failures;
-import dev.outpost.agent.adapter.PlainText;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
 import java.util.List;

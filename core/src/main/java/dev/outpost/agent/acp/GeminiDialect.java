@@ -1,7 +1,7 @@
 package dev.outpost.agent.acp;
 
-import dev.outpost.agent.driver.Turn;
 import dev.outpost.agent.adapter.BackgroundMessages;
+import dev.outpost.agent.driver.Turn;
 import dev.outpost.io.Json;
 import dev.outpost.io.Scripts;
 import dev.outpost.result.Usage;

@@ -1,12 +1,12 @@
 package dev.outpost.agent.acp;
 
-import dev.outpost.agent.driver.AgentContext;
-import dev.outpost.agent.driver.AgentSettings;
-import dev.outpost.agent.driver.Turn;
 import dev.outpost.agent.Auth;
 import dev.outpost.agent.adapter.BaseUrl;
 import dev.outpost.agent.adapter.Credential;
 import dev.outpost.agent.adapter.LoginFile;
+import dev.outpost.agent.driver.AgentContext;
+import dev.outpost.agent.driver.AgentSettings;
+import dev.outpost.agent.driver.Turn;
 import dev.outpost.io.Json;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;

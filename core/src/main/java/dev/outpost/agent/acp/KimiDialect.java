@@ -26,7 +26,7 @@ final class KimiDialect implements Dialect {
     private boolean hadTasks;
     private String lastText = "";
     private Usage total = Usage.NONE;
-private Usage beforeLastTurn = Usage.NONE;
+    private Usage beforeLastTurn = Usage.NONE;
 
     KimiDialect(Turn turn, Optional<String> model) {
         this.turn = turn;
@@ -84,7 +84,7 @@ private Usage beforeLastTurn = Usage.NONE;
         } else if (main && type.equals("agent.turn.started")) {
             error = Optional.of(UNKNOWN);
             cut = false;
-beforeLastTurn = total;
+            beforeLastTurn = total;
         } else if (main && type.equals("agent.message.appended")) {
             cut = entry.at("/message/meta/finish/finishReason").isNull();
             lastText = entry.at("/message/message/content")

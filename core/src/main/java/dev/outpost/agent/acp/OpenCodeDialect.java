@@ -42,11 +42,12 @@ final class OpenCodeDialect implements Dialect {
             // The output is an array of one row.
             Optional<JsonNode> row = Json.parseObject(output.replaceAll("[\\[\\]\\s]", ""));
             turn.emit(row.filter(sums -> sums.path("input").isNumber())
-                    .<Event>map(sums -> new Event.UsageReported(turn.ownShare(Usage.of(
+                    .<Event>map(sums -> new Event.UsageReported(turn.ownShare(
+                            Usage.of(
                                     sums.path("input").asLong(0),
                                     sums.path("cached").asLong(0),
-                                    sums.path("output").asLong(0))
-                            , Usage.NONE)))
+                                    sums.path("output").asLong(0)),
+                            Usage.NONE)))
                     .orElseGet(() -> new Event.Notice(
                             "OpenCode's database could not be read, so the usage counts only the last model call.")));
             then.run();

@@ -1,11 +1,11 @@
 package dev.outpost.agent.acp;
 
-import dev.outpost.agent.driver.AgentContext;
-import dev.outpost.agent.driver.AgentSettings;
-import dev.outpost.agent.driver.Turn;
 import dev.outpost.agent.Auth;
 import dev.outpost.agent.adapter.BaseUrl;
 import dev.outpost.agent.adapter.Credential;
+import dev.outpost.agent.driver.AgentContext;
+import dev.outpost.agent.driver.AgentSettings;
+import dev.outpost.agent.driver.Turn;
 import dev.outpost.io.Json;
 import dev.outpost.io.Scripts;
 import java.net.URI;
@@ -153,11 +153,17 @@ final class OpenCodeDriver extends AcpDriver {
     }
 
     @Override
-public List<String> newestConversation() {
-return List.of("opencode", "db", "--pure", "--format", "json", "select id from session where parent_id is null order by time_updated desc limit 1");
-}
+    public List<String> newestConversation() {
+        return List.of(
+                "opencode",
+                "db",
+                "--pure",
+                "--format",
+                "json",
+                "select id from session where parent_id is null order by time_updated desc limit 1");
+    }
 
-/** On the host the database holds all of the user's conversations, so it stays there. */
+    /** On the host the database holds all of the user's conversations, so it stays there. */
     @Override
     public List<String> conversationFiles(String conversation) {
         String database = ".local/share/opencode/" + DATABASE;

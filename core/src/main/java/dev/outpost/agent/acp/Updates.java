@@ -1,7 +1,7 @@
 package dev.outpost.agent.acp;
 
-import dev.outpost.agent.driver.Turn;
 import dev.outpost.agent.adapter.ToolCalls;
+import dev.outpost.agent.driver.Turn;
 import dev.outpost.event.Event;
 import dev.outpost.result.Usage;
 import java.util.HashMap;

@@ -1,14 +1,14 @@
 package dev.outpost.agent.claude;
 
+import dev.outpost.agent.Auth;
+import dev.outpost.agent.adapter.BaseUrl;
+import dev.outpost.agent.adapter.Credential;
 import dev.outpost.agent.driver.AgentContext;
 import dev.outpost.agent.driver.AgentDriver;
 import dev.outpost.agent.driver.AgentSettings;
 import dev.outpost.agent.driver.DrivenAgent;
-import java.util.Map;
-import dev.outpost.agent.Auth;
-import dev.outpost.agent.adapter.BaseUrl;
-import dev.outpost.agent.adapter.Credential;
 import java.net.URI;
+import java.util.Map;
 import java.util.Optional;
 
 /** Anthropic's Claude Code. Immutable. */
@@ -28,7 +28,7 @@ public final class ClaudeCode implements DrivenAgent {
     }
 
     /** @hidden */
-public ClaudeCode withSettings(AgentSettings settings) {
+    public ClaudeCode withSettings(AgentSettings settings) {
         return new ClaudeCode(settings);
     }
 
@@ -56,14 +56,14 @@ public ClaudeCode withSettings(AgentSettings settings) {
     }
 
     /** @hidden */
-@Override
-public Map<String, String> options() {
-return settings.asOptions(NAME);
-}
+    @Override
+    public Map<String, String> options() {
+        return settings.asOptions(NAME);
+    }
 
-/** @hidden */
-@Override
-public AgentDriver prepare(AgentContext context) {
+    /** @hidden */
+    @Override
+    public AgentDriver prepare(AgentContext context) {
         Optional<URI> baseUrl = BaseUrl.of(settings, context, "ANTHROPIC_BASE_URL");
         Credential credential = ClaudeCredentials.choose(context, settings.auth(), baseUrl.isPresent());
         return new ClaudeDriver(settings, context, credential, baseUrl);

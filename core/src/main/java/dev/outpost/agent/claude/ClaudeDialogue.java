@@ -1,11 +1,11 @@
 package dev.outpost.agent.claude;
 
-import dev.outpost.agent.driver.Dialogue;
-import dev.outpost.agent.driver.SteeringMessage;
-import dev.outpost.agent.driver.Turn;
 import dev.outpost.agent.adapter.Failures;
 import dev.outpost.agent.adapter.SlashCommands;
 import dev.outpost.agent.adapter.ToolCalls;
+import dev.outpost.agent.driver.Dialogue;
+import dev.outpost.agent.driver.SteeringMessage;
+import dev.outpost.agent.driver.Turn;
 import dev.outpost.event.Event;
 import dev.outpost.io.Json;
 import dev.outpost.result.Usage;

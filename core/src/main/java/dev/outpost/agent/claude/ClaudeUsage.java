@@ -14,7 +14,7 @@ final class ClaudeUsage {
     private Usage ofResults = Usage.NONE;
 
     ClaudeUsage(Turn turn) {
-this.turn = turn;
+        this.turn = turn;
     }
 
     /** The total so far. A message arrives once for each of its blocks, and counts once. */
@@ -38,14 +38,15 @@ this.turn = turn;
                     model.path("outputTokens").asLong(0)));
         }
         JsonNode cost = result.path("total_cost_usd");
-        Usage known = ofResults.withCostUsd(cost.asDouble(0) * ofResults.total() / Math.max(1, Math.max(total.total(), ofResults.total())));
-if (!models.isEmpty()) {
-running = turn.ownShare(cost.isNumber() ? total.withCostUsd(cost.asDouble(0)) : total, known);
-}
-if (running.total() < ofResults.total()) {
-// The conversation's totals lack an earlier turn that was killed.
-running = known;
-}
+        Usage known = ofResults.withCostUsd(
+                cost.asDouble(0) * ofResults.total() / Math.max(1, Math.max(total.total(), ofResults.total())));
+        if (!models.isEmpty()) {
+            running = turn.ownShare(cost.isNumber() ? total.withCostUsd(cost.asDouble(0)) : total, known);
+        }
+        if (running.total() < ofResults.total()) {
+            // The conversation's totals lack an earlier turn that was killed.
+            running = known;
+        }
         return running;
     }
 

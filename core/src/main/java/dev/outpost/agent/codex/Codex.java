@@ -1,18 +1,18 @@
 package dev.outpost.agent.codex;
 
-import dev.outpost.agent.driver.AgentContext;
-import dev.outpost.agent.driver.AgentDriver;
-import dev.outpost.agent.driver.AgentSettings;
-import dev.outpost.agent.driver.DrivenAgent;
-import java.util.Map;
 import dev.outpost.agent.Auth;
 import dev.outpost.agent.adapter.BaseUrl;
 import dev.outpost.agent.adapter.Credential;
 import dev.outpost.agent.adapter.LoginFile;
+import dev.outpost.agent.driver.AgentContext;
+import dev.outpost.agent.driver.AgentDriver;
+import dev.outpost.agent.driver.AgentSettings;
+import dev.outpost.agent.driver.DrivenAgent;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
 import java.net.URI;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** OpenAI's Codex. Immutable. */
@@ -33,7 +33,7 @@ public final class Codex implements DrivenAgent {
     }
 
     /** @hidden */
-public Codex withSettings(AgentSettings settings) {
+    public Codex withSettings(AgentSettings settings) {
         return new Codex(settings);
     }
 
@@ -61,14 +61,14 @@ public Codex withSettings(AgentSettings settings) {
     }
 
     /** @hidden */
-@Override
-public Map<String, String> options() {
-return settings.asOptions(NAME);
-}
+    @Override
+    public Map<String, String> options() {
+        return settings.asOptions(NAME);
+    }
 
-/** @hidden */
-@Override
-public AgentDriver prepare(AgentContext context) {
+    /** @hidden */
+    @Override
+    public AgentDriver prepare(AgentContext context) {
         Optional<URI> baseUrl = BaseUrl.of(settings, context, "OPENAI_BASE_URL");
         Optional<String> address = baseUrl.map(BaseUrl::text);
         if (address.isPresent() && !address.get().endsWith("/v1")) {

@@ -1,12 +1,12 @@
 package dev.outpost.agent.codex;
 
-import dev.outpost.agent.driver.Dialogue;
-import dev.outpost.agent.driver.SteeringMessage;
-import dev.outpost.agent.driver.Turn;
 import dev.outpost.agent.adapter.BackgroundMessages;
 import dev.outpost.agent.adapter.Failures;
 import dev.outpost.agent.adapter.JsonRpc;
 import dev.outpost.agent.adapter.ToolCalls;
+import dev.outpost.agent.driver.Dialogue;
+import dev.outpost.agent.driver.SteeringMessage;
+import dev.outpost.agent.driver.Turn;
 import dev.outpost.event.Event;
 import dev.outpost.io.Json;
 import dev.outpost.result.Usage;
@@ -202,7 +202,7 @@ final class CodexDialogue implements Dialogue {
 
     private void usage(JsonNode params, boolean own) {
         Usage total = counts(params.at("/tokenUsage/total"));
-Usage usage = own ? turn.ownShare(total, counts(params.at("/tokenUsage/last"))) : total;
+        Usage usage = own ? turn.ownShare(total, counts(params.at("/tokenUsage/last"))) : total;
         Usage before = usageByThread.put(params.path("threadId").asString(""), usage);
         // Only a count that grew shows that the model answered.
         if (usage.total() > (before == null ? 0 : before.total())) {
@@ -213,12 +213,15 @@ Usage usage = own ? turn.ownShare(total, counts(params.at("/tokenUsage/last"))) 
     }
 
     /** Codex counts cached tokens inside the input. */
-private static Usage counts(JsonNode tokens) {
-long cached = tokens.path("cachedInputTokens").asLong(0);
-return Usage.of(Math.max(0, tokens.path("inputTokens").asLong(0) - cached), cached, tokens.path("outputTokens").asLong(0));
-}
+    private static Usage counts(JsonNode tokens) {
+        long cached = tokens.path("cachedInputTokens").asLong(0);
+        return Usage.of(
+                Math.max(0, tokens.path("inputTokens").asLong(0) - cached),
+                cached,
+                tokens.path("outputTokens").asLong(0));
+    }
 
-private void limits(JsonNode limits) {
+    private void limits(JsonNode limits) {
         reset = Stream.of(limits.path("primary"), limits.path("secondary"))
                 .filter(window -> window.path("usedPercent").asInt(0) >= 100 && window.hasNonNull("resetsAt"))
                 .map(window -> Instant.ofEpochSecond(window.path("resetsAt").asInt(0)))

@@ -1,14 +1,14 @@
 package dev.outpost.agent.codex;
 
+import dev.outpost.agent.adapter.BaseUrl;
+import dev.outpost.agent.adapter.CliDriver;
+import dev.outpost.agent.adapter.Credential;
+import dev.outpost.agent.adapter.Failures;
 import dev.outpost.agent.driver.AgentContext;
 import dev.outpost.agent.driver.AgentDriver;
 import dev.outpost.agent.driver.AgentSettings;
 import dev.outpost.agent.driver.Dialogue;
 import dev.outpost.agent.driver.Turn;
-import dev.outpost.agent.adapter.BaseUrl;
-import dev.outpost.agent.adapter.CliDriver;
-import dev.outpost.agent.adapter.Credential;
-import dev.outpost.agent.adapter.Failures;
 import dev.outpost.io.Json;
 import dev.outpost.io.Scripts;
 import java.net.URI;

@@ -1,7 +1,7 @@
 package dev.outpost.agent.codex;
 
-import dev.outpost.agent.driver.SteeringMessage;
 import dev.outpost.agent.adapter.JsonRpc;
+import dev.outpost.agent.driver.SteeringMessage;
 import dev.outpost.io.Json;
 import java.util.HashMap;
 import java.util.LinkedHashMap;

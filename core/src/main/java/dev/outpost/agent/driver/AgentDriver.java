@@ -79,12 +79,12 @@ public interface AgentDriver {
     }
 
     /** A command that prints the id of the newest conversation, for an agent whose files are not named after it. */
-default List<String> newestConversation() {
-    return List.of();
-}
+    default List<String> newestConversation() {
+        return List.of();
+    }
 
-/**
- * The command that opens the agent's own interface, or none if it has none.
+    /**
+     * The command that opens the agent's own interface, or none if it has none.
      *
      * @param brief the first message, or empty text
      * @param conversation the conversation to continue

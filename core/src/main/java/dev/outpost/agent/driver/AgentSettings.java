@@ -1,12 +1,12 @@
 package dev.outpost.agent.driver;
 
 import dev.outpost.agent.Auth;
-import java.util.HashMap;
-import java.util.Locale;
-import java.util.Map;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
 import java.net.URI;
+import java.util.HashMap;
+import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -55,15 +55,15 @@ public final class AgentSettings {
     }
 
     /** The options of a job document that choose this agent with these settings. */
-public Map<String, String> asOptions(String agent) {
-    Map<String, String> options = new HashMap<>(Map.of("agent", agent));
-    model().ifPresent(name -> options.put("model", name));
-    baseUrl().ifPresent(url -> options.put("base-url", url.toString()));
-    auth().ifPresent(kind -> options.put("auth", kind.name().toLowerCase(Locale.ROOT)));
-    return options;
-}
+    public Map<String, String> asOptions(String agent) {
+        Map<String, String> options = new HashMap<>(Map.of("agent", agent));
+        model().ifPresent(name -> options.put("model", name));
+        baseUrl().ifPresent(url -> options.put("base-url", url.toString()));
+        auth().ifPresent(kind -> options.put("auth", kind.name().toLowerCase(Locale.ROOT)));
+        return options;
+    }
 
-public Optional<String> model() {
+    public Optional<String> model() {
         return Optional.ofNullable(model);
     }
 

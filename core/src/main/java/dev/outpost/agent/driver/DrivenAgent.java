@@ -2,8 +2,9 @@ package dev.outpost.agent.driver;
 
 import dev.outpost.agent.Agent;
 import dev.outpost.result.ErrorCode;
-import java.util.Map;
 import dev.outpost.result.OutpostException;
+import java.util.Map;
+
 /** The side of an agent that only Outpost sees. */
 public interface DrivenAgent extends Agent {
     /** Fails for an object that is none of Outpost's agents. */

@@ -22,12 +22,12 @@ public interface Turn {
     Optional<String> conversation();
 
     /**
- * What this turn has spent, for an agent that reports the totals of its whole conversation.
- *
- * @param known what this turn is known to have spent. It decides the first time after a turn at a terminal, whose tokens
- *     are in the total and belong to no run.
- */
-Usage ownShare(Usage total, Usage known);
+     * What this turn has spent, for an agent that reports the totals of its whole conversation.
+     *
+     * @param known what this turn is known to have spent. It decides the first time after a turn at a terminal, whose tokens
+     *     are in the total and belong to no run.
+     */
+    Usage ownShare(Usage total, Usage known);
 
     /** Names the conversation as soon as the agent does: letters, digits, dots, hyphens and underscores. */
     void conversationIs(String id);

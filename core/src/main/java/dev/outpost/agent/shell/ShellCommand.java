@@ -4,11 +4,11 @@ import dev.outpost.agent.driver.AgentContext;
 import dev.outpost.agent.driver.AgentDriver;
 import dev.outpost.agent.driver.Dialogue;
 import dev.outpost.agent.driver.DrivenAgent;
-import java.util.Map;
 import dev.outpost.agent.driver.Turn;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** A shell command as the agent. The brief is its standard input, its standard output the text, and exit 0 success. */
@@ -42,14 +42,14 @@ public final class ShellCommand implements DrivenAgent {
     }
 
     /** @hidden */
-@Override
-public Map<String, String> options() {
-return Map.of("command", script);
-}
+    @Override
+    public Map<String, String> options() {
+        return Map.of("command", script);
+    }
 
-/** @hidden */
-@Override
-public AgentDriver prepare(AgentContext context) {
+    /** @hidden */
+    @Override
+    public AgentDriver prepare(AgentContext context) {
         return new AgentDriver() {
             @Override
             public Optional<String> executable() {

@@ -1,9 +1,9 @@
 package dev.outpost.agent.shell;
 
-import dev.outpost.agent.driver.Dialogue;
-import dev.outpost.agent.driver.Turn;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.outpost.agent.driver.Dialogue;
+import dev.outpost.agent.driver.Turn;
 import dev.outpost.event.Event;
 import java.util.List;
 

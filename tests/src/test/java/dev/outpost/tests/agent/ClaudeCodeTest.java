@@ -1,13 +1,13 @@
 package dev.outpost.tests.agent;
 
-import dev.outpost.agent.driver.AgentContext;
-import dev.outpost.agent.driver.AgentDriver;
-import dev.outpost.agent.driver.AgentSettings;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.outpost.agent.Agent;
 import dev.outpost.agent.Auth;
 import dev.outpost.agent.claude.ClaudeCode;
+import dev.outpost.agent.driver.AgentContext;
+import dev.outpost.agent.driver.AgentDriver;
+import dev.outpost.agent.driver.AgentSettings;
 import dev.outpost.io.FileTrees;
 import dev.outpost.result.Commit;
 import dev.outpost.result.ErrorCode;

@@ -1,11 +1,11 @@
 package dev.outpost.tests.agent;
 
-import dev.outpost.agent.driver.AgentSettings;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.outpost.agent.Agent;
 import dev.outpost.agent.codex.Codex;
+import dev.outpost.agent.driver.AgentSettings;
 import dev.outpost.io.FileTrees;
 import dev.outpost.result.ErrorCode;
 import java.net.URI;

@@ -1,12 +1,12 @@
 package dev.outpost.tests.agent;
 
-import dev.outpost.agent.driver.AgentSettings;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.outpost.agent.claude.ClaudeCode;
 import dev.outpost.agent.codex.Codex;
+import dev.outpost.agent.driver.AgentSettings;
 import dev.outpost.event.Event;
 import dev.outpost.job.Answer;
 import dev.outpost.job.BranchMode;

@@ -1,11 +1,11 @@
 package dev.outpost.tests.agent;
 
-import dev.outpost.agent.driver.AgentSettings;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.outpost.agent.Agent;
 import dev.outpost.agent.Auth;
+import dev.outpost.agent.driver.AgentSettings;
 import dev.outpost.event.Event;
 import dev.outpost.io.Scripts;
 import dev.outpost.job.Brief;

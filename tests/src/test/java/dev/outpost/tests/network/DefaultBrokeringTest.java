@@ -1,11 +1,11 @@
 package dev.outpost.tests.network;
 
-import dev.outpost.agent.driver.AgentSettings;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.outpost.agent.acp.AcpAgent;
 import dev.outpost.agent.claude.ClaudeCode;
 import dev.outpost.agent.codex.Codex;
+import dev.outpost.agent.driver.AgentSettings;
 import dev.outpost.agent.shell.ShellCommand;
 import dev.outpost.job.BranchMode;
 import dev.outpost.job.Brief;
