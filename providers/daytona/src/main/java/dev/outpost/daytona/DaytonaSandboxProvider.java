@@ -85,7 +85,7 @@ public final class DaytonaSandboxProvider implements SandboxProvider {
     /** Builds a {@link DaytonaSandboxProvider}. A size needs an image, since a snapshot has its own. */
     public static final class Builder extends HostedBuilder<Builder> {
         private Builder() {
-            super(ProviderTable.of("daytona", DaytonaProviderFactory.KEYS));
+            super(new DaytonaProviderFactory());
         }
 
         /** Whole gigabytes, such as {@code 4g}. */

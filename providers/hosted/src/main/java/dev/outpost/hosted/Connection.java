@@ -17,8 +17,11 @@ import java.util.Optional;
  * @param window how long a sandbox goes on running after the last sign of life from Outpost
  */
 public record Connection(Optional<String> apiUrl, Duration patience, Duration window) {
-    private static final Duration USUAL_PATIENCE = Duration.ofSeconds(ConnectionKeys.REQUEST_SECONDS);
-    static final Duration USUAL_WINDOW = Duration.ofSeconds(ConnectionKeys.RENEWAL_SECONDS);
+    public static final int REQUEST_SECONDS = 60;
+    public static final int RENEWAL_SECONDS = 900;
+
+    private static final Duration USUAL_PATIENCE = Duration.ofSeconds(REQUEST_SECONDS);
+    static final Duration USUAL_WINDOW = Duration.ofSeconds(RENEWAL_SECONDS);
 
     public Connection {
         apiUrl = apiUrl.map(Connection::checked);

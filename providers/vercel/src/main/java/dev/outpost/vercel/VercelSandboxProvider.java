@@ -89,7 +89,7 @@ public final class VercelSandboxProvider implements SandboxProvider {
     /** Builds a {@link VercelSandboxProvider}. */
     public static final class Builder extends HostedBuilder<Builder> {
         private Builder() {
-            super(ProviderTable.of("vercel", VercelProviderFactory.KEYS));
+            super(new VercelProviderFactory());
         }
 
         public VercelSandboxProvider build() {

@@ -14,8 +14,8 @@ public abstract class HostedBuilder<B extends HostedBuilder<B>> {
     private ProviderTable table;
 
     /** For the Vercel and Daytona builders only. */
-    protected HostedBuilder(ProviderTable empty) {
-        table = empty;
+    protected HostedBuilder(HostedProviderFactory factory) {
+        table = ProviderTable.of(factory.name(), factory.keys());
     }
 
     /** For Vercel an image in its own store, and for Daytona a public image. It replaces a snapshot. */

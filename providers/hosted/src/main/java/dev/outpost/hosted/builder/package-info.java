@@ -1,5 +1,5 @@
 /**
- * The options that the builders of the hosted providers share.
+ * What the builders and factories of the hosted providers share.
  * Depends on the provider contract and on {@code hosted}.
  */
 @NullMarked
