@@ -1,0 +1,236 @@
+package dev.outpost.dist.released;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+
+import dev.outpost.result.ErrorCode;
+import dev.outpost.result.OutpostException;
+import dev.outpost.result.Result;
+import dev.outpost.run.Runs;
+import dev.outpost.support.Cli;
+import dev.outpost.support.Lab;
+import dev.outpost.support.Scratch;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+
+/**
+ * Opens the state directory that {@code compatibility/make-state.sh} made with the released build. That script says what
+ * each run did. Every copy has the same sandbox names, so these tests must not run at the same time as each other.
+ */
+class StoredStateTest {
+    private Scratch scratch;
+    private Cli cli;
+    private Runs runs;
+    private List<JsonNode> shown;
+
+    @BeforeEach
+    void restore(@TempDir Path directory) throws IOException {
+        scratch = new Scratch(directory);
+        scratch.environment().put("FROM", Lab.root() + "/compatibility");
+        scratch.sh("cd ..; rm -rf repo; sh \"$FROM/restore-state.sh\" \"$FROM/0.1.0/state\" .");
+        cli = new Cli(scratch);
+        runs = scratch.outpost().runs();
+        shown = printed("show");
+    }
+
+    @Test
+    void everyRunIsListedAsItWasAndKeepsItsEvents() throws IOException {
+        JsonNode listed = json("runs");
+
+        assertThat(listed).hasSize(12).hasSameSizeAs(shown);
+        assertThat(listed.findValuesAsString("startedAt")).isSortedAccordingTo((a, b) -> b.compareTo(a));
+        for (JsonNode run : listed) {
+            assertKept(
+                    find(shown, "id", run.path("id").asString()),
+                    run,
+                    run.path("title").asString());
+        }
+        assertShownAndLoggedAsBefore(id("failed"));
+        assertShownAndLoggedAsBefore(id("killed"));
+    }
+
+    @Test
+    @Tag("engine") // Only for the number of JVMs that it starts.
+    void everyRunIsShownAndLoggedAsItWas() throws IOException {
+        for (JsonNode run : shown) {
+            assertShownAndLoggedAsBefore(run.path("id").asString());
+        }
+    }
+
+    @Test
+    void aFailedRunGivesItsCommitsAndFilesAsAPatchABundleAndAMerge() {
+        String id = id("failed");
+
+        assertThat(json("diff", id).path("patch").asString()).contains("+++ b/failed.txt", "+++ b/failed-loose.txt");
+        json("export", id, "-o", "../work.bundle");
+        assertThat(scratch.sh("""
+                        git clone -q --no-local --single-branch . ../elsewhere
+                        cd ../elsewhere
+                        git fetch -q ../work.bundle 'refs/outpost/*:refs/outpost/*'
+                        git show refs/outpost/runs/%s/work:failed-loose.txt
+                        """.formatted(id))).isEqualTo("loose");
+        json("land", id, "--auto-commit");
+        assertThat(scratch.sh("git show main:failed.txt main:failed-loose.txt; cat README.md"))
+                .isEqualTo("failed\nloose\nstart\npending");
+    }
+
+    @Test
+    void aConflictAndAFailedCheckStillKeepWorkFromLanding() {
+        assertRefused(ErrorCode.CONFLICT, "conflict");
+        assertRefused(ErrorCode.UNCHECKED, "failed-check");
+        assertThat(filesOnMain()).doesNotContain("failed-check.txt");
+
+        json("land", id("failed-check"), "--no-verify");
+
+        assertThat(scratch.sh("git show main:failed-check.txt main:conflict.txt"))
+                .isEqualTo("failed-check\nmine");
+    }
+
+    @Test
+    void aKilledRunIsRecoveredAndLands() {
+        String id = id("killed");
+
+        JsonNode recovered = json("recover", id);
+
+        assertThat(recovered.path("needsRecovery").asBoolean(false)).isFalse();
+        assertThat(scratch.sh("git show " + recovered.at("/recovery/ref").asString() + ":killed-loose.txt"))
+                .isEqualTo("loose");
+        runs.landWithUncommitted(id);
+        assertThat(filesOnMain()).contains("killed.txt", "killed-loose.txt");
+        assertThat(scratch.sh("git log --format=%s main").lines()).contains("Add killed");
+    }
+
+    @Test
+    void aKilledRunInTheCheckoutHoldsItUntilItIsRecovered() {
+        String[] another = {"run", "--sandbox=local", "--branch-mode=current", "--command=true", "--json"};
+        assertThat(cli.run(another).expect(4).json().at("/error/code").asString())
+                .isEqualTo("busy");
+
+        assertThat(runs.recover(id("killed-current")).needsRecovery()).isFalse();
+
+        assertThat(scratch.sh("git log -1 --format=%s main; cat in-place.txt README.md"))
+                .isEqualTo("Add killed-current\nloose\nstart\npending");
+        cli.run(another).expect(0);
+    }
+
+    @Test
+    void aKilledBatchGoesOnFromWhereItWas() {
+        JsonNode members = json(
+                "batch",
+                "first.brief",
+                "second.brief",
+                "third.brief",
+                "--name=backlog",
+                "--parallel=1",
+                "--command=sh",
+                "--sandbox=local");
+
+        assertThat(members.findValuesAsString("verdict")).containsExactly("passed", "passed", "passed");
+        assertThat(members.at("/0/id").asString()).isEqualTo(id("# first"));
+        assertThat(runs.get(id("# second")).needsRecovery()).isFalse();
+        assertThat(scratch.sh("git log --format=%s main").lines())
+                .containsOnlyOnce("Add first", "Add second", "Add draft", "Add third");
+    }
+
+    @Test
+    void aFinishedSpeculationKeepsItsWinnerAndCanStillMergeIt() {
+        String commit = "--command=echo %1$s >%1$s.txt; git add %1$s.txt; git commit -qm 'Add %1$s'";
+        String winningCommit = scratch.sh("git log --all -1 --format=%H --grep='^Add winner'");
+
+        json(
+                "speculate",
+                "race",
+                "--name=race",
+                "--verify=test -f winner.txt",
+                commit.formatted("loser"),
+                commit.formatted("winner"),
+                "--integrate",
+                "--sandbox=local");
+
+        assertThat(scratch.sh("git rev-list main").lines()).contains(winningCommit);
+        assertThat(filesOnMain()).contains("winner.txt").doesNotContain("loser.txt");
+    }
+
+    @Test
+    void pruningDeletesTheRunsWhoseWorkIsOnABranchAndKeepsTheRest() {
+        json("prune", "--older-than=1s");
+
+        assertThat(runs.list())
+                .extracting(Result::title)
+                .contains("failed", "failed-check", "conflict", "killed", "killed-current", "# second")
+                .doesNotContain("succeeded", "named", "# first");
+        assertThat(scratch.sh("git for-each-ref refs/outpost"))
+                .contains(id("failed"))
+                .doesNotContain(id("succeeded"));
+        assertThat(scratch.sh("git show topic:named.txt")).isEqualTo("named");
+    }
+
+    private void assertShownAndLoggedAsBefore(String id) throws IOException {
+        assertKept(find(shown, "id", id), json("show", id), "show " + id);
+
+        JsonNode before = find(printed("logs"), "id", id);
+        JsonNode now = json("logs", id);
+        int events = before.path("events").size();
+        assertThat(now.path("status")).isEqualTo(before.path("status"));
+        assertThat(now.path("events").size()).as("the events of " + id).isBetween(events, events + 1);
+        for (int i = 0; i < events; i++) {
+            assertKept(before.path("events").path(i), now.path("events").path(i), "event " + i + " of " + id);
+        }
+    }
+
+    /** Objects may have gained fields. Everything else must be equal. */
+    private static void assertKept(JsonNode before, JsonNode now, String where) {
+        if (before.isObject()) {
+            before.forEachEntry((name, value) -> assertKept(value, now.path(name), where + "/" + name));
+        } else if (before.isArray() && now.isArray() && before.size() == now.size()) {
+            for (int i = 0; i < before.size(); i++) {
+                assertKept(before.path(i), now.path(i), where + "/" + i);
+            }
+        } else {
+            assertThat((Object) now).as(where).isEqualTo(before);
+        }
+    }
+
+    private void assertRefused(ErrorCode code, String title) {
+        assertThatExceptionOfType(OutpostException.class)
+                .isThrownBy(() -> runs.land(id(title)))
+                .extracting(OutpostException::code)
+                .isEqualTo(code);
+    }
+
+    private JsonNode json(String... arguments) {
+        List<String> all = new ArrayList<>(List.of(arguments));
+        all.add("--json");
+        return cli.run(all.toArray(String[]::new)).expect(0).json();
+    }
+
+    private List<String> filesOnMain() {
+        return scratch.sh("git ls-tree --name-only main").lines().toList();
+    }
+
+    private List<JsonNode> printed(String command) throws IOException {
+        return Files.readAllLines(scratch.directory().resolve("printed/" + command + ".jsonl")).stream()
+                .map(JsonMapper.shared()::readTree)
+                .toList();
+    }
+
+    private String id(String title) {
+        return find(shown, "title", title).path("id").asString();
+    }
+
+    private static JsonNode find(List<JsonNode> documents, String field, String value) {
+        return documents.stream()
+                .filter(document -> document.path(field).asString().equals(value))
+                .findFirst()
+                .orElseThrow();
+    }
+}
