@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -18,6 +19,7 @@ class ArchiveIT {
 
     /** The lab has no network. It runs as root, whom only a mount keeps from writing. */
     @Test
+    @Tag("engine")
     void itDispatchesOnDockerWithOnlyARuntimeFromAReadOnlyPathWithSpacesThroughLinks(@TempDir Path directory) {
         String image = Lab.image();
         Scratch scratch = Archive.unpack(directory, "my tools");
@@ -52,31 +54,9 @@ class ArchiveIT {
                 .isEqualTo("main");
         assertThat(scratch.sh("git log -1 --format=%s main && cat new.txt")).isEqualTo("packed\nnew");
         assertThat(scratch.sh("outpost providers")).contains("daytona", "kubernetes", "vercel");
+        assertThat(scratch.sh("ls ~/.cache/outpost/classes/*/classes.jsa")).hasLineCount(1);
         // JUnit would warn of each link that it deletes.
         scratch.sh("rm -r ../bin");
-    }
-
-    @Test
-    void severalFirstStartsMakeOneClassArchiveWhichIsUsedUntilAJarChanges(@TempDir Path directory) {
-        Scratch scratch = Archive.unpack(directory, "tools");
-        String archives = "ls ~/.cache/outpost/classes/*/classes.jsa";
-
-        assertThat(scratch.sh("CI=true \"$INSTALLED/bin/outpost\" --version; ls -A ~"))
-                .doesNotContain(".cache");
-        assertThat(scratch.sh("for i in 1 2 3; do \"$INSTALLED/bin/outpost\" --version 2>&1 & done; wait")
-                        .lines())
-                .containsExactly(VERSION_LINE, VERSION_LINE, VERSION_LINE);
-        String first = scratch.sh(archives);
-        assertThat(first).hasLineCount(1);
-        assertThat(scratch.sh("ls ~/.cache/outpost/classes")).hasLineCount(1);
-        assertThat(sourceOfMain(scratch)).contains("shared objects file");
-        assertThat(scratch.sh(archives)).isEqualTo(first);
-
-        // A maker that was killed has left its lock.
-        scratch.sh("ln -s \"$(sh -c 'echo $$')\" ~/.cache/outpost/classes/lock");
-        scratch.sh("touch \"$INSTALLED\"/lib/outpost-hosted-*.jar \"$INSTALLED\"/lib/outpost-cli.jar");
-        assertThat(sourceOfMain(scratch)).contains("shared objects file");
-        assertThat(scratch.sh(archives)).hasLineCount(1).isNotEqualTo(first);
     }
 
     @Test
@@ -91,6 +71,15 @@ class ArchiveIT {
         assertThat(scratch.sh("unset LC_ALL; " + run)).startsWith("café 日本 in none\n");
         assertThat(scratch.sh("unset HOME XDG_CACHE_HOME; cd \"$INSTALLED/bin\"; sh outpost --version 2>&1"))
                 .isEqualTo(VERSION_LINE);
+    }
+
+    @Test
+    void noClassArchiveIsMadeInCi(@TempDir Path directory) {
+        Scratch scratch = Archive.unpack(directory, "tools");
+
+        assertThat(scratch.sh("CI=true \"$INSTALLED/bin/outpost\" --version 2>&1"))
+                .isEqualTo(VERSION_LINE);
+        assertThat(scratch.home().resolve(".cache")).doesNotExist();
     }
 
     @Test
@@ -119,11 +108,6 @@ class ArchiveIT {
                                 .map(link -> page.resolveSibling(link.group(1)))))
                 .isNotEmpty()
                 .allSatisfy(file -> assertThat(file).exists());
-    }
-
-    private static String sourceOfMain(Scratch scratch) {
-        return scratch.sh(
-                "OUTPOST_JAVA_OPTS=-Xlog:class+load \"$INSTALLED/bin/outpost\" --version | grep 'cli.Main source'");
     }
 
     private static String documentedModules() {

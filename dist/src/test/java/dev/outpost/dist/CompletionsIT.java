@@ -11,11 +11,13 @@ import dev.outpost.support.Scratch;
 import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Types into real shells on a terminal. There {@code outpost} is a function that writes down its arguments. */
+@Tag("engine")
 class CompletionsIT {
     /** What is typed after the command's name, and the arguments that it must become. */
     private static final String[][] LINES = {
