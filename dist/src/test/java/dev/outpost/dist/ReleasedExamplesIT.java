@@ -121,6 +121,17 @@ class ReleasedExamplesIT {
                 .startsWith("/tmp/box/work");
     }
 
+    @Test
+    void anAttachedCommandLandsItsWorkAndPassesOnItsStatus() {
+        environment.put("ATTACH", "\"$INSTALLED/bin/outpost\" attach --branch-mode integrate --command");
+
+        scratch.sh("script -qec \"$ATTACH 'git commit --allow-empty -qm Attached'\" /dev/null");
+
+        assertThat(scratch.sh("git log -1 --format=%s main")).isEqualTo("Attached");
+        assertThat(scratch.sh("script -qec \"$ATTACH 'exit 7'\" /dev/null >&2 || echo $?"))
+                .isEqualTo("7");
+    }
+
     /** Runs the provider's tests in a JVM that has the provider on its class path. */
     static final class BoxTests {
         private BoxTests() {}

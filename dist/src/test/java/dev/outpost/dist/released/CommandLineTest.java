@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.outpost.support.Cli;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -177,6 +178,26 @@ class CommandLineTest {
                         assertFields(provider, "purpose placement isolation defaultBranchMode preparation features"))
                 .extracting(provider -> text(provider, "name"))
                 .contains("daytona", "docker", "firecracker", "kubernetes", "local", "podman", "vercel");
+    }
+
+    @Tag("engine")
+    @Test
+    void theVariablesMoveTheStateAndTheSettingsAndABriefComesFromStandardInput() {
+        Path top = user.scratch.directory();
+        user.scratch.environment().remove("OUTPOST_HOME");
+        user.scratch
+                .environment()
+                .putAll(Map.of(
+                        "XDG_STATE_HOME", top + "/xdg", "XDG_CONFIG_HOME", top + "/xdg", "TMPDIR", top.toString()));
+        user.write("../xdg/outpost/config.toml", "sandbox = 'local'");
+
+        JsonNode demo = user.json(0, "demo");
+        Cli.Outcome run =
+                new Cli(user.scratch).stdin("Hello").run("run", "--brief-file", "-", "--command", "cat", "--json");
+
+        assertThat(Path.of(text(demo, "repository"))).hasParent(top);
+        assertThat(top.resolve("xdg/outpost/runs/" + text(demo, "id"))).isDirectory();
+        assertThat(text(run.expect(0).json(), "text")).isEqualTo("Hello");
     }
 
     @Tag("engine")
