@@ -118,11 +118,14 @@ class NoChangesTest {
     }
 
     @Test
-    void filesThatTheCheckHasNotSeenAreNotOfferedForLanding() {
-        assertThat(batch("forgets", "--verify=true").expect(1).err())
-                .contains("The check has not seen them", "outpost show")
-                .doesNotContain("outpost land");
-    }
+    void forgottenFilesLandOnlyIfTheyPassTheCheck() {
+String error = batch("forgets", "--verify=test ! -e forgotten").expect(1).err();
+
+String land = error.replaceFirst("(?s).*outpost (land --auto-commit [\\w-]+).*", "$1");
+
+assertThat(new Cli(scratch).run(land.split(" ")).expect(1).err()).contains("test ! -e forgotten");
+assertThat(scratch.repository().resolve("forgotten")).doesNotExist();
+}
 
     @Test
     void aTypedAnswerIsABriefsWorkUnlessFilesWereLeftBehind() {

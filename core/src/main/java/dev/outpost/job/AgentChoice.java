@@ -28,7 +28,7 @@ final class AgentChoice {
             // The options only approximate an ACP agent's argument list, and cannot describe an agent that is not
             // Outpost's.
             boolean needsObject =
-                    option == Option.ACP || (option == Option.AGENT && !Agents.NAMES.contains(agent.name()));
+                    option == Option.ACP || (option == Option.AGENT && !Agents.isBuiltIn(agent));
             written = needsObject
                     ? written.withObject(option, entry.getValue(), agent)
                     : written.with(option, entry.getValue());

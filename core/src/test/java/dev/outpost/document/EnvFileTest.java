@@ -120,9 +120,9 @@ class EnvFileTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"hunter2", "export hunter2 # mine\nB=1"})
-    void aNameAloneIsPointedToTheFlagThatPassesAVariableOn(String line) {
+    void aNameAloneIsPointedToTheOptionThatPassesAVariableOn(String line) {
         assertThatThrownBy(() -> read("A=1\n" + line))
-                .hasMessageContainingAll("line 2", "--env NAME")
+                .hasMessageContainingAll("line 2", "env(...)")
                 .hasMessageNotContaining("hunter2");
     }
 

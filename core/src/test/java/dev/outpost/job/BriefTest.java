@@ -45,13 +45,13 @@ class BriefTest {
     @ParameterizedTest
     @ValueSource(strings = {"fix 12", "/", "/ fix"})
     void aSlashCommandNeedsASlashAndAName(String text) {
-        assertThatThrownBy(() -> Brief.text(text).asSlashCommand()).hasMessageContaining("leave out --slash-command");
+        assertThatThrownBy(() -> Brief.text(text).asSlashCommand()).hasMessageContaining("leave out asSlashCommand()");
     }
 
     @Test
     void aNameWithoutAValueIsAnErrorOnceAnyValueIsGiven() {
         assertThatThrownBy(() -> Brief.text("{{A}} {{B}}").with(Map.of("A", "a")))
-                .hasMessageContaining("--value B=");
+                .hasMessageContainingAll("{{B}}", "Brief.with(...)");
     }
 
     @Test

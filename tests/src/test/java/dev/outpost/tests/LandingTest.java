@@ -56,7 +56,7 @@ class LandingTest extends Scenario {
 
         assertThat(user.sh(state)).isEqualTo(before.get());
         assertThat(user.repository().resolve(".git/MERGE_HEAD")).doesNotExist();
-        assertThat(failure.remedy()).containsAnyOf("outpost land", "git merge");
+        assertThat(failure.advice().forCommandLine()).containsAnyOf("outpost land", "git merge");
         assertThat(kept(resultOf(failure), "README.md")).contains("agent");
     }
 

@@ -95,7 +95,7 @@ class RemoteTest extends Scenario {
                 failure(ErrorCode.TRANSFER_FAILED, job(where, COMMIT).sandboxProvider(tap.on(where.provider())));
         String id = resultOf(failure).id();
 
-        assertThat(failure.remedy()).contains("outpost recover " + id);
+        assertThat(failure.advice().forCommandLine()).contains("outpost recover " + id);
         assertThat(user.sh(objects)).isEqualTo(before);
         assertThat(sandboxes()).hasSize(1);
         assertThat(user.outpost().runs().needingRecovery())

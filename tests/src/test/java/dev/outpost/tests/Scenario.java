@@ -68,7 +68,7 @@ abstract class Scenario {
             if (!names.isEmpty()) {
                 user.sh(engine + " ps -a --format '{{.Names}}'")
                         .lines()
-                        .filter(names::contains)
+                        .filter(name -> names.stream().anyMatch(name::startsWith))
                         .forEach(found::add);
             }
         }

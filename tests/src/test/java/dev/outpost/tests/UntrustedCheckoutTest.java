@@ -36,7 +36,7 @@ class UntrustedCheckoutTest extends Scenario {
         String id = resultOf(failure).id();
 
         assertThat(failure.message()).containsAnyOf("outpost.toml", ".outpost");
-        assertThat(failure.remedy()).contains("outpost land --force " + id);
+        assertThat(failure.advice().forCommandLine()).contains("outpost land --force " + id);
         failure(
                 ErrorCode.PROTECTED_PATH,
                 () -> runs().land(id, LandOptions.defaults().withNoVerify(true)));

@@ -1,5 +1,6 @@
 package dev.outpost.tests.agent;
 
+import dev.outpost.agent.driver.DrivenAgent;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.outpost.agent.Agent;
@@ -78,7 +79,7 @@ class ClaudeCodeTest extends RealAgentTest {
     @Test
     void theHostsCommandLineCommitsWithoutClaimingASandbox() {
         AgentSettings settings = script(Step.run("test -z \"$IS_SANDBOX\" && git commit --allow-empty -qm Host"), DONE);
-        Agent asOnHost = new Agent() {
+        Agent asOnHost = new DrivenAgent() {
             @Override
             public String name() {
                 return "claude";
@@ -86,7 +87,7 @@ class ClaudeCodeTest extends RealAgentTest {
 
             @Override
             public AgentDriver prepare(AgentContext context) {
-                return agent(settings).prepare(new OnHost(context));
+                return DrivenAgent.of(agent(settings)).prepare(new OnHost(context));
             }
         };
 

@@ -1,5 +1,6 @@
 package dev.outpost.tests.cloud;
 
+import dev.outpost.catalog.Providers;
 import dev.outpost.provider.SandboxProvider;
 import dev.outpost.support.Lab;
 import dev.outpost.support.cloud.CloudStandIn;
@@ -47,7 +48,7 @@ public enum Cloud {
 
     /** The provider as the command line makes it from these settings. */
     public SandboxProvider provider(Map<String, ?> settings) {
-        return Catalog.provider(word(), settings);
+        return Providers.create(word(), settings);
     }
 
     public SandboxProvider provider(CloudStandIn standIn, Map<String, ?> more) {

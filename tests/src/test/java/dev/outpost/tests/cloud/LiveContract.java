@@ -1,5 +1,6 @@
 package dev.outpost.tests.cloud;
 
+import dev.outpost.catalog.Providers;
 import dev.outpost.provider.SandboxProvider;
 import dev.outpost.support.Lab;
 import dev.outpost.testkit.SandboxProviderContract;
@@ -11,7 +12,7 @@ import java.util.Map;
 class LiveContract extends SandboxProviderContract {
     @Override
     protected SandboxProvider provider() {
-        return Catalog.provider(System.getProperty("cloud", "(add -Dcloud=vercel or -Dcloud=daytona)"), Map.of());
+        return Providers.create(System.getProperty("cloud", "(add -Dcloud=vercel or -Dcloud=daytona)"), Map.of());
     }
 
     @Override
