@@ -42,6 +42,19 @@
               </arguments>
             </configuration>
           </execution>
+          <execution>
+            <id>reference</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>java</goal>
+            </goals>
+            <configuration>
+              <mainClass>dev.outpost.dist.Reference</mainClass>
+              <arguments>
+                <argument>${project.build.directory}/reference</argument>
+              </arguments>
+            </configuration>
+          </execution>
         </executions>
       </plugin>
       <plugin>

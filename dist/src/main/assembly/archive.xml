@@ -16,6 +16,11 @@
       <fileMode>0644</fileMode>
     </fileSet>
     <fileSet>
+      <directory>${project.build.directory}/reference</directory>
+      <outputDirectory>docs</outputDirectory>
+      <fileMode>0644</fileMode>
+    </fileSet>
+    <fileSet>
       <directory>${project.basedir}/..</directory>
       <outputDirectory>.</outputDirectory>
       <fileMode>0644</fileMode>

@@ -1,5 +1,6 @@
 package dev.outpost.tests;
 
+import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.outpost.job.Job;
@@ -14,17 +15,17 @@ import tools.jackson.databind.JsonNode;
 /** Nothing lands around a run's check, unless the user says so. */
 class UncheckedWorkTest extends Scenario {
     @ParameterizedTest
-    @CsvSource({"false, true", "true, exit 1"})
-    void landRefusesWorkWhoseCheckFailedOrNeverRanAndRecordsAnOverride(String check, String ending) {
+    @ValueSource(strings = {"true", "exit 1"})
+void landRefusesWorkThatFailsItsCheckAndRecordsAnOverride(String ending) {
         Cli cli = new Cli(user);
-        Cli.Outcome run = local(COMMIT + "; " + ending, "--verify=" + check).expect(1);
+        Cli.Outcome run = local(COMMIT + "; " + ending, "--verify=false").expect(1);
         String id = runs().list().get(0).id();
 
         assertThat(run.out() + run.err() + cli.run("show", id).out())
                 .contains("--resume")
-                .doesNotContain("outpost land");
-        assertThat(cli.run("land", id).expect(4).err()).contains("outpost land --no-verify " + id);
-        cli.run("land", "--force", id).expect(4);
+                .doesNotContain("Merge the commits", "--no-verify");
+        assertThat(cli.run("land", id).expect(1).err()).contains("outpost land --no-verify " + id);
+        cli.run("land", "--force", id).expect(1);
         assertThat(subjects("main")).isEqualTo("first");
 
         cli.run("land", "--no-verify", id).expect(0);
@@ -35,14 +36,14 @@ class UncheckedWorkTest extends Scenario {
     }
 
     @Test
-    void workThatPassedLandsLaterButNotAsAnUncheckedMergeOrWithUncheckedFiles() {
-        Job.Builder job = meanwhile(job(Where.LOCAL, COMMIT + "; touch loose").verify("true"), "echo mine > new.txt");
+    void workThatPassedLandsLaterButNotAsAMergeOrWithFilesThatFail() {
+        Job.Builder job = meanwhile(job(Where.LOCAL, COMMIT + "; touch loose").verify("test ! -e moved && test ! -e loose"), "echo mine > new.txt");
         String id = resultOf(failure(ErrorCode.CONFLICT, job)).id();
 
-        user.sh("rm new.txt; git commit -q --allow-empty -m Moved");
-        failure(ErrorCode.UNCHECKED, () -> runs().land(id));
-        user.sh("git reset -q HEAD~1");
-        failure(ErrorCode.UNCHECKED, () -> runs().landWithUncommitted(id));
+        user.sh("rm new.txt; touch moved; git add moved; git commit -qm Moved");
+failure(ErrorCode.CHECK_FAILED, () -> runs().land(id));
+        user.sh("git reset -q --hard HEAD~1");
+failure(ErrorCode.CHECK_FAILED, () -> runs().landWithUncommitted(id));
 
         runs().land(id);
         assertThat(subjects("main")).isEqualTo("Add new,first");
