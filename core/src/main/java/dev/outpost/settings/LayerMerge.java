@@ -19,8 +19,8 @@ import java.util.TreeMap;
 final class LayerMerge {
     private LayerMerge() {}
 
-    /** The weakest layer comes first. */
-    static JobDocument of(List<JobDocument> layers, CheckoutRules rules) {
+    /** The weakest layer comes first. The rules are absent if files from a checkout have met them already. */
+static JobDocument of(List<JobDocument> layers, @Nullable CheckoutRules rules) {
         JobDocument choices = JobDocument.EMPTY;
         for (JobDocument layer : layers) {
             choices = layer.without(option -> option != Option.SANDBOX && !option.goesWith(Option.AGENT))
@@ -31,20 +31,22 @@ final class LayerMerge {
         JobDocument merged = JobDocument.EMPTY;
         Optional<String> usersProvider = Optional.empty();
         for (JobDocument layer : layers) {
-            JobDocument admitted = rules.admit(layer, merged);
+            JobDocument admitted = rules == null ? layer : rules.admit(layer, merged);
             if (!isForAgent(layer, choices)) {
                 admitted = admitted.without(Option::isAgentSetting);
             }
-            for (Value agent : choices.values(Option.AGENT)) {
-                rules.requireOwnBaseUrl(admitted, agent);
-            }
+            if (rules != null && choices.has(Option.AGENT)) {
+rules.requireOwnBaseUrl(admitted, choices.values(Option.AGENT).get(0));
+}
             if (layer.values(Option.SANDBOX).stream()
                     .anyMatch(value -> !value.source().isInCheckout())) {
                 usersProvider = Optional.of(layer.providerName());
             }
             merged = forProvider(admitted, provider).over(merged);
         }
-        rules.requireNoLooserSandbox(usersProvider, merged);
+        if (rules != null) {
+rules.requireNoLooserSandbox(usersProvider, merged);
+}
         return withoutMisfits(named(merged.withoutTables().withTable(provider, merged.table(provider))));
     }
 

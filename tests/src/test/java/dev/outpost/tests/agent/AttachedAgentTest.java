@@ -55,7 +55,7 @@ class AttachedAgentTest {
     }
 
     /** Text and Enter that arrive together count as a paste. */
-    private static void submit(PseudoTerminal terminal, String text) throws Exception {
+    static void submit(PseudoTerminal terminal, String text) throws Exception {
         terminal.type("\033[200~" + text + "\033[201~");
         terminal.awaitText(text);
         terminal.type("\r");
