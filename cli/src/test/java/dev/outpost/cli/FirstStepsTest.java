@@ -141,7 +141,7 @@ class FirstStepsTest {
     @Test
     void theReferenceNamesEveryFlag() throws IOException {
         String reference = Files.readString(Lab.root().resolve("docs/cli.md"))
-+ cli.run("options").expect(0).out().replaceAll("(?m)^\\| (\\S+)", "--$1 --no-$1");
+                + cli.run("options").expect(0).out().replaceAll("(?m)^\\| (\\S+)", "--$1 --no-$1");
 
         CommandList.described()
                 .forEach((name, command) -> command.options()

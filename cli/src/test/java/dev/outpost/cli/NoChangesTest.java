@@ -119,13 +119,14 @@ class NoChangesTest {
 
     @Test
     void forgottenFilesLandOnlyIfTheyPassTheCheck() {
-String error = batch("forgets", "--verify=test ! -e forgotten").expect(1).err();
+        String error =
+                batch("forgets", "--verify=test ! -e forgotten").expect(1).err();
 
-String land = error.replaceFirst("(?s).*outpost (land --auto-commit [\\w-]+).*", "$1");
+        String land = error.replaceFirst("(?s).*outpost (land --auto-commit [\\w-]+).*", "$1");
 
-assertThat(new Cli(scratch).run(land.split(" ")).expect(1).err()).contains("test ! -e forgotten");
-assertThat(scratch.repository().resolve("forgotten")).doesNotExist();
-}
+        assertThat(new Cli(scratch).run(land.split(" ")).expect(1).err()).contains("test ! -e forgotten");
+        assertThat(scratch.repository().resolve("forgotten")).doesNotExist();
+    }
 
     @Test
     void aTypedAnswerIsABriefsWorkUnlessFilesWereLeftBehind() {

@@ -105,7 +105,7 @@ class RecordedRunsTest {
                     .contains("recovery")
                     .doesNotContain("needsRecovery");
             assertThat(cli.run("land", "--auto-commit", id).expect(0).err()).doesNotContain("abandoned");
-assertThat(scratch.sh("git status --short; git show main:notes; tail -1 README.md"))
+            assertThat(scratch.sh("git status --short; git show main:notes; tail -1 README.md"))
                     .isEqualTo("draft\nfour");
         } finally {
             scratch.outpost().runs().recover(id);

@@ -17,10 +17,11 @@ public final class Agents {
     private Agents() {}
 
     public static boolean isBuiltIn(Agent agent) {
-return NAMES.contains(agent.name()) && named(agent.name(), AgentSettings.defaults()).getClass().isInstance(agent);
-}
+        return NAMES.contains(agent.name())
+                && named(agent.name(), AgentSettings.defaults()).getClass().isInstance(agent);
+    }
 
-public static Agent named(String name, AgentSettings settings) {
+    public static Agent named(String name, AgentSettings settings) {
         return switch (name) {
             case DEFAULT -> ClaudeCode.create().withSettings(settings);
             case "codex" -> Codex.create().withSettings(settings);

@@ -27,8 +27,7 @@ final class AgentChoice {
             Option option = Option.named(entry.getKey()).orElseThrow();
             // The options only approximate an ACP agent's argument list, and cannot describe an agent that is not
             // Outpost's.
-            boolean needsObject =
-                    option == Option.ACP || (option == Option.AGENT && !Agents.isBuiltIn(agent));
+            boolean needsObject = option == Option.ACP || (option == Option.AGENT && !Agents.isBuiltIn(agent));
             written = needsObject
                     ? written.withObject(option, entry.getValue(), agent)
                     : written.with(option, entry.getValue());

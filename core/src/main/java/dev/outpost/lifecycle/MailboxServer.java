@@ -25,13 +25,13 @@ public final class MailboxServer implements AutoCloseable {
     private volatile @Nullable Interaction interaction;
     private volatile boolean wholeRun = true;
 
-    MailboxServer(OwnedRun run) {
+    public MailboxServer(OwnedRun run) {
         id = run.plan().id();
         stopServing = new Mailbox(run.store(), id).serve(this::handle);
     }
 
     /** Directs requests to this work from now on: a whole run, or one step in an open sandbox. */
-    void direct(Cancellation cancellation, @Nullable Interaction interaction, boolean wholeRun) {
+    public void direct(Cancellation cancellation, @Nullable Interaction interaction, boolean wholeRun) {
         this.cancellation = cancellation;
         this.interaction = interaction;
         this.wholeRun = wholeRun;

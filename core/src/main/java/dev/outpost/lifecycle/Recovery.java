@@ -21,6 +21,7 @@ import dev.outpost.store.OwnedRun;
 import dev.outpost.store.RunSecrets;
 import java.io.UncheckedIOException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -66,7 +67,10 @@ public final class Recovery {
             // Saving the work must not depend on a job or a credential. What is missing shows below.
         }
         secrets.recall(job);
-        List<String> unknown = secrets.unknown(SecretState.Care.MASKED);
+        List<String> unknown = new ArrayList<>(secrets.unknown(SecretState.Care.MASKED));
+        if (run.record().isFreeOfSecrets()) {
+            unknown.removeAll(secrets.unknown(SecretState.Care.SEARCHED_FOR));
+        }
         if (!unknown.isEmpty()) {
             run.secrets().markIncomplete();
         }

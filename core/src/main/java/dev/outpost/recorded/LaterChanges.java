@@ -41,11 +41,22 @@ final class LaterChanges {
         tips.replaceAll(this::merged);
         return records.stream()
                 .map(this::withLiveSuccessor)
+                .map(this::withoutLiveCheck)
                 .map(record -> target(record)
                         .filter(target -> requireNonNull(tips.get(target)).contains(record.tip()))
                         .map(target -> record.foundOn(target.branch()))
                         .orElse(record))
                 .toList();
+    }
+
+    /** The sandbox in which another process is running the check for a landing needs no recovery. */
+    private RunRecord withoutLiveCheck(RunRecord record) {
+        return record.needsRecovery()
+                        && record.nextStep() == Step.RELEASE
+                        && record.outcome().finishedAt() != null
+                        && store.isOwned(record.id())
+                ? record.released()
+                : record;
     }
 
     private RunRecord withLiveSuccessor(RunRecord record) {

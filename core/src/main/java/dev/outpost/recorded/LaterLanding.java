@@ -72,14 +72,14 @@ final class LaterLanding {
             if (accepts) {
                 exposed.accept(plan.id());
                 run.note("What it left in your checkout was accepted with --force.");
-}
-} catch (OutpostException e) {
-if (e.code() == ErrorCode.CHECK_FAILED) {
-// The commit of the uncommitted files was made for this landing. Without it the rest may still land.
-run.remember(record -> record.collected(before.work()).with(before.secrets()));
-}
-throw e;
-} finally {
+            }
+        } catch (OutpostException e) {
+            if (e.code() == ErrorCode.CHECK_FAILED) {
+                // The commit of the uncommitted files was made for this landing. Without it the rest may still land.
+                run.remember(record -> record.collected(before.work()).with(before.secrets()));
+            }
+            throw e;
+        } finally {
             new Leftovers(run).settle();
             run.update(UnaryOperator.identity());
             if (run.events().hasLogged()) {

@@ -134,10 +134,12 @@ public final class RecordedRuns implements Runs {
 
     @Override
     public Result land(String id, LandOptions options) {
-        return owning(
-                id,
-                options.listener(),
-                (run, cancellation) -> new LaterLanding(run, dispatch, options).land(cancellation));
+        return owning(id, options.listener(), (run, cancellation) -> {
+            try (MailboxServer mailbox = new MailboxServer(run)) {
+                mailbox.direct(cancellation, null, true);
+                return new LaterLanding(run, dispatch, options).land(cancellation);
+            }
+        });
     }
 
     @Override

@@ -11,7 +11,7 @@ final class JavaCalls {
     /** The options that have no builder method of their own name. */
     private static final Map<String, String> IRREGULAR = Map.ofEntries(
             Map.entry("--acp", "AcpAgent.of(...)"),
-Map.entry("--allow", "Egress.allow(...)"),
+            Map.entry("--allow", "Egress.allow(...)"),
             Map.entry("--auth", "withAuth(...)"),
             Map.entry("--auth account", "withAuth(Auth.ACCOUNT)"),
             Map.entry("--auth key", "withAuth(Auth.KEY)"),

@@ -83,8 +83,8 @@ public final class JobResolver {
     public JobDocument toRun(JobDocument job) {
         List<JobDocument> given = List.of(job);
         JobDocument whole = resumed(given)
-                .map(stored -> stored.under(given, List::of, this::merge))
-                .orElseGet(() -> merge(List.of(), given));
+                .map(stored -> stored.under(given, List::of, (below, own) -> LayerMerge.of(both(below, own), null)))
+                .orElseGet(() -> LayerMerge.of(given, null));
         return JobVariables.withHostValues(whole, host.environment());
     }
 
@@ -102,9 +102,11 @@ public final class JobResolver {
     }
 
     private JobDocument merge(List<JobDocument> below, List<JobDocument> given) {
-        return LayerMerge.of(
-                Stream.concat(below.stream(), given.stream()).toList(),
-                new CheckoutRules(SettingsFiles.userFile(host)));
+        return LayerMerge.of(both(below, given), new CheckoutRules(SettingsFiles.userFile(host)));
+    }
+
+    private static List<JobDocument> both(List<JobDocument> below, List<JobDocument> given) {
+        return Stream.concat(below.stream(), given.stream()).toList();
     }
 
     private Optional<StoredJob> resumed(List<JobDocument> given) {

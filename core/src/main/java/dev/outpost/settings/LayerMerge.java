@@ -20,7 +20,7 @@ final class LayerMerge {
     private LayerMerge() {}
 
     /** The weakest layer comes first. The rules are absent if files from a checkout have met them already. */
-static JobDocument of(List<JobDocument> layers, @Nullable CheckoutRules rules) {
+    static JobDocument of(List<JobDocument> layers, @Nullable CheckoutRules rules) {
         JobDocument choices = JobDocument.EMPTY;
         for (JobDocument layer : layers) {
             choices = layer.without(option -> option != Option.SANDBOX && !option.goesWith(Option.AGENT))
@@ -36,8 +36,8 @@ static JobDocument of(List<JobDocument> layers, @Nullable CheckoutRules rules) {
                 admitted = admitted.without(Option::isAgentSetting);
             }
             if (rules != null && choices.has(Option.AGENT)) {
-rules.requireOwnBaseUrl(admitted, choices.values(Option.AGENT).get(0));
-}
+                rules.requireOwnBaseUrl(admitted, choices.values(Option.AGENT).get(0));
+            }
             if (layer.values(Option.SANDBOX).stream()
                     .anyMatch(value -> !value.source().isInCheckout())) {
                 usersProvider = Optional.of(layer.providerName());
@@ -45,8 +45,8 @@ rules.requireOwnBaseUrl(admitted, choices.values(Option.AGENT).get(0));
             merged = forProvider(admitted, provider).over(merged);
         }
         if (rules != null) {
-rules.requireNoLooserSandbox(usersProvider, merged);
-}
+            rules.requireNoLooserSandbox(usersProvider, merged);
+        }
         return withoutMisfits(named(merged.withoutTables().withTable(provider, merged.table(provider))));
     }
 

@@ -316,8 +316,13 @@ public record RunRecord(
         return !work.commits().isEmpty() && !onUsersBranch && leftover.continuedBy() == null && !plan.inRepository();
     }
 
-    public boolean failedWith(ErrorCode code) {
-        return outcome.error() != null && outcome.error().code() == code;
+    /** Whether all the work has been collected and searched, and holds none of the secrets that were looked for. */
+    public boolean isFreeOfSecrets() {
+        return !work.moreInSandbox()
+                && secrets.leaks().isEmpty()
+                && work.root()
+                        .map(root -> root.work().equals(secrets.searched()))
+                        .orElse(true);
     }
 
     /** Without the time between a crash and its recovery. */

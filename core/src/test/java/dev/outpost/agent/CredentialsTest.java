@@ -84,7 +84,8 @@ class CredentialsTest {
 
         assertThat(refusal.code()).isEqualTo(ErrorCode.CREDENTIAL_MISSING);
         assertThat(refusal).hasMessageContainingAll(TOKEN, KEY, "claude setup-token");
-        assertThat(refusal(Codex.create(), Map.of())).hasMessageContainingAll("OPENAI_API_KEY", "withAuth(Auth.ACCOUNT)");
+        assertThat(refusal(Codex.create(), Map.of()))
+                .hasMessageContainingAll("OPENAI_API_KEY", "withAuth(Auth.ACCOUNT)");
     }
 
     @Test

@@ -241,7 +241,7 @@ idle-timeout = "9m"
         String printed =
                 JobJson.write(loadIn(repository, flags(Map.of("brief", "Go.")))).toString();
         FileTrees.write(inside, printed);
-        assertThat(JobJson.write(loadIn(repository, resolver().document(inside))))
+        assertThat(JobJson.write(resolver().toRun(loadIn(repository, resolver().document(inside)))))
                 .hasToString(printed);
 
         for (String planted : List.of("{\"env\": \"HOME\"}", "{\"env\": \"CI=other-value\"}", "{\"repo\": \"..\"}")) {

@@ -10,7 +10,10 @@ public final class Reference {
         OptionReference.rows().forEach(table::add);
         FileTrees.write(
                 Path.of(arguments[0], "options.md"),
-                "# Options\n\nThe keys of [job documents](jobs.md) and [settings](cli.md#settings).\n\n" + table + "\n");
-        FileTrees.write(Path.of(arguments[0], "job.schema.json"), OptionReference.schema().toPrettyString() + "\n");
+                "# Options\n\nThe keys of [job documents](jobs.md) and [settings](cli.md#settings).\n\n" + table
+                        + "\n");
+        FileTrees.write(
+                Path.of(arguments[0], "job.schema.json"),
+                OptionReference.schema().toPrettyString() + "\n");
     }
 }

@@ -24,6 +24,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -252,6 +253,7 @@ class AttachTest extends Scenario {
                 new Class<?>[] {SandboxProvider.class},
                 (proxy, method, arguments) -> switch (method.getName()) {
                     case "name" -> "plain";
+                    case "settings" -> Optional.empty();
                     case "capabilities" -> Capabilities.of(Placement.REMOTE, "none");
                     default -> throw new AssertionError(method);
                 });

@@ -11,15 +11,18 @@ import com.sun.jdi.request.ClassPrepareRequest;
 
 /** Kills the owner just before each write of its record, which a debugger's breakpoint finds, and then finishes the job. */
 class EveryTransitionTest extends Scenario {
-    
 
     /** The first write is left out, since nothing exists before it. */
     static Stream<Arguments> writes() {
-        return IntStream.rangeClosed(2, 8).boxed().map(write -> Arguments.of(write % 2 == 0 ? Where.MOUNTED : Where.ISOLATED, write));
+        return IntStream.rangeClosed(2, 8)
+                .boxed()
+                .map(write -> Arguments.of(write % 2 == 0 ? Where.MOUNTED : Where.ISOLATED, write));
     }
 
     static Stream<Arguments> theOtherPlacement() {
-        return IntStream.rangeClosed(2, 8).boxed().map(write -> Arguments.of(write % 2 == 0 ? Where.ISOLATED : Where.MOUNTED, write));
+        return IntStream.rangeClosed(2, 8)
+                .boxed()
+                .map(write -> Arguments.of(write % 2 == 0 ? Where.ISOLATED : Where.MOUNTED, write));
     }
 
     @Tag("full")
@@ -33,7 +36,10 @@ class EveryTransitionTest extends Scenario {
     @MethodSource("writes")
     void recoveryAndResumptionLandTheWorkOnce(Where where, int write) throws Exception {
         List<String> command = new ArrayList<>(List.of(
-                "run", "--branch-mode=integrate", "--verify=test -e new.txt", "--command=test -e new.txt || { " + COMMIT + "; }; echo half > half.txt"));
+                "run",
+                "--branch-mode=integrate",
+                "--verify=test -e new.txt",
+                "--command=test -e new.txt || { " + COMMIT + "; }; echo half > half.txt"));
         command.addAll(where.flags());
         killBefore(write, command);
 
@@ -69,10 +75,15 @@ class EveryTransitionTest extends Scenario {
             for (int writes = 0; writes < write; ) {
                 EventSet events = machine.eventQueue().remove();
                 for (Object event : events) {
-                    assertThat(event).as("the owner ended after %d writes", writes).isNotInstanceOf(VMDisconnectEvent.class);
+                    assertThat(event)
+                            .as("the owner ended after %d writes", writes)
+                            .isNotInstanceOf(VMDisconnectEvent.class);
                     if (event instanceof ClassPrepareEvent loaded) {
                         ReferenceType store = loaded.referenceType();
-                        machine.eventRequestManager().createBreakpointRequest(store.methodsByName("save").get(0).location()).enable();
+                        machine.eventRequestManager()
+                                .createBreakpointRequest(
+                                        store.methodsByName("save").get(0).location())
+                                .enable();
                     }
                     writes += event instanceof BreakpointEvent ? 1 : 0;
                 }

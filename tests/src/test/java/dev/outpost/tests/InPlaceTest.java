@@ -133,7 +133,8 @@ class InPlaceTest extends Scenario {
                         assertThat(note).contains("appeared", "fresh, src").doesNotContain("own"));
         Job.Builder inside =
                 job(Where.LOCAL, "true").repository(user.repository().resolve("src"));
-        assertThat(failure(ErrorCode.PROTECTED_PATH, inside).advice().forCommandLine()).contains("outpost land --force " + result.id());
+        assertThat(failure(ErrorCode.PROTECTED_PATH, inside).advice().forCommandLine())
+                .contains("outpost land --force " + result.id());
         runs().land(result.id(), LandOptions.defaults().withForce(true));
         assertThat(run(inside).status()).isEqualTo(Status.SUCCEEDED);
     }

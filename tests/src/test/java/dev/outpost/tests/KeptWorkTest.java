@@ -62,7 +62,9 @@ class KeptWorkTest extends Scenario {
     @Test
     void uncommittedFilesLandOnlyOnRequest() {
         String id = failed("echo half > half.txt").id();
-        assertThat(failure(ErrorCode.INVALID_INPUT, () -> runs().land(id)).advice().forCommandLine())
+        assertThat(failure(ErrorCode.INVALID_INPUT, () -> runs().land(id))
+                        .advice()
+                        .forCommandLine())
                 .contains("--auto-commit");
         Result landed = runs().landWithUncommitted(id);
         assertThat(user.sh("git show HEAD:half.txt")).isEqualTo("half");

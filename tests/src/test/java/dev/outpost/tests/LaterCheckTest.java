@@ -84,7 +84,7 @@ class LaterCheckTest extends Scenario {
         failure(ErrorCode.CHECK_FAILED, () -> runs().land(run));
         assertThat(checkout()).isEqualTo(before);
 
-        Result landed = runs().land(run, LandOptions.defaults().withVerify("test -e mine"));
+        Result landed = runs().land(run, LandOptions.defaults().withVerify("test -e new.txt"));
         assertThat(user.sh("git status --porcelain")).isEqualTo("?? mine");
         assertThat(landed.notes()).anySatisfy(note -> assertThat(note).contains("--verify", NOT_BOTH));
     }
@@ -138,6 +138,7 @@ class LaterCheckTest extends Scenario {
                 .id();
         try (Cli.Started owner = new Cli(user).start("land", run)) {
             owner.awaitErr("ready2");
+            assertThat(runs().get(run).needsRecovery()).isFalse();
             owner.signal("KILL");
             owner.await();
         }

@@ -132,7 +132,9 @@ class SecretsTest extends Scenario {
         failure(ErrorCode.SECRET_FOUND, () -> runs().land(id));
         failure(
                 ErrorCode.SECRET_FOUND,
-                job(Where.LOCAL, "git rm -q debug.txt; git commit -qm Tidy").resume(id));
+                job(Where.LOCAL, "git rm -q debug.txt; git commit -qm Tidy")
+                        .env("NPM_TOKEN", "another")
+                        .resume(id));
         assertThat(subjects("main")).isEqualTo("first");
 
         Result forced = runs().land(id, LandOptions.defaults().withForce(true));

@@ -1,6 +1,5 @@
 package dev.outpost.tests;
 
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.outpost.job.Job;
@@ -10,13 +9,14 @@ import dev.outpost.support.Cli;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 
 /** Nothing lands around a run's check, unless the user says so. */
 class UncheckedWorkTest extends Scenario {
     @ParameterizedTest
     @ValueSource(strings = {"true", "exit 1"})
-void landRefusesWorkThatFailsItsCheckAndRecordsAnOverride(String ending) {
+    void landRefusesWorkThatFailsItsCheckAndRecordsAnOverride(String ending) {
         Cli cli = new Cli(user);
         Cli.Outcome run = local(COMMIT + "; " + ending, "--verify=false").expect(1);
         String id = runs().list().get(0).id();
@@ -37,13 +37,15 @@ void landRefusesWorkThatFailsItsCheckAndRecordsAnOverride(String ending) {
 
     @Test
     void workThatPassedLandsLaterButNotAsAMergeOrWithFilesThatFail() {
-        Job.Builder job = meanwhile(job(Where.LOCAL, COMMIT + "; touch loose").verify("test ! -e moved && test ! -e loose"), "echo mine > new.txt");
+        Job.Builder job = meanwhile(
+                job(Where.LOCAL, COMMIT + "; touch loose").verify("test ! -e moved && test ! -e loose"),
+                "echo mine > new.txt");
         String id = resultOf(failure(ErrorCode.CONFLICT, job)).id();
 
         user.sh("rm new.txt; touch moved; git add moved; git commit -qm Moved");
-failure(ErrorCode.CHECK_FAILED, () -> runs().land(id));
+        failure(ErrorCode.CHECK_FAILED, () -> runs().land(id));
         user.sh("git reset -q --hard HEAD~1");
-failure(ErrorCode.CHECK_FAILED, () -> runs().landWithUncommitted(id));
+        failure(ErrorCode.CHECK_FAILED, () -> runs().landWithUncommitted(id));
 
         runs().land(id);
         assertThat(subjects("main")).isEqualTo("Add new,first");

@@ -96,22 +96,24 @@ class StoredStateTest {
     }
 
     @Test
-void aResumedRunSaysWhichRulesAreUnknownAndLandsNothingUnchecked() {
-    Job.Builder mend = Job.builder().agent(ShellCommand.of("true")).brief(Brief.none());
-    assertThatExceptionOfType(OutpostException.class)
-            .isThrownBy(() -> scratch.outpost().dispatch(mend.resume(id("failed-check")).build()))
-            .withMessageContainingAll("check, allowed hosts, setup steps", "verify(...)");
+    void aResumedRunSaysWhichRulesAreUnknownAndLandsNothingUnchecked() {
+        Job.Builder mend = Job.builder().agent(ShellCommand.of("true")).brief(Brief.none());
+        assertThatExceptionOfType(OutpostException.class)
+                .isThrownBy(() -> scratch.outpost()
+                        .dispatch(mend.resume(id("failed-check")).build()))
+                .withMessageContainingAll("check, allowed hosts, setup steps", "verify(...)");
 
-    Cli.Outcome resumed = cli.run("run", "--resume", id("failed"), "--command=true").expect(4);
+        Cli.Outcome resumed =
+                cli.run("run", "--resume", id("failed"), "--command=true").expect(4);
 
-    assertThat(resumed.err()).contains("check, allowed hosts, setup steps", "outpost land --verify SH");
-    assertThat(filesOnMain()).doesNotContain("failed.txt", "failed-check.txt");
-    runs.land(runs.list().get(0).id(), LandOptions.defaults().withVerify("test -e failed.txt"));
-    assertThat(filesOnMain()).contains("failed.txt");
-}
+        assertThat(resumed.err()).contains("check, allowed hosts, setup steps", "outpost land --verify SH");
+        assertThat(filesOnMain()).doesNotContain("failed.txt", "failed-check.txt");
+        runs.land(runs.list().get(0).id(), LandOptions.defaults().withVerify("test -e failed.txt"));
+        assertThat(filesOnMain()).contains("failed.txt");
+    }
 
-@Test
-void aKilledRunIsRecoveredAndLands() {
+    @Test
+    void aKilledRunIsRecoveredAndLands() {
         String id = id("killed");
 
         JsonNode recovered = json("recover", id);

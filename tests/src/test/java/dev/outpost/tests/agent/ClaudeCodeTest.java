@@ -1,6 +1,5 @@
 package dev.outpost.tests.agent;
 
-import dev.outpost.agent.driver.DrivenAgent;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.outpost.agent.Agent;
@@ -9,6 +8,7 @@ import dev.outpost.agent.claude.ClaudeCode;
 import dev.outpost.agent.driver.AgentContext;
 import dev.outpost.agent.driver.AgentDriver;
 import dev.outpost.agent.driver.AgentSettings;
+import dev.outpost.agent.driver.DrivenAgent;
 import dev.outpost.io.FileTrees;
 import dev.outpost.result.Commit;
 import dev.outpost.result.ErrorCode;

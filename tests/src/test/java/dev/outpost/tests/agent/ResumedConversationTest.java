@@ -16,7 +16,8 @@ class ResumedConversationTest extends AgentScenario {
 
     private List<String> command(String name, String agent, String... more) {
         URI url = agent.equals("claude") ? model.anthropicUrl() : model.openAiUrl();
-        List<String> words = new ArrayList<>(List.of(name, "--agent", agent, "--image", Lab.agentImage(), "--base-url", url.toString()));
+        List<String> words = new ArrayList<>(
+                List.of(name, "--agent", agent, "--image", Lab.agentImage(), "--base-url", url.toString()));
         words.addAll(List.of(more));
         return words;
     }
@@ -36,7 +37,8 @@ class ResumedConversationTest extends AgentScenario {
         script(Step.run("echo seen-$NPM_TOKEN"), Step.say("Spaces.").heldBy(gate), Step.say("Tabs it is."));
         user.sh("echo NPM_TOKEN=" + TOKEN + " > ../vars.env");
         Cli cli = new Cli(user);
-        try (Cli.Started owner = cli.start(command("run", "claude", "Format-it.", "--env-file=../vars.env").toArray(String[]::new))) {
+        try (Cli.Started owner = cli.start(
+                command("run", "claude", "Format-it.", "--env-file=../vars.env").toArray(String[]::new))) {
             gate.awaitRequest(Duration.ofMinutes(2));
             assertThat(user.outpost().runs().steer(newestRun(), "Use-tabs.")).isEqualTo(Delivery.LIVE);
             owner.signal("KILL");
@@ -61,15 +63,23 @@ class ResumedConversationTest extends AgentScenario {
     @ValueSource(strings = {"claude", "codex"})
     void aConversationBegunAtTheTerminalGoesOnAndLaterRunsCountOnlyTheirOwnTokens(String agent) throws Exception {
         script(Step.say("Finished-1"));
-        try (PseudoTerminal terminal =
-                new PseudoTerminal(user.directory(), user.repository(), user.environment(), Main.class, command("attach", agent, "--brief=Remember-this"))) {
+        try (PseudoTerminal terminal = new PseudoTerminal(
+                user.directory(),
+                user.repository(),
+                user.environment(),
+                Main.class,
+                command("attach", agent, "--brief=Remember-this"))) {
             terminal.awaitText("Finished-1");
             AttachedAgentTest.submit(terminal, "/exit");
             assertThat(terminal.awaitExit()).as(terminal.screen()).isZero();
         }
 
         for (String brief : List.of("Second-turn", "Third-turn")) {
-            Result run = user.outpost().dispatch(Job.builder().resume(newestRun()).brief(Brief.text(brief)).build());
+            Result run = user.outpost()
+                    .dispatch(Job.builder()
+                            .resume(newestRun())
+                            .brief(Brief.text(brief))
+                            .build());
 
             assertThat(lastRequest()).contains("Remember-this", brief);
             assertThat(run.usage().total()).as(brief).isEqualTo(ScriptedModel.USAGE_PER_RESPONSE.total());
