@@ -65,7 +65,8 @@ class RecordedRunsTest {
 
     private static String diffInAShell(String id) {
         return Scripts.quote(
-                        Path.of(System.getProperty("java.home"), "bin", "java").toString()) + " -cp "
+                        Path.of(System.getProperty("java.home"), "bin", "java").toString())
+                + " -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -cp "
                 + Scripts.quote(System.getProperty("java.class.path")) + " dev.outpost.cli.Main diff " + id;
     }
 
@@ -209,24 +210,35 @@ class RecordedRunsTest {
     }
 
     @Test
-    void aHundredOldRunsAreListedAndPrunedExceptThoseWhoseWorkNeverLanded() {
+    void oldRunsAreListedAndPrunedExceptThoseWhoseWorkNeverLanded() {
+        assertListedAndPruned(4);
+    }
+
+    @Tag("full")
+    @Test
+    void aHundredOldRunsAreListedAndPruned() {
+        assertListedAndPruned(100);
+    }
+
+    private void assertListedAndPruned(int old) {
         List<String> unlanded = List.of(failedRun(WORK, "Committed"), failedRun("echo x > x", "Uncommitted"));
-        List<String> finished = IntStream.range(0, 98)
+        List<String> finished = IntStream.range(0, old - unlanded.size())
                 .parallel()
                 .mapToObj(
                         i -> scratch.outpost().dispatch(job("true", "Old " + i)).id())
                 .toList();
         scratch.sh("sed -i -E 's/(At\" *: *\")[0-9]{4}/\\12020/' ../state/runs/*/record.json");
         String recent = scratch.outpost().dispatch(job("true", "Recent")).id();
-        assertThat(ids(json(0, "runs"))).hasSize(101).startsWith(recent);
+        assertThat(ids(json(0, "runs"))).hasSize(old + 1).startsWith(recent);
 
         JsonNode plan = json(0, "prune --dry-run");
 
         assertThat(ids(plan.path("pruned"))).containsExactlyInAnyOrderElementsOf(finished);
         assertThat(ids(plan.path("kept"))).containsExactlyInAnyOrderElementsOf(unlanded);
-        assertThat(cli.run("runs").expect(0).out()).hasLineCount(2 + 101);
+        assertThat(cli.run("runs").expect(0).out()).hasLineCount(2 + old + 1);
 
-        assertThat(cli.run("prune").expect(0).out()).contains("Deleted 98 runs.", "Kept 2 old runs");
+        assertThat(cli.run("prune").expect(0).out())
+                .contains("Deleted " + finished.size() + " runs.", "Kept 2 old runs");
         assertThat(cli.run("diff", unlanded.get(0)).expect(0).out()).contains("+four");
         assertThat(ids(json(0, "prune --older-than 0s").path("pruned"))).containsExactly(recent);
         assertThat(ids(json(0, "prune --include-unlanded").path("pruned"))).hasSize(2);

@@ -16,14 +16,15 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 
 class ConcurrencyTest extends Scenario {
-    /** One of several owners: dispatches eight jobs at once, half of them isolated. */
+    /** One of several owners: dispatches some jobs at once, half of them isolated. */
     public static void main(String[] arguments) {
         Outpost outpost = Outpost.create();
-        IntStream.range(0, 8)
+        IntStream.range(0, Integer.parseInt(arguments[1]))
                 .mapToObj(n -> outpost.start(Job.builder()
                         .sandboxProvider((n % 2 == 0 ? Where.MOUNTED : Where.ISOLATED).provider())
                         .branchMode(BranchMode.integrate())
@@ -36,21 +37,33 @@ class ConcurrencyTest extends Scenario {
     }
 
     @Test
-    void thirtyTwoRunsFromFourProcessesAllLand() {
+    void eightRunsFromTwoProcessesAllLand() {
+        assertAllLand(2, 4);
+    }
 
+    @Tag("full")
+    @Test
+    void thirtyTwoRunsFromFourProcessesAllLand() {
+        assertAllLand(4, 8);
+    }
+
+    private void assertAllLand(int owners, int runsEach) {
         String config = user.sh("cat .git/config");
 
         Stream.of("a", "b", "c", "d")
-                .map(name -> new Cli(user).main(ConcurrencyTest.class).start(name))
+                .limit(owners)
+                .map(name -> new Cli(user).main(ConcurrencyTest.class).start(name, Integer.toString(runsEach)))
                 .toList()
                 .forEach(owner -> owner.await().expect(0));
 
-        assertThat(user.sh("git ls-tree --name-only main").lines()).hasSize(33);
+        assertThat(user.sh("git ls-tree --name-only main").lines()).hasSize(owners * runsEach + 1);
         assertThat(user.sh("git fsck --no-dangling; git status --porcelain; find .git -name '*.lock' -o -name 'tmp_*'"))
                 .isEmpty();
         assertThat(user.sh("git for-each-ref --format='%(refname)'")).isEqualTo("refs/heads/main");
         assertThat(user.sh("cat .git/config")).isEqualTo(config);
-        assertThat(user.outpost().runs().list()).hasSize(32).allMatch(run -> run.status() == Status.SUCCEEDED);
+        assertThat(user.outpost().runs().list())
+                .hasSize(owners * runsEach)
+                .allMatch(run -> run.status() == Status.SUCCEEDED);
     }
 
     @Test

@@ -25,6 +25,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import tools.jackson.databind.JsonNode;
@@ -176,13 +177,8 @@ class SpeculationTest extends Scenario {
         }
     }
 
-    static Stream<Arguments> crashes() {
-        return Stream.of(Place.MOUNTED, Place.ISOLATED)
-                .flatMap(place -> Stream.of(Stage.values()).map(stage -> Arguments.of(place, stage)));
-    }
-
     @ParameterizedTest
-    @MethodSource("crashes")
+    @CsvSource({"ISOLATED, AGENT", "MOUNTED, COLLECTING", "MOUNTED, LANDING"})
     void aKilledSpeculationResumesToTheRightWinnerAndRerunsNothingThatHadFinished(Place place, Stage stage) {
         String hang = "echo hanging$((1+1)) >&2; sleep 600";
         // Each turn leaves a commit, so a repeated one would show.
@@ -233,6 +229,18 @@ class SpeculationTest extends Scenario {
                         .isEqualTo(result);
             }
         }
+    }
+
+    static Stream<Arguments> crashes() {
+        return Stream.of(Place.MOUNTED, Place.ISOLATED)
+                .flatMap(place -> Stream.of(Stage.values()).map(stage -> Arguments.of(place, stage)));
+    }
+
+    @Tag("full")
+    @ParameterizedTest
+    @MethodSource("crashes")
+    void aSpeculationResumesAfterACrashAtEveryStage(Place place, Stage stage) {
+        aKilledSpeculationResumesToTheRightWinnerAndRerunsNothingThatHadFinished(place, stage);
     }
 
     @Tag("engine")

@@ -26,7 +26,6 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.Semaphore;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
@@ -44,23 +43,18 @@ import org.junit.jupiter.params.provider.EnumSource;
 @Execution(ExecutionMode.CONCURRENT)
 @Tag("engine")
 class AcpAgentsTest {
-    /** The test pool grows while its threads wait, and all of these at once would starve a small machine. */
-    private static final Semaphore TURNS = new Semaphore(3);
-
     private final List<Event> events = new CopyOnWriteArrayList<>();
     private Scratch user;
     private ScriptedModel model;
 
     @BeforeEach
     void makeUser(@TempDir Path directory) {
-        TURNS.acquireUninterruptibly();
         Lab.agentImage();
         user = new Scratch(directory);
     }
 
     @AfterEach
     void theKeyIsNotKept() {
-        TURNS.release();
         if (model != null) {
             model.close();
             assertThat(user.sh("grep -rl " + RealAgentTest.SECRET + " ../state || test $? = 1"))
@@ -151,6 +145,7 @@ class AcpAgentsTest {
         assertThat(model.requests()).isNotEmpty();
     }
 
+    @Tag("full")
     @Test
     void aMissingCliIsInstalled() {
         script(RealAgentTest.COMMIT, RealAgentTest.DONE);

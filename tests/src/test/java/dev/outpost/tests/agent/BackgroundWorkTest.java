@@ -18,6 +18,7 @@ import dev.outpost.testkit.model.ScriptedModel;
 import dev.outpost.testkit.model.Step;
 import java.nio.file.Path;
 import java.time.Duration;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.parallel.Execution;
@@ -74,12 +75,19 @@ class BackgroundWorkTest extends AgentScenario {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"CLAUDE", "CODEX", "COPILOT", "KIMI"})
+    @EnumSource(names = "CLAUDE")
     void aBackgroundSubagentIsWaitedFor(RealCli cli) {
         Gate gate = Gate.closed();
         Step work = Step.delegate(Step.run(FIRST), Step.run(SECOND).heldBy(gate), Step.say("Committed."));
 
         assertBothCommitsLanded(dispatch(job(cli, work, WAITING, DONE), gate::open));
+    }
+
+    @Tag("full")
+    @ParameterizedTest
+    @EnumSource(names = {"CODEX", "COPILOT", "KIMI"})
+    void theSubagentsOfTheOtherClisAreWaitedFor(RealCli cli) {
+        aBackgroundSubagentIsWaitedFor(cli);
     }
 
     @ParameterizedTest
@@ -90,6 +98,7 @@ class BackgroundWorkTest extends AgentScenario {
         assertBothCommitsLanded(user.outpost().dispatch(job(cli, work, DONE).build()));
     }
 
+    @Tag("full")
     @Test
     void aSubagentOfAnEarlierTurnIsNotCountedAgain() {
         Step idle = Step.delegate(Step.say("Nothing to do."));
@@ -105,7 +114,7 @@ class BackgroundWorkTest extends AgentScenario {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"CLAUDE", "CODEX", "COPILOT", "GEMINI", "KIMI"})
+    @EnumSource(names = "CODEX")
     void theModelIsAskedToStopAServerThatItLeftRunning(RealCli cli) {
         Job.Builder job = job(cli, SERVER, WAITING, Step.run("touch /tmp/stop; " + FIRST), DONE);
 
@@ -118,8 +127,15 @@ class BackgroundWorkTest extends AgentScenario {
         assertThat(result.notes()).singleElement().asString().contains("left background work", "/tmp/stop");
     }
 
+    @Tag("full")
     @ParameterizedTest
-    @EnumSource(names = {"CLAUDE", "CODEX", "COPILOT", "GEMINI", "KIMI"})
+    @EnumSource(names = {"CLAUDE", "COPILOT", "GEMINI", "KIMI"})
+    void theOtherClisAreAskedToStopAServer(RealCli cli) {
+        theModelIsAskedToStopAServerThatItLeftRunning(cli);
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = "CLAUDE")
     void workThatNeverEndsFailsTheRunWhichCanBeResumed(RealCli cli) {
         Job.Builder job = job(cli, Step.run(FIRST), SERVER, WAITING, WAITING, Step.run(SECOND), DONE);
 
@@ -140,5 +156,12 @@ class BackgroundWorkTest extends AgentScenario {
 
         assertThat(resumed.text()).isEqualTo("Done.");
         assertThat(user.sh("git log --format=%s")).isEqualTo("Second\nFirst\nfirst");
+    }
+
+    @Tag("full")
+    @ParameterizedTest
+    @EnumSource(names = {"CODEX", "COPILOT", "GEMINI", "KIMI"})
+    void endlessWorkFailsTheRunOfTheOtherClis(RealCli cli) {
+        workThatNeverEndsFailsTheRunWhichCanBeResumed(cli);
     }
 }

@@ -87,6 +87,7 @@ class BootstrapTest {
         }
     }
 
+    @Tag("full")
     @Test
     void aCliWhoseNativePartIsMissingFailsAndTheNextTurnInstallsItAgain() {
         registry.withhold(path -> path.contains("-linux-"));

@@ -29,6 +29,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.parallel.Execution;
@@ -94,7 +95,7 @@ class ConversationTest extends AgentScenario {
     }
 
     @ParameterizedTest
-    @CsvSource({"claude,MOUNTED", "claude,ISOLATED", "codex,MOUNTED", "codex,ISOLATED"})
+    @CsvSource({"claude,MOUNTED", "codex,ISOLATED"})
     void aSteerDuringAToolCallReachesTheNextRequest(String agent, RepositoryMode mode) {
         // Codex asks the model at once, and leaves the command running. An answer before its end would need another
         // turn.
@@ -121,8 +122,15 @@ class ConversationTest extends AgentScenario {
         assertSteered(run.await());
     }
 
+    @Tag("full")
     @ParameterizedTest
-    @CsvSource({"claude,MOUNTED", "claude,ISOLATED", "codex,MOUNTED", "codex,ISOLATED"})
+    @CsvSource({"claude,ISOLATED", "codex,MOUNTED"})
+    void steeringDuringAToolCallWorksOnTheOtherPlacement(String agent, RepositoryMode mode) {
+        aSteerDuringAToolCallReachesTheNextRequest(agent, mode);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"claude,ISOLATED", "codex,MOUNTED"})
     void aSteerDuringTheLastModelCallReachesTheNextRequest(String agent, RepositoryMode mode) throws Exception {
         Gate gate = Gate.closed();
         script(Step.say("Spaces.").heldBy(gate), Step.say("Tabs it is."));
@@ -134,6 +142,13 @@ class ConversationTest extends AgentScenario {
 
         assertSteered(run.await());
         assertThatThrownBy(() -> run.steer("Late")).hasMessageContaining("not delivered");
+    }
+
+    @Tag("full")
+    @ParameterizedTest
+    @CsvSource({"claude,MOUNTED", "codex,ISOLATED"})
+    void steeringDuringTheLastModelCallWorksOnTheOtherPlacement(String agent, RepositoryMode mode) throws Exception {
+        aSteerDuringTheLastModelCallReachesTheNextRequest(agent, mode);
     }
 
     @ParameterizedTest

@@ -182,6 +182,7 @@ abstract class RealAgentTest {
         assertThat(model.requests().get(5).body()).containsOnlyOnce("Greet the reader");
     }
 
+    @Tag("full")
     @Test
     void aServerErrorThatLastsFailsTheRunAndMovesNoBranch() {
         OutpostException failure = failure(job(script(COMMIT, Step.fail(Fault.SERVER_ERROR))), ErrorCode.AGENT_FAILED);

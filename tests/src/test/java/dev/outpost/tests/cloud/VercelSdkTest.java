@@ -18,6 +18,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Keeps the stand-in honest: Vercel's own SDK must work against it. The script holds most of the assertions. */
 @Tag("engine")
+@Tag("full")
 class VercelSdkTest {
     @AutoClose
     private final VercelStandIn vercel = VercelStandIn.start();

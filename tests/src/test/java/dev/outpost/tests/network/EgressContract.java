@@ -17,6 +17,7 @@ import java.net.InetSocketAddress;
 import java.nio.channels.ServerSocketChannel;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
@@ -61,6 +62,7 @@ abstract class EgressContract extends NetworkScenario {
         }
     }
 
+    @Tag("full")
     @Test
     void codexCommitsUnderModelOnlyWithoutItsKey() {
         try (ScriptedModel model = searchingModel()) {
@@ -80,6 +82,7 @@ abstract class EgressContract extends NetworkScenario {
         assertThat(notices()).anyMatch(notice -> notice.endsWith("The credential stays outside the sandbox."));
     }
 
+    @Tag("full")
     @Test
     void aDownloadOf200MegabytesArrivesWholeWithinASmallHeap() {
         String sum = user.sh("head -c 200000000 /dev/urandom | tee ../served/big | cksum");

@@ -33,6 +33,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
@@ -84,6 +85,7 @@ class GatewayUseTest extends NetworkScenario {
         assertThat(result.text().lines()).containsExactly("one", "1.2.3", "base-1.pom", "kept hello");
     }
 
+    @Tag("full")
     @Test
     void bootstrapGoesThroughTheGateway() {
         try (NpmRegistry registry = NpmRegistry.start();
