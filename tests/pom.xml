@@ -24,4 +24,15 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <!-- Rootless Podman must be able to enter it from its own mount namespace, in which the lab lends no checkout. -->
+          <workingDirectory>${java.io.tmpdir}</workingDirectory>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -5,7 +5,7 @@
 docker_run=$state/docker/run
 docker_host=unix://$docker_run/docker.sock
 docker_bridge=172.30.0.1
-# A test runs as uid 501 and gid 20, like the first user of a Mac.
+# The lab's user gets this group. Some tests run as uid 501 and gid 20, like the first user of a Mac.
 docker_socket_group=20
 
 packages+=(docker.io)

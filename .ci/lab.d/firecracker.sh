@@ -24,7 +24,7 @@ firecracker_prepare() {
   firecracker_image
   install -D --compare "$project/.ci/lab.d/firecracker.py" "$firecracker/bin/firecracker"
   install -D --compare "$project/.ci/lab.d/jailer.py" "$firecracker/bin/jailer"
-  logged firecracker-taps inside "$firecracker_script" taps "$firecracker_taps" --user "${rootless_user:?}"
+  logged firecracker-taps inside "$firecracker_script" taps "$firecracker_taps" --user "${lab_user:?}"
   {
     "$firecracker_script" settings "$firecracker/image" "$firecracker_taps"
     echo "binary = \"$firecracker/bin/firecracker\""

@@ -69,6 +69,7 @@ END
 
 kubernetes_prepare() {
   await kubernetes kube_admin get --raw /readyz
+  chown "${lab_user:?}" "$kube/run/tester.conf"
   { echo --- && kubernetes_objects; } | logged kubernetes-objects kube_admin apply --filename -
   # No controller manager runs, and a quota binds only once it has a status.
   logged kubernetes-quota kube_admin patch resourcequota none --namespace outpost-full --subresource status \

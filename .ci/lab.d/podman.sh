@@ -5,11 +5,10 @@
 podman_variables=("CONTAINERS_CONF=$state/podman/containers.conf" "CONTAINERS_STORAGE_CONF=$state/podman/storage.conf")
 
 packages+=(aardvark-dns catatonit netavark podman runc)
-variables+=("${podman_variables[@]}")
 
 lab_podman() { "${clean_env[@]}" "${podman_variables[@]}" podman "$@"; }
 
-# podman_configure DIRECTORY: writes the settings of a Podman that keeps everything there.
+# podman_configure DIRECTORY NETWORK: writes the settings of a Podman that keeps everything there.
 podman_configure() {
   local files
   files=$(ulimit -Hn)
@@ -20,6 +19,7 @@ podman_configure() {
 default_ulimits = ["nofile=$files:$files", "nproc=16384:16384"]
 http_proxy = false
 log_driver = "k8s-file"
+netns = "$2"
 
 [engine]
 # crun refuses a machine with both versions of cgroups.
@@ -45,7 +45,7 @@ END
   mv "$1/storage.conf.new" "$1/storage.conf"
 }
 
-podman_up() { podman_configure "$state/podman"; }
+podman_up() { podman_configure "$state/podman" private; }
 
 # podman_clear NAME DIRECTORY REMOVE: the function REMOVE removes that Podman's containers.
 podman_clear() {

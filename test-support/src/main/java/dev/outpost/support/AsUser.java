@@ -19,7 +19,7 @@ import org.junit.platform.launcher.core.LauncherFactory;
 import org.junit.platform.launcher.listeners.SummaryGeneratingListener;
 import org.junit.platform.launcher.listeners.TestExecutionSummary;
 
-/** Runs a main class or a test class in a child JVM that belongs to an ordinary user of the lab. */
+/** Runs a main class or a test class in a child JVM that belongs to another user. The calling test must be tagged {@code root}. */
 public final class AsUser {
     private final List<String> switchUser;
 
@@ -27,14 +27,9 @@ public final class AsUser {
         this.switchUser = switchUser;
     }
 
-    /** The user who can run rootless Podman. */
-    public static AsUser rootless() {
-        return new AsUser(List.of(Lab.require("OUTPOST_TEST_ROOTLESS_EXEC")));
-    }
-
     /** Uid 501 and gid 20, as on a Mac. This user has no passwd entry, and may use the lab's Docker. */
     public static AsUser uid501() {
-        Lab.require("OUTPOST_TEST_ROOTLESS_EXEC");
+        Lab.image();
         return new AsUser(List.of("setpriv", "--reuid", "501", "--regid", "20", "--clear-groups"));
     }
 

@@ -5,9 +5,8 @@ import static java.util.Objects.requireNonNull;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
-import org.junit.jupiter.api.Assumptions;
 
-/** The engines and images that {@code .ci/lab} provides. A test that asks for a missing one is skipped, with the reason. */
+/** The engines and images that {@code .ci/lab} provides. A test that asks for one outside the lab fails. */
 public final class Lab {
     /** Holds the {@code PATH} of a stand-in's commands, so that what a test adds to the host's stays outside. */
     static final String SANDBOX_PATH = "OUTPOST_TEST_SANDBOX_PATH";
@@ -17,15 +16,11 @@ public final class Lab {
     /** One of the lab's {@code OUTPOST_TEST_*} variables. */
     public static String require(String variable) {
         String value = System.getenv(variable);
-        if (value != null) {
-            return value;
+        if (value == null) {
+            throw new AssertionError(
+                    variable + " is not set. Tag this test \"engine\", and run it with: .ci/lab exec mvn ...");
         }
-        String reason = variable + " is not set: this test needs the engines that .ci/run starts";
-        if (System.getenv("OUTPOST_TEST_REQUIRED") != null) {
-            throw new AssertionError(reason);
-        }
-        System.out.println("Skipped. " + reason);
-        return Assumptions.abort(reason);
+        return value;
     }
 
     /** A stock image with Git and the core utilities, in every engine. */

@@ -6,19 +6,14 @@ import dev.outpost.agent.shell.ShellCommand;
 import dev.outpost.event.Event;
 import dev.outpost.job.Brief;
 import dev.outpost.job.Cache;
-import dev.outpost.job.Egress;
 import dev.outpost.job.Job;
 import dev.outpost.job.Task;
-import dev.outpost.provider.RepositoryMode;
 import dev.outpost.provider.SandboxProvider;
-import dev.outpost.provider.podman.PodmanSandboxProvider;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.run.Caches;
 import dev.outpost.run.Run;
 import dev.outpost.run.Sandbox;
-import dev.outpost.support.AsUser;
 import dev.outpost.support.Cli;
-import dev.outpost.support.Lab;
 import dev.outpost.support.StandIn;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -194,25 +189,5 @@ class CachesTest extends Scenario {
                 .cache(Cache.of("m2", "~/.m2"))
                 .file(user.repository().resolve("README.md"), "~/.m2/settings.xml");
         assertThat(failure(ErrorCode.UNSUPPORTED, leaking).message()).contains("would be saved");
-    }
-
-    @Tag("engine")
-    @Tag("full")
-    @Test
-    void mavenBuildsAreCachedOnRootlessPodmanToo() {
-        AsUser.rootless().test(OnPodman.class);
-    }
-
-    /** Runs as the rootless user, whose containers reach a server only through the gateway. */
-    static final class OnPodman extends MavenCacheTest {
-
-        @Override
-        Job.Builder inSandbox(Job.Builder job, RepositoryMode mode) {
-            return job.sandboxProvider(PodmanSandboxProvider.builder()
-                            .image(Lab.agentImage())
-                            .repositoryMode(mode)
-                            .build())
-                    .egress(Egress.allow(Lab.hostAddress()));
-        }
     }
 }

@@ -7,7 +7,6 @@ import dev.outpost.result.ErrorCode;
 import dev.outpost.result.Result;
 import dev.outpost.run.Run;
 import dev.outpost.support.Cli;
-import dev.outpost.support.Lab;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -44,9 +43,9 @@ class ControlTest extends Scenario {
     }
 
     @Tag("engine")
+    @Tag("root")
     @Test
     void anotherUserCannotReachARunsMailbox() {
-        Lab.image();
         Run run = startUntilReady(job(Where.LOCAL, "echo ready; sleep 600"));
         user.sh("chmod a+rx .. ../state ../state/runs");
 

@@ -2,6 +2,7 @@ package dev.outpost.tests;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.outpost.io.FileTrees;
 import dev.outpost.io.Json;
 import dev.outpost.io.Program;
 import dev.outpost.io.Threads;
@@ -14,6 +15,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -32,7 +34,7 @@ class DistantEngineTest extends Scenario {
             cd "$2/repo"
             export HOME="$2/home" OUTPOST_HOME="$2/state"
             shift 2
-            exec "$@"
+            exec setpriv --inh-caps=-all --ambient-caps=-all "$@"
             """;
 
     @TempDir
@@ -41,6 +43,15 @@ class DistantEngineTest extends Scenario {
     @BeforeEach
     void needDocker() {
         Lab.image();
+    }
+
+    /** Asked to relabel a path that it lacks, Docker makes it, as root. */
+    @AfterEach
+    void removeWhatTheEngineMade() {
+        if (!FileTrees.list(unseen).isEmpty()) {
+            user.sh("docker run --rm --network none --volume " + unseen + ":/made " + Lab.image()
+                    + " find /made -mindepth 1 -delete");
+        }
     }
 
     @Test
@@ -78,10 +89,12 @@ class DistantEngineTest extends Scenario {
     }
 
     private Program.Exit outpost(Engine where, String agent, String... more) throws IOException {
-        List<String> argv = new ArrayList<>(List.of("unshare", "--mount", "sh", "-ec", HIDDEN, "sh"));
+        List<String> argv = new ArrayList<>(
+                List.of("unshare", "--map-current-user", "--keep-caps", "--mount", "sh", "-ec", HIDDEN, "sh"));
         argv.addAll(List.of(user.directory().toString(), unseen.toString()));
         argv.addAll(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-XX:TieredStopAtLevel=1",
                 "-cp",
                 System.getProperty("java.class.path")));
         argv.addAll(List.of("dev.outpost.cli.Main", "run", "--json", "--timeout", "2m", "--command", agent));

@@ -36,7 +36,7 @@ class EngineCallsTest extends Scenario {
     void workLandsAfterSomethingSignalsTheWaitingShell(String signal) {
         Job job = job(Engine.DOCKER, COMMIT).build();
         try (Sandbox sandbox = user.outpost().open(job.options())) {
-            user.sh("docker exec outpost-" + sandbox.id() + " pkill -" + signal + " -f outpost_frame");
+            user.sh("docker exec --user $(id -u) outpost-" + sandbox.id() + " pkill -" + signal + " -f outpost_frame");
             sandbox.dispatch(job.task());
             sandbox.integrate();
         }

@@ -2,43 +2,58 @@ package dev.outpost.tests;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.outpost.io.FileTrees;
+import dev.outpost.io.Lock;
 import dev.outpost.job.Job;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
 import dev.outpost.support.Lab;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/** Uses a real file system of a few megabytes, which needs the lab's privileges. */
+/** Fills the lab's small disk, a real file system. */
+@Execution(ExecutionMode.SAME_THREAD)
 @Tag("engine")
 class FullDiskTest extends Scenario {
     private static final String BIG = "head -c 5000000 /dev/urandom > big; git add big; git commit -qm Big";
 
     private Path disk;
+    private Lock turn;
 
     @BeforeEach
-    void mountSmallDisk() {
-        Lab.image();
-        disk = user.directory().resolve("disk");
-        user.sh("mkdir ../disk; mount -t tmpfs -o size=3m tmpfs ../disk; git clone -q . ../disk/repo");
+    void leaveThreeMegabytesFree() throws IOException {
+        Path shared = Path.of(Lab.require("OUTPOST_TEST_SMALL_DISK"));
+        // Other builds may use the lab at the same time.
+        turn = Lock.acquire(shared.resolve("lock"));
+        disk = shared.resolve("test");
+        FileTrees.delete(disk);
+        Files.createSymbolicLink(user.directory().resolve("disk"), Files.createDirectory(disk));
+        long ballast = Files.getFileStore(disk).getUsableSpace() - (3 << 20);
+        user.sh("head -c " + ballast + " /dev/zero > ../disk/ballast; git clone -q . ../disk/repo");
     }
 
     @AfterEach
-    void unmount() {
-        if (disk != null) {
-            user.sh("umount -l ../disk");
+    void giveTheDiskUp() {
+        // The check for what is left comes next, and must not read the state of the disk's next user.
+        user.environment().put("OUTPOST_HOME", user.state().toString());
+        if (turn != null) {
+            turn.close();
         }
     }
 
     private String failsClearly(Job.Builder job) {
         OutpostException failure = failure(ErrorCode.HOST_FAILED, job);
         assertThat(failure.remedy()).startsWith("The disk is full");
-        user.sh("mount -o remount,size=64m ../disk");
+        user.sh("rm ../disk/ballast");
         return resultOf(failure).id();
     }
 

@@ -162,7 +162,6 @@ class RepositoriesTest extends Scenario {
     @ParameterizedTest
     @MethodSource("hostAndDocker")
     void lfsFilesHaveTheirRealBytesBothWays(Target where) {
-
         user.sh(
                 "git lfs install >/dev/null; git lfs track '*.bin'; echo one > a.bin; echo two > b.bin; git add .; git commit -qm lfs");
         Result result = run(job(where, "cat a.bin; echo changed > b.bin; git commit -qam Change"));

@@ -4,59 +4,56 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.Result;
-import dev.outpost.support.AsUser;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
-/** Root may read and write any file, so only another user meets the modes of files. The nested class runs in a child JVM. */
+/** Root may read and write any file, so only an ordinary user, such as the lab's, meets the modes of files. */
 @Tag("engine")
-class WithoutRootTest {
-    @Test
-    void theCheckoutIsUpdatedAndGuardedForAnOrdinaryUser() {
-        AsUser.uid501().test(OrdinaryUser.class);
+class WithoutRootTest extends Scenario {
+    static Stream<Target> hostAndDocker() {
+        return Stream.of(Where.LOCAL, Engine.DOCKER);
     }
 
-    static class OrdinaryUser extends Scenario {
-        @ParameterizedTest
-        @EnumSource(names = {"LOCAL", "MOUNTED"})
-        void workArrivesBesideReadOnlyFilesAndAnIgnoredFolderThatNobodyMayEnter(Where where) {
-            user.sh("""
-                    printf 'data\\ncache\\n' > .gitignore; git add .; git commit -qm ignore
-                    mkdir -m 0 data; echo mine > mine.txt; chmod a-w mine.txt README.md
-                    """);
+    @ParameterizedTest
+    @MethodSource("hostAndDocker")
+    void workArrivesBesideReadOnlyFilesAndAnIgnoredFolderThatNobodyMayEnter(Target where) {
+        user.sh("""
+                printf 'data\\ncache\\n' > .gitignore; git add .; git commit -qm ignore
+                mkdir -m 0 data; echo mine > mine.txt; chmod a-w mine.txt README.md
+                """);
 
-            run(current(where, COMMIT + "; echo more >> README.md; mkdir -p cache/a; chmod -R a-w cache")
-                    .verify("grep -q new new.txt"));
+        run(current(where, COMMIT + "; echo more >> README.md; mkdir -p cache/a; chmod -R a-w cache")
+                .verify("grep -q new new.txt"));
 
-            assertThat(user.sh("git status --porcelain; tail -1 README.md; stat -c %u new.txt; chmod 700 data"))
-                    .isEqualTo(" M README.md\n?? mine.txt\nmore\n501");
-            assertThat(subjects("main")).isEqualTo("Add new,ignore,first");
-        }
+        assertThat(user.sh("git status --porcelain; tail -1 README.md; stat -c %u new.txt; chmod 700 data"))
+                .isEqualTo(" M README.md\n?? mine.txt\nmore\n" + user.sh("id -u"));
+        assertThat(subjects("main")).isEqualTo("Add new,ignore,first");
+    }
 
-        @Test
-        void aFolderThatCannotBeWrittenLeavesTheCheckoutWholeUntilTheUserMendsIt() {
-            user.sh("mkdir z; echo old > z/file; git add .; git commit -qm z; chmod a-w z");
-            String before = checkout();
+    @Test
+    void aFolderThatCannotBeWrittenLeavesTheCheckoutWholeUntilTheUserMendsIt() {
+        user.sh("mkdir z; echo old > z/file; git add .; git commit -qm z; chmod a-w z");
+        String before = checkout();
 
-            Result stopped = resultOf(failure(
-                    ErrorCode.CONFLICT, current(Where.LOCAL, COMMIT + "; echo loose > a.txt; echo agent > z/file")));
+        Result stopped = resultOf(failure(
+                ErrorCode.CONFLICT, current(Where.LOCAL, COMMIT + "; echo loose > a.txt; echo agent > z/file")));
 
-            assertThat(checkout()).isEqualTo(before);
-            user.sh("chmod u+w z");
-            runs().land(stopped.id());
-            assertThat(user.sh("cat a.txt new.txt z/file")).isEqualTo("loose\nnew\nagent");
-        }
+        assertThat(checkout()).isEqualTo(before);
+        user.sh("chmod u+w z");
+        runs().land(stopped.id());
+        assertThat(user.sh("cat a.txt new.txt z/file")).isEqualTo("loose\nnew\nagent");
+    }
 
-        @Test
-        void aRunInPlaceWorksBesideAnIgnoredFolderThatNobodyMayEnter() {
-            user.sh("echo data > .gitignore; git add .; git commit -qm ignore; mkdir -m 0 data");
+    @Test
+    void aRunInPlaceWorksBesideAnIgnoredFolderThatNobodyMayEnter() {
+        user.sh("echo data > .gitignore; git add .; git commit -qm ignore; mkdir -m 0 data");
 
-            run(inPlace(Engine.DOCKER, COMMIT));
+        run(inPlace(Engine.DOCKER, COMMIT));
 
-            assertThat(user.sh("git status --porcelain; chmod 700 data")).isEmpty();
-            assertThat(subjects("main")).isEqualTo("Add new,ignore,first");
-        }
+        assertThat(user.sh("git status --porcelain; chmod 700 data")).isEmpty();
+        assertThat(subjects("main")).isEqualTo("Add new,ignore,first");
     }
 }

@@ -46,7 +46,7 @@ class ContainerTest {
 
     @Tag("engine")
     @ParameterizedTest
-    @ValueSource(strings = {"docker", "podman"})
+    @ValueSource(strings = "docker")
     void aContainerHasAnInitItsLimitsAndNoPrivileges(String engine) throws Exception {
         Map<String, ?> settings = Map.of("image", Lab.image(), "cpus", 0.5, "memory", "256m", "pids-limit", 99);
         try (Lease lease = sandboxes.acquire(LabContract.create(engine, settings))) {
@@ -57,6 +57,14 @@ class ContainerTest {
             assertThat(sandboxes.run(engine, "inspect", "--format", format, sandboxes.name))
                     .isEqualTo("500000000 268435456 99");
         }
+    }
+
+    /** Rootless Podman can set limits only where systemd has delegated control groups to the user. */
+    @Tag("engine")
+    @Tag("root")
+    @Test
+    void aContainerOfPodmanHasThemToo() throws Exception {
+        aContainerHasAnInitItsLimitsAndNoPrivileges("podman");
     }
 
     @Tag("engine")

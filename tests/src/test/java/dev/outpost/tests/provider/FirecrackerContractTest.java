@@ -4,8 +4,10 @@ import java.time.Duration;
 import java.util.Map;
 import org.junit.jupiter.api.Tag;
 
+/** Only root may open the lab's TUN device, or run the jailer. */
 @org.junit.jupiter.api.parallel.ResourceLock(Vms.DEVICES)
 @Tag("engine")
+@Tag("root")
 class FirecrackerContractTest extends LabContract {
     FirecrackerContractTest() {
         super("firecracker");

@@ -31,8 +31,10 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+/** Only root may open the lab's TUN device, or run the jailer. */
 @org.junit.jupiter.api.parallel.ResourceLock(Vms.DEVICES)
 @Tag("engine")
+@Tag("root")
 class FirecrackerTest {
     private Scratch user;
     private Map<String, Object> settings;
@@ -134,7 +136,7 @@ class FirecrackerTest {
         user.sh("ssh-keygen -q -t ed25519 -N '' -f ../other");
         settings.put("host-key", user.directory().resolve("other.pub").toString());
         settings.put("jailer", Lab.require("OUTPOST_TEST_JAILER"));
-        String owner = Lab.require("OUTPOST_TEST_ROOTLESS_USER");
+        String owner = Lab.require("OUTPOST_TEST_USER");
         settings.put("jailer-user", user.sh("echo $(id -u " + owner + "):$(id -g " + owner + ")"));
 
         assertThat(failure(job("true")).message()).contains("Host key verification failed");

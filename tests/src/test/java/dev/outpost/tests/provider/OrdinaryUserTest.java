@@ -15,34 +15,19 @@ import java.net.UnixDomainSocketAddress;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The nested classes run only in a child JVM: Surefire leaves static ones alone. */
+/** The nested class runs only in a child JVM: Surefire leaves static ones alone. */
 @Tag("engine")
+@Tag("root")
 class OrdinaryUserTest {
-    @Test
-    void rootlessPodmanKeepsTheContract() {
-        AsUser.rootless().test(RootlessPodman.class);
-    }
 
     @Test
     void dockerServesAUserWhomTheImageDoesNotKnow() {
         AsUser.uid501().test(UnknownUser.class);
-    }
-
-    static class RootlessPodman extends LabContract {
-        RootlessPodman() {
-            super("podman");
-        }
-
-        @Override
-        Map<String, ?> settings() {
-            return Map.of("image", Lab.image(), "networks", "none");
-        }
     }
 
     static class UnknownUser {
