@@ -29,7 +29,8 @@
     <library.phase>none</library.phase>
     <!-- The tags of the tests that need the lab, or much time. ".ci/lab exec" overrides this. -->
     <excludedGroups>engine | full</excludedGroups>
-    <errorprone>-Xplugin:ErrorProne -Xep:StringSplitter:OFF -Xep:ArrayRecordComponent:OFF</errorprone>
+    <!-- Error Prone does not know the Javadoc tag "hidden". The Javadoc build checks the tags. -->
+    <errorprone>-Xplugin:ErrorProne -Xep:StringSplitter:OFF -Xep:ArrayRecordComponent:OFF -Xep:InvalidBlockTag:OFF</errorprone>
   </properties>
 
   <dependencyManagement>

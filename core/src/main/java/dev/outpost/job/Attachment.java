@@ -71,7 +71,8 @@ public final class Attachment {
         return timeout;
     }
 
-    /** @hidden */
+    /** For Outpost's own use.
+     * @hidden */
     public Job in(SandboxOptions options) {
         return Job.of(new Task(task), options);
     }

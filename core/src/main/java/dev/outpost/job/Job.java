@@ -59,7 +59,8 @@ public final class Job {
         return options;
     }
 
-    /** @hidden */
+    /** For Outpost's own use.
+     * @hidden */
     public JobDocument document() {
         return task.document().over(options.document());
     }
@@ -74,7 +75,8 @@ public final class Job {
             this.options = options;
         }
 
-        /** @hidden */
+        /** For Outpost's own use.
+         * @hidden */
         @Override
         public Builder change(UnaryOperator<JobDocument> change) {
             document = change.apply(document);

@@ -105,7 +105,8 @@ public final class SandboxOptions {
         return lifetime;
     }
 
-    /** @hidden */
+    /** For Outpost's own use.
+     * @hidden */
     public JobDocument document() {
         return document;
     }
@@ -118,7 +119,8 @@ public final class SandboxOptions {
 
         private Builder() {}
 
-        /** @hidden */
+        /** For Outpost's own use.
+         * @hidden */
         @Override
         public Builder change(UnaryOperator<JobDocument> change) {
             document = change.apply(document);

@@ -15,7 +15,8 @@ import java.util.function.UnaryOperator;
 /** The methods that set a sandbox's options, on the builders of sandbox options and of a job. Outpost implements it. */
 @SuppressWarnings("exports")
 public interface SandboxSetters<B> {
-    /** @hidden */
+    /** For Outpost's own use.
+     * @hidden */
     B change(UnaryOperator<JobDocument> change);
 
     /**

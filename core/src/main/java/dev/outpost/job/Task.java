@@ -58,7 +58,8 @@ public final class Task {
         return document.text(Option.VERIFY);
     }
 
-    /** @hidden */
+    /** For Outpost's own use.
+     * @hidden */
     public JobDocument document() {
         return document;
     }
@@ -71,7 +72,8 @@ public final class Task {
             this.document = document;
         }
 
-        /** @hidden */
+        /** For Outpost's own use.
+         * @hidden */
         @Override
         public Builder change(UnaryOperator<JobDocument> change) {
             document = change.apply(document);

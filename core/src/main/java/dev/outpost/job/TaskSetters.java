@@ -9,7 +9,8 @@ import java.util.function.UnaryOperator;
 /** The methods that set a task's options, on the builders of a task and of a job. Outpost implements it. */
 @SuppressWarnings("exports")
 public interface TaskSetters<B> {
-    /** @hidden */
+    /** For Outpost's own use.
+     * @hidden */
     B change(UnaryOperator<JobDocument> change);
 
     default B agent(Agent agent) {

@@ -57,12 +57,14 @@ public final class LandOptions {
         return new LandOptions(noVerify, force, overrides, this.listener.andThen(listener));
     }
 
-    /** @hidden */
+    /** For Outpost's own use.
+     * @hidden */
     public LandOptions withOverrides(JobDocument overrides) {
         return new LandOptions(noVerify, force, overrides, listener);
     }
 
-    /** @hidden */
+    /** For Outpost's own use.
+     * @hidden */
     public JobDocument overrides() {
         return overrides;
     }

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** Merges a job's sources into one document, which names its agent and its sandbox and holds only what applies. */
 final class LayerMerge {

@@ -7,11 +7,12 @@ import dev.outpost.git.History;
 import dev.outpost.git.Repository;
 import dev.outpost.io.Json;
 import dev.outpost.job.BranchMode;
+import dev.outpost.json.Fault;
 import dev.outpost.provider.Locator;
 import dev.outpost.provider.Placement;
 import dev.outpost.result.CheckState;
 import dev.outpost.result.ErrorCode;
-import dev.outpost.result.OutpostException;
+import dev.outpost.result.Failure;
 import dev.outpost.result.Result;
 import dev.outpost.result.Status;
 import dev.outpost.workspace.Part;
@@ -33,8 +34,8 @@ class RunRecordTest {
     private static final String START = "a".repeat(40);
     private static final String TIP = "b".repeat(40);
     private static final LandingState.Intent INTENT = new LandingState.Intent("main", false, false, false);
-    private static final OutpostException FAILURE =
-            new OutpostException(ErrorCode.CONFLICT, "It clashes.", "Land it: ‹outpost land 0123456789›");
+    private static final Failure FAILURE =
+            new Fault(ErrorCode.CONFLICT, "It clashes.", "Land it: ‹outpost land 0123456789›");
 
     /** A run's steps in their usual order, each with what is due after it. */
     private static final List<Transition> STEPS = List.of(

@@ -1,4 +1,9 @@
+package dev.outpost.dist;
+
 import dev.outpost.cli.output.Table;
+import dev.outpost.document.OptionReference;
+import dev.outpost.io.FileTrees;
+import java.nio.file.Path;
 
 /** Writes the reference of a job's options and their JSON Schema, for the archive's manual. */
 public final class Reference {

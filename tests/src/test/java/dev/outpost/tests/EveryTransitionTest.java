@@ -1,3 +1,7 @@
+package dev.outpost.tests;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.sun.jdi.Bootstrap;
 import com.sun.jdi.ReferenceType;
 import com.sun.jdi.VirtualMachine;
@@ -8,6 +12,21 @@ import com.sun.jdi.event.ClassPrepareEvent;
 import com.sun.jdi.event.EventSet;
 import com.sun.jdi.event.VMDisconnectEvent;
 import com.sun.jdi.request.ClassPrepareRequest;
+import dev.outpost.job.Job;
+import dev.outpost.result.CheckState;
+import dev.outpost.result.Result;
+import dev.outpost.result.Status;
+import dev.outpost.store.RunStore;
+import dev.outpost.support.Cli;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** Kills the owner just before each write of its record, which a debugger's breakpoint finds, and then finishes the job. */
 class EveryTransitionTest extends Scenario {

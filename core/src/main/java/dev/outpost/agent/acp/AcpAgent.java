@@ -88,7 +88,8 @@ public final class AcpAgent implements DrivenAgent {
                 AgentSettings.defaults());
     }
 
-    /** @hidden */
+    /** For Outpost's own use.
+     * @hidden */
     public AcpAgent withSettings(AgentSettings settings) {
         return new AcpAgent(name, command, drivers, settings);
     }
@@ -118,7 +119,8 @@ public final class AcpAgent implements DrivenAgent {
                 + settings.model().map(model -> ":" + model).orElse("");
     }
 
-    /** @hidden */
+    /** For Outpost's own use.
+     * @hidden */
     @Override
     public Map<String, String> options() {
         Map<String, String> options = settings.asOptions(name);
@@ -137,7 +139,8 @@ public final class AcpAgent implements DrivenAgent {
         return options;
     }
 
-    /** @hidden */
+    /** For Outpost's own use.
+     * @hidden */
     @Override
     public AgentDriver prepare(AgentContext context) {
         return drivers.apply(settings, context);

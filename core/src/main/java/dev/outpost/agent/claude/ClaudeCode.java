@@ -27,7 +27,8 @@ public final class ClaudeCode implements DrivenAgent {
         return new ClaudeCode(AgentSettings.defaults());
     }
 
-    /** @hidden */
+    /** For Outpost's own use.
+     * @hidden */
     public ClaudeCode withSettings(AgentSettings settings) {
         return new ClaudeCode(settings);
     }
@@ -55,13 +56,15 @@ public final class ClaudeCode implements DrivenAgent {
         return NAME + settings.model().map(model -> ":" + model).orElse("");
     }
 
-    /** @hidden */
+    /** For Outpost's own use.
+     * @hidden */
     @Override
     public Map<String, String> options() {
         return settings.asOptions(NAME);
     }
 
-    /** @hidden */
+    /** For Outpost's own use.
+     * @hidden */
     @Override
     public AgentDriver prepare(AgentContext context) {
         Optional<URI> baseUrl = BaseUrl.of(settings, context, "ANTHROPIC_BASE_URL");

@@ -32,7 +32,8 @@ public final class Codex implements DrivenAgent {
         return new Codex(AgentSettings.defaults());
     }
 
-    /** @hidden */
+    /** For Outpost's own use.
+     * @hidden */
     public Codex withSettings(AgentSettings settings) {
         return new Codex(settings);
     }
@@ -60,13 +61,15 @@ public final class Codex implements DrivenAgent {
         return NAME + settings.model().map(model -> ":" + model).orElse("");
     }
 
-    /** @hidden */
+    /** For Outpost's own use.
+     * @hidden */
     @Override
     public Map<String, String> options() {
         return settings.asOptions(NAME);
     }
 
-    /** @hidden */
+    /** For Outpost's own use.
+     * @hidden */
     @Override
     public AgentDriver prepare(AgentContext context) {
         Optional<URI> baseUrl = BaseUrl.of(settings, context, "OPENAI_BASE_URL");

@@ -41,13 +41,15 @@ public final class ShellCommand implements DrivenAgent {
         return script;
     }
 
-    /** @hidden */
+    /** For Outpost's own use.
+     * @hidden */
     @Override
     public Map<String, String> options() {
         return Map.of("command", script);
     }
 
-    /** @hidden */
+    /** For Outpost's own use.
+     * @hidden */
     @Override
     public AgentDriver prepare(AgentContext context) {
         return new AgentDriver() {

@@ -3,9 +3,13 @@ package dev.outpost.dist.released;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
+import dev.outpost.agent.shell.ShellCommand;
+import dev.outpost.job.Brief;
+import dev.outpost.job.Job;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
 import dev.outpost.result.Result;
+import dev.outpost.run.LandOptions;
 import dev.outpost.run.Runs;
 import dev.outpost.support.Cli;
 import dev.outpost.support.Lab;

@@ -1,6 +1,30 @@
+package dev.outpost.tests.agent;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.outpost.cli.Main;
+import dev.outpost.job.Brief;
+import dev.outpost.job.Job;
+import dev.outpost.result.Result;
+import dev.outpost.run.Delivery;
+import dev.outpost.support.Cli;
+import dev.outpost.support.Lab;
 import dev.outpost.testkit.model.Gate;
+import dev.outpost.testkit.model.ScriptedModel;
 import dev.outpost.testkit.model.Step;
+import dev.outpost.testkit.terminal.PseudoTerminal;
+import java.net.URI;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What the real Claude Code and Codex remember after a crash, or after a turn at the terminal. */
 @Timeout(240)
