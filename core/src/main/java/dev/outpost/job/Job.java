@@ -4,6 +4,7 @@ import dev.outpost.document.JobDocument;
 import dev.outpost.document.JobJson;
 import dev.outpost.document.Source;
 import dev.outpost.event.Event;
+import dev.outpost.result.OutpostException;
 import java.nio.file.Path;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
