@@ -40,6 +40,7 @@ final class CodexDialogue implements Dialogue {
     private final CodexBackground background = new CodexBackground();
     private final Map<String, Usage> usageByThread = new HashMap<>();
     private String threadId = "";
+    private boolean started;
     private boolean waiting;
     private int rejections;
     private int throttles;
@@ -152,6 +153,7 @@ final class CodexDialogue implements Dialogue {
             case "turn/started" -> {
                 if (own) {
                     stopWaiting();
+                    started = true;
                     steering.turnStarted(threadId, params.at("/turn/id").asString(""));
                 } else {
                     background.subagentStarted(sender);
@@ -202,7 +204,8 @@ final class CodexDialogue implements Dialogue {
 
     private void usage(JsonNode params, boolean own) {
         Usage total = counts(params.at("/tokenUsage/total"));
-        Usage usage = own ? turn.ownShare(total, counts(params.at("/tokenUsage/last"))) : total;
+        // A thread that is resumed repeats its last report before the turn starts.
+        Usage usage = own ? turn.ownShare(total, started ? counts(params.at("/tokenUsage/last")) : Usage.NONE) : total;
         Usage before = usageByThread.put(params.path("threadId").asString(""), usage);
         // Only a count that grew shows that the model answered.
         if (usage.total() > (before == null ? 0 : before.total())) {
