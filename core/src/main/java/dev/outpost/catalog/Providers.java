@@ -6,14 +6,17 @@ import dev.outpost.provider.SandboxProvider;
 import dev.outpost.provider.SandboxProviderFactory;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.ServiceLoader;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The sandbox providers on the class path. */
 public final class Providers {
@@ -21,13 +24,25 @@ public final class Providers {
 
     private static final Set<String> SEPARATE_ARTIFACTS = Set.of("vercel", "daytona", "kubernetes");
 
+    /** Looking for the factories reads every jar, and a run asks for them many times. */
+    private static volatile @Nullable Found found;
+
+    private record Found(@Nullable ClassLoader loader, Map<String, SandboxProviderFactory> factories) {}
+
     private Providers() {}
 
     /** In order of name. */
     public static Map<String, SandboxProviderFactory> installed() {
-        Map<String, SandboxProviderFactory> factories = new TreeMap<>();
-        ServiceLoader.load(SandboxProviderFactory.class).forEach(factory -> factories.put(factory.name(), factory));
-        return factories;
+        ClassLoader loader = Thread.currentThread().getContextClassLoader();
+        Found known = found;
+        if (known == null || !Objects.equals(known.loader(), loader)) {
+            Map<String, SandboxProviderFactory> factories = new TreeMap<>();
+            ServiceLoader.load(SandboxProviderFactory.class, loader)
+                    .forEach(factory -> factories.put(factory.name(), factory));
+            known = new Found(loader, Collections.unmodifiableMap(factories));
+            found = known;
+        }
+        return known.factories();
     }
 
     /** True also for a provider whose artifact is not installed, since settings are shared between machines. */

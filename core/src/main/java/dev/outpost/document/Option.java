@@ -130,7 +130,7 @@ public enum Option {
                     (value, job) -> job.placement() != Placement.HOST,
                     "On the host, tools use your own caches.",
                     "Leave out ‹--cache›.")),
-    DEPTH(count(0, 0, Integer.MAX_VALUE, "Upload only the N newest commits. 0 is all.")
+    DEPTH(count(0, 0, Integer.MAX_VALUE, "Upload only the N newest commits, or with 0 all of them.")
             .inSettings()
             .onlyIf(
                     (value, job) -> value.content().equals(0) || job.placement() == Placement.REMOTE,

@@ -130,7 +130,7 @@ public final class CheckGate implements Gate {
                 ErrorCode.UNCHECKED,
                 message,
                 "Land it with " + (script == null ? "a check: ‹outpost land --verify SH " : "its check: ‹outpost land ")
-                        + run.id() + "›. Or land it unchecked: ‹outpost land --no-verify " + run.id() + "›")));
+                        + run.id() + "›\nOr land it unchecked: ‹outpost land --no-verify " + run.id() + "›")));
     }
 
     private Optional<Objection> attempt(Runnable checks) {
@@ -169,7 +169,7 @@ public final class CheckGate implements Gate {
                     "Let the agent mend it: ‹outpost run --resume " + run.id() + "›"
                             + (site.hasAgent()
                                     ? ""
-                                    : ". Or land it unchecked: ‹outpost land --no-verify " + run.id() + "›"));
+                                    : "\nOr land it unchecked: ‹outpost land --no-verify " + run.id() + "›"));
         }
         return true;
     }

@@ -99,8 +99,7 @@ public final class Landing {
         if (merging.refused() != null && failure.code() == ErrorCode.CONFLICT) {
             return plan.inPlace() || plan.mode() == BranchMode.Kind.NAMED || plan.target() == null
                     ? failure
-                    : failure.withFurtherRemedy(
-                            "(or let the agent resolve it: ‹outpost run --resume " + run.id() + "›)");
+                    : failure.withFurtherRemedy("Or let the agent resolve it: ‹outpost run --resume " + run.id() + "›");
         }
         return failure.advice().offers("outpost land")
                 ? failure

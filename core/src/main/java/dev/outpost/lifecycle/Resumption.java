@@ -101,7 +101,7 @@ final class Resumption {
                     ErrorCode.UNSUPPORTED,
                     "Run " + earlier.id() + " has no conversation with " + agent.name() + ".",
                     "Use its own agent: ‹--agent " + agents.iterator().next()
-                            + "›. Or start a new one: ‹--no-continue-conversation›");
+                            + "›\nOr start a new one: ‹--no-continue-conversation›");
         }
     }
 
@@ -128,7 +128,7 @@ final class Resumption {
             throw new OutpostException(
                     ErrorCode.UNSUPPORTED,
                     "Run " + earlier.id() + " has work that is not in your checkout.",
-                    "Land it first: ‹outpost land " + earlier.id() + "›. Or use ‹--branch-mode integrate›");
+                    "Land it first: ‹outpost land " + earlier.id() + "›\nOr use ‹--branch-mode integrate›");
         }
         if (current && !sameTarget) {
             throw new OutpostException(

@@ -111,7 +111,9 @@ final class LaterLanding {
     private void landWork(Cancellation cancellation) {
         RunRecord record = run.record();
         String target = target();
-        boolean isThere = record.tip().equals(record.landing().landed()) && target.equals(plan.target());
+        boolean isThere = record.tip().equals(record.landing().landed())
+                && (target.equals(plan.target())
+                        || target.equals(record.landing().integratedInto()));
         if (!isThere
                 || (plan.copiesCheckout()
                         && (plan.root().delivered() == null || record.leftover().keptUncommitted()))) {

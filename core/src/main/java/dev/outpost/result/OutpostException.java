@@ -57,10 +57,17 @@ public final class OutpostException extends RuntimeException implements Failure 
         return new OutpostException(code, message, remedy, getCause(), result, group, attachedStatus, reset);
     }
 
-    /** The same failure, with these sentences after its remedy. */
+    /** The same failure, with these sentences after its remedy. A command keeps the rest of its line to itself. */
     public OutpostException withFurtherRemedy(String more) {
         return new OutpostException(
-                code, message, remedy + " " + more, getCause(), result, group, attachedStatus, reset);
+                code,
+                message,
+                remedy + (remedy.endsWith(".") ? " " : "\n") + more,
+                getCause(),
+                result,
+                group,
+                attachedStatus,
+                reset);
     }
 
     /** The same failure, carrying what the run had produced. */

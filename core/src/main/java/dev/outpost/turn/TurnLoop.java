@@ -116,7 +116,7 @@ public final class TurnLoop implements Interaction {
                     ErrorCode.INCOMPLETE,
                     "The agent did not say " + marker.get() + " by the end of pass " + passes + ".",
                     "Let it carry on: ‹outpost run --resume " + run.id()
-                            + "›. Or take the work as it is: ‹outpost land " + run.id() + "›");
+                            + "›\nOr take the work as it is: ‹outpost land " + run.id() + "›");
         }
     }
 

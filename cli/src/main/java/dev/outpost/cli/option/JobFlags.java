@@ -203,8 +203,8 @@ public final class JobFlags {
         } catch (NumberFormatException e) {
             throw new OutpostException(
                     ErrorCode.INVALID_INPUT,
-                    "--" + key + ": '" + texts.get(0) + "' is not a number of that kind.",
-                    "Write it like 2.");
+                    "--" + key + ": '" + texts.get(0) + "' cannot be read as its number.",
+                    "Use digits, and a decimal point only for processors.");
         }
     }
 
