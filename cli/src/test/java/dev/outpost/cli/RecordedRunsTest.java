@@ -196,6 +196,7 @@ class RecordedRunsTest {
                 .isEqualTo("a0b");
     }
 
+    @Tag("full")
     @Test
     void aPatchLargerThanTheHeapIsPrintedWholeAndOnlyAFullDiskIsAnError() {
         String id = failedRun("yes $(printf '%0999d' 0) | head -40000 > large; echo end >> large", "Write");

@@ -168,7 +168,7 @@ class AttachTest extends Scenario {
     }
 
     @ParameterizedTest
-    @EnumSource(Where.class)
+    @EnumSource(value = Where.class, names = "ISOLATED")
     void aShellInALiveRunSeesItsWorkspaceAndLeavesItRunning(Target where) throws Exception {
         Run run = startUntilReady(job(
                 where, "echo agent > seen; echo ready; until [ -e go ]; do sleep 0.1; done; rm go seen; " + COMMIT));
@@ -185,6 +185,13 @@ class AttachTest extends Scenario {
             run.cancel();
         }
         assertThat(new Cli(user).run("attach", run.id()).expect(2).err()).contains("is not running");
+    }
+
+    @Tag("full")
+    @ParameterizedTest
+    @EnumSource(names = {"LOCAL", "MOUNTED"})
+    void aShellJoinsALiveRunOnTheOtherPlacements(Where where) throws Exception {
+        aShellInALiveRunSeesItsWorkspaceAndLeavesItRunning(where);
     }
 
     @Tag("engine")

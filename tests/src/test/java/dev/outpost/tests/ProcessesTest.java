@@ -22,11 +22,18 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class ProcessesTest extends Scenario {
     @ParameterizedTest
-    @EnumSource
+    @EnumSource(names = "ISOLATED")
     void aLargeBriefArrivesWholeWhileTheAgentPrints(Where where) {
         String brief = "{{X}} `id` $(id) \"q\" 'é' \\n\r\n".repeat(170_000);
         Result result = run(job(where, "seq 100000 >&2; sha256sum").brief(Brief.text(brief)));
         assertThat(result.text()).startsWith(Sha256.of(brief));
+    }
+
+    @Tag("full")
+    @ParameterizedTest
+    @EnumSource(names = {"LOCAL", "MOUNTED"})
+    void aLargeBriefArrivesOnTheOtherPlacements(Where where) {
+        aLargeBriefArrivesWholeWhileTheAgentPrints(where);
     }
 
     @ParameterizedTest

@@ -193,7 +193,7 @@ class RemoteTest extends Scenario {
     }
 
     @ParameterizedTest
-    @ValueSource(longs = {1, 2, 3, 4, 5, 6})
+    @ValueSource(longs = {1, 2})
     void randomHistoriesRoundTripWithIdenticalIds(long seed) {
         Random random = new Random(seed);
         user.sh(RandomHistory.commits(random, "host"));
@@ -205,5 +205,12 @@ class RemoteTest extends Scenario {
         assertThat(user.sh("git rev-parse " + work + "^{tree}; " + log)).isEqualTo(result.text());
         assertThat(user.sh("git fsck --strict --no-dangling; git status --porcelain"))
                 .isEmpty();
+    }
+
+    @Tag("full")
+    @ParameterizedTest
+    @ValueSource(longs = {3, 4, 5, 6})
+    void moreRandomHistoriesRoundTrip(long seed) {
+        randomHistoriesRoundTripWithIdenticalIds(seed);
     }
 }
