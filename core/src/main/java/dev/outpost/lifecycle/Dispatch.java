@@ -59,7 +59,7 @@ public record Dispatch(Host host, Features features) {
         TaskLoop.Goal goal =
                 request.member().role() == Identity.Role.CANDIDATE ? TaskLoop.Goal.PASS : TaskLoop.Goal.LAND_AND_END;
         return run(
-                new TaskLoop(session, task, turns, goal, request.carriesOn()),
+                new TaskLoop(session, task, turns, goal, request.start()),
                 task.document().time(Option.TIMEOUT));
     }
 
@@ -68,7 +68,9 @@ public record Dispatch(Host host, Features features) {
         Task task = request.job().task();
         Interaction attached = new AttachedTurn(host, request.job().options(), task, attachment);
         Session session = Session.begin(host, features, request, request.checked(attached.agent()));
-        return run(new TaskLoop(session, task, attached, TaskLoop.Goal.LAND_AND_END, false), attachment.timeout())
+        return run(
+                        new TaskLoop(session, task, attached, TaskLoop.Goal.LAND_AND_END, TaskLoop.Start.NEW),
+                        attachment.timeout())
                 .await();
     }
 

@@ -94,7 +94,7 @@ final class OpenSandbox implements Sandbox {
         TaskLoop.Goal goal = run.plan().mode() == BranchMode.Kind.INTEGRATE ? TaskLoop.Goal.KEEP : TaskLoop.Goal.LAND;
         return new RunHandle(run, interaction, next(limit, interaction, cancellation -> {
             session.assign(task, interaction.agent());
-            new TaskLoop(session, task, interaction, goal, false).run(cancellation);
+            new TaskLoop(session, task, interaction, goal, TaskLoop.Start.NEW).run(cancellation);
         }));
     }
 

@@ -62,8 +62,11 @@ record Request(Job job, MemberOptions member, @Nullable Resumption resumption) {
         return resumption == null ? null : resumption.id();
     }
 
-    boolean carriesOn() {
-        return resumption != null && resumption.carriesOn();
+    TaskLoop.Start start() {
+        if (resumption == null || !resumption.carriesOn()) {
+            return TaskLoop.Start.NEW;
+        }
+        return resumption.isByGroup() ? TaskLoop.Start.INTERRUPTED : TaskLoop.Start.RESUMED;
     }
 
     /** The job's agent for unattended work. Fails if it could not start, as without its credential or a brief. */

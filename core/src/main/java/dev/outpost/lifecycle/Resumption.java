@@ -28,6 +28,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -72,6 +73,10 @@ final class Resumption {
     /** The user takes the next turn, or gives its task later. */
     void expectNewTask() {
         carriesOn = false;
+    }
+
+    boolean isByGroup() {
+        return byGroup;
     }
 
     boolean carriesOn() {
@@ -137,15 +142,23 @@ final class Resumption {
                     "Switch back to it, or use ‹--branch-mode integrate›");
         }
         takesWork = true;
-        String base = sameTarget && !hasCommits
+        // Work that was meant for one of the user's branches still goes there, whichever is checked out now.
+        Optional<String> ownTarget = fresh.mode() == BranchMode.Kind.INTEGRATE && !sameTarget && !isOnOwnBranch()
+                ? Optional.ofNullable(old.target()).flatMap(branch -> repository.resolve("refs/heads/" + branch))
+                : Optional.empty();
+        Plan plan = ownTarget.isPresent() ? fresh.withTarget(old.target()) : fresh;
+        String target = ownTarget.orElse(start);
+        String base = (sameTarget || ownTarget.isPresent()) && !repository.isAncestor(earlier.tip(), target)
                 ? earlier.base()
-                : repository.mergeBase(start, earlier.tip()).orElse(old.base());
-        return withMerge(fresh.continuing(old, earlier.work().parts(), base), start, repository);
+                : repository.mergeBase(target, earlier.tip()).orElse(old.base());
+        return withMerge(plan.continuing(old, earlier.work().parts(), base), target, repository);
     }
 
-    /** Whether the work was delivered to a branch made for it, and to none of the user's. */
+    /** Whether the work was meant for a branch of its own, and has reached none of the user's. */
     private boolean isOnOwnBranch() {
-        return earlier.plan().mode() != BranchMode.Kind.CURRENT
+        Plan old = earlier.plan();
+        return (old.mode() == BranchMode.Kind.NAMED
+                        || (old.target() == null && !earlier.work().commits().isEmpty()))
                 && earlier.landing().integratedInto() == null;
     }
 

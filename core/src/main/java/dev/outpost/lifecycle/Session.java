@@ -61,6 +61,7 @@ final class Session {
     private final Allocation allocation;
     private final @Nullable String score;
     private @Nullable MailboxServer mailbox;
+    private @Nullable String inheritedMerge;
 
     /** The sandbox's options with the present task, and with the rules of earlier tasks that it does not replace. */
     private JobDocument job;
@@ -116,6 +117,7 @@ final class Session {
             resumption.ifPresent(earlier -> earlier.takeWork(run));
             session.assign(request.job().task(), agent);
             run.publish();
+            session.inheritedMerge = run.record().landing().refusedMerge();
         } catch (RuntimeException e) {
             run.close();
             FileTrees.delete(run.store().directory(id));
@@ -216,6 +218,13 @@ final class Session {
             cancellation.run(
                     () -> new Collector(run.host(), run.plan()).commitRest(allocation.guest(), run.commitMessage()));
         }
+    }
+
+    /** The commit of the user's branch that a resumed run must merge before its first turn. Only the first call gets it. */
+    Optional<String> takeInheritedMerge() {
+        Optional<String> commit = Optional.ofNullable(inheritedMerge);
+        inheritedMerge = null;
+        return commit;
     }
 
     /** Merges this commit of the user's branch in the workspace. Returns whether that left conflicts. */

@@ -13,7 +13,16 @@ import dev.outpost.turn.Interaction;
 import java.util.Optional;
 
 /** One task from its brief until its result has passed the gates and landed, with the further turns that they call for. */
-record TaskLoop(Session session, Task task, Interaction interaction, Goal goal, boolean carriesOn) {
+record TaskLoop(Session session, Task task, Interaction interaction, Goal goal, Start start) {
+    /** Where the task stands when the loop begins. */
+    enum Start {
+        NEW,
+        /** A group goes on with an interrupted member, which keeps the retries that it had left. */
+        INTERRUPTED,
+        /** The user asked for an earlier run to carry on, so work that is refused again goes back to the agent at least once. */
+        RESUMED
+    }
+
     /** What becomes of work that passes. */
     enum Goal {
         /** It lands, and no task follows. */
@@ -30,15 +39,12 @@ record TaskLoop(Session session, Task task, Interaction interaction, Goal goal, 
 
     void run(Cancellation cancellation) {
         OwnedRun run = session.run();
-        if (!carriesOn) {
+        if (start == Start.NEW) {
             run.remember(record -> record.with(record.task().reopened().retried(0)));
         }
-        // Work that was finished and then refused goes back once more than the retries allow, since the user asked for
-        // that.
-        boolean extraTurn = !firstTurn(cancellation) && task.document().count(Option.RETRIES) == 0 && goal != Goal.PASS;
-        int retries = !interaction.isUnattended()
-                ? 0
-                : extraTurn ? 1 : task.document().count(Option.RETRIES);
+        int least = !firstTurn(cancellation) && start == Start.RESUMED ? 1 : 0;
+        int retries =
+                interaction.isUnattended() ? Math.max(least, task.document().count(Option.RETRIES)) : 0;
         while (true) {
             Gates gates = goal == Goal.KEEP ? session.gates(task.document()).ofEachTurn() : session.gates();
             boolean oneTask = goal == Goal.LAND_AND_END || goal == Goal.PASS;
@@ -77,16 +83,13 @@ record TaskLoop(Session session, Task task, Interaction interaction, Goal goal, 
     /** Returns false if an earlier run's agent has finished the task, and none is needed yet. */
     private boolean firstTurn(Cancellation cancellation) {
         RunRecord record = session.run().record();
-        // Only a resumed run begins with a refused merge, which its plan has made room for.
-        String news = Optional.ofNullable(record.landing().refusedMerge())
-                .filter(commit -> record.plan().mode() != BranchMode.Kind.CURRENT || goal == Goal.LAND_AND_END)
-                .filter(commit -> record.plan().mode() != BranchMode.Kind.NAMED)
+        String news = session.takeInheritedMerge()
                 .map(commit -> merge(commit, cancellation))
                 .orElse("");
         if (!record.task().done()) {
             session.turn(
                     interaction,
-                    carriesOn ? Interaction.Opening.CARRY_ON : Interaction.Opening.BRIEF,
+                    start == Start.NEW ? Interaction.Opening.BRIEF : Interaction.Opening.CARRY_ON,
                     news,
                     cancellation);
         } else if (news.endsWith(CONFLICTS)) {

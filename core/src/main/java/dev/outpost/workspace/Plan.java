@@ -54,6 +54,10 @@ public record Plan(
         return new Plan(id, placement, mode, copiesCheckout, target, base, parts);
     }
 
+    public Plan withTarget(@Nullable String target) {
+        return new Plan(id, placement, mode, copiesCheckout, target, base, parts);
+    }
+
     public Plan withParts(List<Part> parts) {
         return new Plan(id, placement, mode, copiesCheckout, target, base, List.copyOf(parts));
     }

@@ -14,6 +14,7 @@ import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
 import dev.outpost.result.Result;
 import dev.outpost.support.Cli;
+import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -98,6 +99,21 @@ class ResumeTest extends Scenario {
 
         assertThat(user.sh("cat new.txt copy; git log --first-parent --format=%s | tail -2"))
                 .isEqualTo("new\nnew\nMine\nfirst");
+    }
+
+    @Test
+    void keptWorkStillGoesToItsOwnBranchAfterTheUserHasSwitchedAndNothingElseComesAlong() {
+        user.sh("git branch other; git commit -q --allow-empty -m OnMain");
+        String withWork = failed(ErrorCode.AGENT_FAILED, job(Where.LOCAL, COMMIT + "; exit 1"));
+        String withoutWork = failed(ErrorCode.AGENT_FAILED, job(Where.LOCAL, "false"));
+        user.sh("git switch -q other");
+
+        for (String earlier : List.of(withWork, withoutWork)) {
+            run(resume(earlier).agent(ShellCommand.of("git commit -q --allow-empty -m More")));
+        }
+
+        assertThat(subjects("main")).isEqualTo("More,Add new,OnMain,first");
+        assertThat(subjects("other")).isEqualTo("More,first");
     }
 
     @Test
