@@ -33,15 +33,17 @@ final class LaterChanges {
         store = new RunStore(host);
     }
 
-    List<RunRecord> applyTo(List<RunRecord> records) {
+    List<RunRecord> applyTo(List<RunRecord> stored) {
+        List<RunRecord> records = stored.stream()
+                .map(this::withLiveSuccessor)
+                .map(this::withoutLiveCheck)
+                .toList();
         Map<Target, Set<String>> tips = new HashMap<>();
         records.forEach(record -> target(record)
                 .ifPresent(target ->
                         tips.computeIfAbsent(target, key -> new HashSet<>()).add(record.tip())));
         tips.replaceAll(this::merged);
         return records.stream()
-                .map(this::withLiveSuccessor)
-                .map(this::withoutLiveCheck)
                 .map(record -> target(record)
                         .filter(target -> requireNonNull(tips.get(target)).contains(record.tip()))
                         .map(target -> record.foundOn(target.branch()))
