@@ -26,6 +26,7 @@ public final class Cli {
     static final List<String> JAVA = List.of(
             Path.of(System.getProperty("java.home"), "bin", "java").toString(),
             "-XX:TieredStopAtLevel=1",
+            "-XX:CompileThresholdScaling=10",
             "-XX:+UseSerialGC",
             "-XX:-UsePerfData");
     static final String MAIN = "dev.outpost.cli.Main";
