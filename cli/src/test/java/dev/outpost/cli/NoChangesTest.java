@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import tools.jackson.databind.JsonNode;
@@ -87,6 +88,7 @@ class NoChangesTest {
         assertThat(scratch.outpost().runs().list()).hasSize(2);
     }
 
+    @Tag("full")
     @Test
     void aTypedAnswerAloneWinsOnlyWhereNoCandidateChangedAFile() {
         assertThat(verdicts(speculate("answers fixes", "--schema=../schema", "--json")

@@ -59,6 +59,7 @@ class AttachTest extends Scenario {
         return user.outpost().runs().list().get(0);
     }
 
+    @Tag("full")
     @ParameterizedTest
     @EnumSource(value = Where.class, names = "LOCAL")
     void aShellGetsKeysSizesAndCtrlCAndItsCommitsLandOnExitZero(Target where) throws Exception {
@@ -103,6 +104,7 @@ class AttachTest extends Scenario {
         anyOtherStatusIsOutpostsOwnAndTheWorkIsKept(engine);
     }
 
+    @Tag("full")
     @ParameterizedTest
     @EnumSource(value = Where.class, names = "LOCAL")
     void sigtermEndsTheShellAndKeepsTheWork(Target where) throws Exception {
@@ -150,6 +152,8 @@ class AttachTest extends Scenario {
         assertKept();
     }
 
+    /** It is in the engine tier with the local provider's contract. */
+    @Tag("engine")
     @Test
     void ctrlZAndCtrlCReachACommandOnTheHostAndNotOutpost() throws Exception {
         try (PseudoTerminal terminal = outpost(

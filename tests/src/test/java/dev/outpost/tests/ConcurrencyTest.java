@@ -67,7 +67,18 @@ class ConcurrencyTest extends Scenario {
     }
 
     @Test
-    void ctrlCOnEightRunsAtDifferentStagesSavesTheWorkAndRemovesTheSandboxes() {
+    void ctrlCAtAnyStageSavesTheWorkAndRemovesTheSandbox() {
+        assertCtrlCSavesTheWork(Where.ISOLATED);
+    }
+
+    /** The signal goes to the whole process group, and must not end the engine's client. */
+    @Tag("engine")
+    @Test
+    void ctrlCOnEightRunsAtDifferentStagesSavesTheWorkAndRemovesTheContainers() {
+        assertCtrlCSavesTheWork(Engine.DOCKER, Engine.DOCKER_ISOLATED);
+    }
+
+    private void assertCtrlCSavesTheWork(Target... targets) {
         String wait = "echo ready$((1+1)); sleep 600";
         record Stage(String sign, String setup, String agent, boolean hasWork) {}
         List<Stage> stages = List.of(
@@ -77,7 +88,7 @@ class ConcurrencyTest extends Scenario {
                 new Stage("ready2", "true", COMMIT + "; " + wait, true));
 
         List<CompletableFuture<Boolean>> owners = new ArrayList<>();
-        for (Where where : List.of(Where.MOUNTED, Where.ISOLATED)) {
+        for (Target where : targets) {
             for (Stage stage : stages) {
                 List<String> command = new ArrayList<>(List.of(
                         "run", "--branch-mode=integrate", "--json", "--setup", stage.setup, "--command", stage.agent));

@@ -10,7 +10,9 @@ import dev.outpost.run.Run;
 import dev.outpost.run.Runs;
 import dev.outpost.support.Cli;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -67,7 +69,20 @@ class CrashTest extends Scenario {
         }
     }
 
+    /** Each step once, on one placement or another. */
     static Stream<Arguments> crashes() {
+        Set<Crash> remote = EnumSet.of(Crash.FILLING, Crash.AGENT, Crash.RECEIVING, Crash.REMOVING);
+        return Stream.concat(
+                Stream.of(Crash.values())
+                        .map(crash -> Arguments.of(
+                                remote.contains(crash) ? Where.ISOLATED : Where.MOUNTED, "integrate", crash)),
+                Stream.of(
+                        Arguments.of(Where.MOUNTED, "current", Crash.AGENT),
+                        Arguments.of(Where.MOUNTED, "current", Crash.DURING_THE_MOVE),
+                        Arguments.of(Where.LOCAL, "integrate", Crash.AGENT)));
+    }
+
+    static Stream<Arguments> allCrashes() {
         return Stream.of(
                         Stream.of(Crash.values()).map(crash -> Arguments.of(Where.MOUNTED, "integrate", crash)),
                         Stream.of(Crash.values()).map(crash -> Arguments.of(Where.ISOLATED, "integrate", crash)),
@@ -130,6 +145,13 @@ class CrashTest extends Scenario {
         assertThat(user.sh("git fsck --no-dangling; git status --porcelain -uno; tail -1 README.md"))
                 .isEqualTo(" M README.md\nmine");
         assertThat(user.sh("find .git -name '*.lock' -o -name 'tmp_*'")).isEmpty();
+    }
+
+    @Tag("full")
+    @ParameterizedTest
+    @MethodSource("allCrashes")
+    void recoveryWorksAfterEveryStepOnEveryPlacement(Where where, String mode, Crash crash) {
+        recoveryLeavesAllWorkReachableAndTheCheckoutConsistent(where, mode, crash);
     }
 
     @Tag("engine")

@@ -87,9 +87,10 @@ class RecyclingTest extends Scenario {
                 .doesNotThrowAnyException();
     }
 
+    @Tag("engine")
     @Test
     void theTreeFollowsTheUsersCommitsAttributesAndSettings() {
-        run(job(Where.MOUNTED, COMMIT));
+        run(job(Engine.DOCKER, COMMIT));
         for (String change : List.of(
                 "git rm -qr src/a link; echo now > src/a; mkdir link; echo x > link/x; chmod +x src/b/100; git add .",
                 "echo 'src/c/* text eol=crlf' > .gitattributes; git add .gitattributes",
@@ -98,9 +99,9 @@ class RecyclingTest extends Scenario {
             user.sh("for n in $(seq 130); do echo $n > src/h/more-$n; done; git add src/h; " + change
                     + "; git commit -q --allow-empty -m Change");
             assertThat(spares()).isNotEmpty();
-            assertThat(run(job(Where.MOUNTED, DESCRIBE)).text())
+            assertThat(run(job(Engine.DOCKER, DESCRIBE)).text())
                     .as(change)
-                    .isEqualTo(fresh(job(Where.MOUNTED, DESCRIBE)));
+                    .isEqualTo(fresh(job(Engine.DOCKER, DESCRIBE)));
         }
     }
 

@@ -2,7 +2,9 @@ package dev.outpost.tests.provider;
 
 import java.time.Duration;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 
+@Tag("engine")
 class LocalContractTest extends LabContract {
     LocalContractTest() {
         super("local");
