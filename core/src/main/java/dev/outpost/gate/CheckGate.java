@@ -44,8 +44,7 @@ public final class CheckGate implements Gate {
     public RunRecord describe(RunRecord record) {
         return script == null
                 ? record
-                : record.with(record.check()
-                        .required(run.secrets().maskSensitive(script).equals(script) ? script : null));
+                : record.with(record.check().required(run.secrets().holdsSecret(script) ? null : script));
     }
 
     @Override

@@ -4,12 +4,15 @@ import static java.util.Objects.requireNonNull;
 
 import dev.outpost.git.CheckoutUpdate;
 import dev.outpost.git.Names;
+import dev.outpost.result.ErrorCode;
+import dev.outpost.result.OutpostException;
 import dev.outpost.state.RunRecord;
 import dev.outpost.store.OwnedRun;
 import dev.outpost.workspace.Part;
 import dev.outpost.workspace.Plan;
 import dev.outpost.workspace.Snapshot;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -45,7 +48,7 @@ final class CheckoutDelivery {
             List<CheckoutUpdate> updates = new ArrayList<>();
             for (Part part : plan.parts()) {
                 if (part.path().isEmpty()) {
-                    updates.add(prepare(part, move, again));
+                    updates.add(prepareRoot(move, again));
                 } else if (lands(part)) {
                     updates.add(prepare(
                             part,
@@ -76,6 +79,25 @@ final class CheckoutDelivery {
                 && (part.path().isEmpty()
                         || run.open(part)
                                 .isAncestor(record.base(part), work(part).tip()));
+    }
+
+    /** The user has nothing to commit or stash if the changes in the way are committed. Only a merge can join those. */
+    private CheckoutUpdate prepareRoot(Merging.Move move, boolean again) {
+        Part root = plan.root();
+        try {
+            return prepare(root, move, again);
+        } catch (OutpostException e) {
+            List<String> paths = new ArrayList<>(root.uncommitted(run.repository(), work(root)));
+            paths.retainAll(new HashSet<>(run.repository().changedPaths(record.base(), move.from())));
+            if (e.code() != ErrorCode.CONFLICT || paths.isEmpty()) {
+                throw e;
+            }
+            throw new OutpostException(
+                    ErrorCode.CONFLICT,
+                    "Your new commits on " + root.branch() + " change files that the agent left uncommitted: "
+                            + Names.few(paths) + ".",
+                    "Commit and merge those files: ‹outpost land --auto-commit " + run.id() + "›");
+        }
     }
 
     private CheckoutUpdate prepare(Part part, Merging.Move move, boolean again) {

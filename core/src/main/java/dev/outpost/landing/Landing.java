@@ -97,7 +97,7 @@ public final class Landing {
             return failure;
         }
         if (merging.refused() != null && failure.code() == ErrorCode.CONFLICT) {
-            return plan.inPlace() || plan.mode() == BranchMode.Kind.NAMED || plan.target() == null
+            return plan.inPlace() || (plan.mode() == BranchMode.Kind.NAMED && isForOwnTarget()) || plan.target() == null
                     ? failure
                     : failure.withFurtherRemedy("Or let the agent resolve it: ‹outpost run --resume " + run.id() + "›");
         }

@@ -5,8 +5,10 @@ import static java.util.Objects.requireNonNull;
 import dev.outpost.document.JobDocument;
 import dev.outpost.document.JobJson;
 import dev.outpost.document.Option;
+import dev.outpost.git.Branch;
 import dev.outpost.git.Repository;
 import dev.outpost.job.BranchMode;
+import dev.outpost.landing.UsersBranch;
 import dev.outpost.provider.Host;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
@@ -18,6 +20,7 @@ import dev.outpost.settings.StoredJob;
 import dev.outpost.state.Check;
 import dev.outpost.state.RunRecord;
 import dev.outpost.state.TaskState;
+import dev.outpost.store.Heir;
 import dev.outpost.store.OwnedRun;
 import dev.outpost.store.RunStore;
 import dev.outpost.workspace.Plan;
@@ -28,6 +31,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -123,11 +127,20 @@ final class Resumption {
         boolean sameTarget = old.target() != null && old.target().equals(fresh.target());
         // Work that landed stays out if the user has since taken it off that branch, or has switched to another.
         boolean landed = earlier.tip().equals(earlier.base()) && (sameTarget || !isOnOwnBranch());
+        Optional<Heir> heir = byGroup ? Optional.empty() : Heir.of(new RunStore(host), earlier);
+        boolean superseded = heir.filter(Heir::delivered).isPresent();
         boolean hasFiles = old.inPlace()
                 ? !current && earlier.work().uncommitted() != null && !landed
                 : earlier.leftover().keptUncommitted();
-        if ((hasCommits || landed) && !hasFiles) {
+        // A branch of its own is a way to try something else from the same point.
+        boolean forks = fresh.mode() == BranchMode.Kind.NAMED
+                && heir.filter(later -> Objects.equals(later.branch(), fresh.target()))
+                        .isEmpty();
+        if ((hasCommits || landed) && (!hasFiles || (superseded && !forks))) {
             return fresh;
+        }
+        if (heir.isPresent() && !forks && (superseded || carriesOn)) {
+            throw heir.get().refusal(earlier.id());
         }
         if (current && (old.mode() != BranchMode.Kind.CURRENT || (fresh.inPlace() && !old.inPlace()))) {
             throw new OutpostException(
@@ -143,15 +156,26 @@ final class Resumption {
         }
         takesWork = true;
         // Work that was meant for one of the user's branches still goes there, whichever is checked out now.
-        Optional<String> ownTarget = fresh.mode() == BranchMode.Kind.INTEGRATE && !sameTarget && !isOnOwnBranch()
-                ? Optional.ofNullable(old.target()).flatMap(branch -> repository.resolve("refs/heads/" + branch))
+        Optional<String> meant = fresh.mode() == BranchMode.Kind.INTEGRATE
+                ? UsersBranch.of(earlier, repository).filter(branch -> !branch.equals(fresh.target()))
                 : Optional.empty();
-        Plan plan = ownTarget.isPresent() ? fresh.withTarget(old.target()) : fresh;
-        String target = ownTarget.orElse(start);
-        String base = (sameTarget || ownTarget.isPresent()) && !repository.isAncestor(earlier.tip(), target)
+        Plan plan = meant.map(fresh::withTarget).orElse(fresh);
+        String target = meant.flatMap(branch -> repository.resolve("refs/heads/" + branch))
+                .orElse(start);
+        String base = old.target() != null
+                        && old.target().equals(plan.target())
+                        && !repository.isAncestor(earlier.tip(), target)
                 ? earlier.base()
                 : repository.mergeBase(target, earlier.tip()).orElse(old.base());
         return withMerge(plan.continuing(old, earlier.work().parts(), base), target, repository);
+    }
+
+    /** The user's branch for which the work of this plan is meant, if that is the earlier run's. Call it after {@link #applyTo}. */
+    Optional<String> usersBranch(Plan plan) {
+        return earlier.usersBranch()
+                .filter(branch -> takesWork
+                        || Objects.equals(plan.target(), earlier.plan().target()))
+                .filter(branch -> !branch.equals(Branch.DETACHED));
     }
 
     /** Whether the work was meant for a branch of its own, and has reached none of the user's. */
@@ -249,7 +273,11 @@ final class Resumption {
             try {
                 OwnedRun.takeOver(host, earlier.id(), event -> {}).ifPresent(old -> {
                     try (old) {
-                        old.update(record -> record.continuedBy(id));
+                        if (Heir.of(old.store(), old.record())
+                                .filter(Heir::delivered)
+                                .isEmpty()) {
+                            old.update(record -> record.continuedBy(id));
+                        }
                     }
                 });
             } catch (UncheckedIOException e) {

@@ -99,8 +99,12 @@ final class Session {
         List<Resource> resources = features.resources(
                 host, options, plan, agent == null ? new Features.Use.Open() : new Features.Use.Task(agent));
         SandboxProvider provider = options.sandboxProvider();
-        String startedOn =
-                plan.mode() == BranchMode.Kind.NAMED ? repository.branch().orElse(null) : null;
+        String startedOn = plan.mode() == BranchMode.Kind.NAMED
+                ? resumption
+                        .flatMap(earlier -> earlier.usersBranch(plan))
+                        .or(repository::branch)
+                        .orElse(null)
+                : null;
         Identity identity =
                 new Identity(Instant.now().toString(), "", member.role(), startedOn, request.resumedId(), List.of());
         OwnedRun run = OwnedRun.draft(

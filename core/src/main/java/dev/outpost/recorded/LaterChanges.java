@@ -21,7 +21,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** Brings records up to date with what happened after their runs: a merge by hand, or the pruning of a later run. It writes nothing. */
+/** Brings records up to date with what happened after their runs, such as a merge by hand. It writes nothing. */
 final class LaterChanges {
     private record Target(Repository.Location repository, String branch) {}
 
@@ -34,10 +34,8 @@ final class LaterChanges {
     }
 
     List<RunRecord> applyTo(List<RunRecord> stored) {
-        List<RunRecord> records = stored.stream()
-                .map(this::withLiveSuccessor)
-                .map(this::withoutLiveCheck)
-                .toList();
+        List<RunRecord> records = stored.stream().map(this::withoutLiveCheck).toList();
+
         Map<Target, Set<String>> tips = new HashMap<>();
         records.forEach(record -> target(record)
                 .ifPresent(target ->
@@ -59,11 +57,6 @@ final class LaterChanges {
                         && store.isOwned(record.id())
                 ? record.released()
                 : record;
-    }
-
-    private RunRecord withLiveSuccessor(RunRecord record) {
-        String later = record.leftover().continuedBy();
-        return later == null || Files.isDirectory(store.directory(later)) ? record : record.continuedBy(null);
     }
 
     /** The branch on which the run's commits are still missing, as far as its record knows. */

@@ -1,6 +1,7 @@
 package dev.outpost.recorded;
 
 import dev.outpost.document.JobDocument;
+import dev.outpost.document.JobVariables;
 import dev.outpost.document.Option;
 import dev.outpost.gate.SecretGuard;
 import dev.outpost.io.Cancellation;
@@ -9,12 +10,12 @@ import dev.outpost.job.Job;
 import dev.outpost.landing.Gates;
 import dev.outpost.landing.Landing;
 import dev.outpost.landing.Leftovers;
+import dev.outpost.landing.UsersBranch;
 import dev.outpost.lifecycle.Dispatch;
 import dev.outpost.lifecycle.Recovery;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
 import dev.outpost.result.Result;
-import dev.outpost.result.Status;
 import dev.outpost.run.LandOptions;
 import dev.outpost.sandbox.CollectedWork;
 import dev.outpost.settings.JobResolver;
@@ -24,10 +25,13 @@ import dev.outpost.state.LandingState;
 import dev.outpost.state.RunRecord;
 import dev.outpost.state.Work;
 import dev.outpost.store.ExposedCheckouts;
+import dev.outpost.store.Heir;
 import dev.outpost.store.OwnedRun;
+import dev.outpost.store.RunSecrets;
 import dev.outpost.workspace.Collector;
 import dev.outpost.workspace.Plan;
 import dev.outpost.workspace.Snapshot;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -43,14 +47,21 @@ final class LaterLanding {
     LaterLanding(OwnedRun run, Dispatch dispatch, LandOptions options) {
         this.run = run;
         this.dispatch = dispatch;
-        this.options = options;
+        // An env file may be a pipe, which can be read only once.
+        this.options = options.withOverrides(JobVariables.withFilesRead(options.overrides()));
         plan = run.plan();
     }
 
     Result land(Cancellation cancellation) {
         Recovery.requireEnded(run.record());
-        refuseIfTakenOver();
+        Optional<Heir> heir = Heir.of(run.store(), run.record());
+        if (heir.isPresent()) {
+            throw heir.get().refusal(plan.id());
+        }
         Recovery.recallSecrets(run);
+        new RunSecrets(run)
+                .recall(JobVariables.withHostValues(
+                        options.overrides(), run.host().environment()));
         ExposedCheckouts exposed = new ExposedCheckouts(run.host());
         boolean accepts = options.force() && exposed.awaitsUser(plan.id());
         RunRecord before = run.record();
@@ -78,7 +89,9 @@ final class LaterLanding {
                 // The commit of the uncommitted files was made for this landing. Without it the rest may still land.
                 run.remember(record -> record.collected(before.work()).with(before.secrets()));
             }
-            throw e;
+            throw e.withRemedy(new LandRemedies(options, run.secrets())
+                    .complete(e.advice())
+                    .text());
         } finally {
             new Leftovers(run).settle();
             run.update(UnaryOperator.identity());
@@ -87,25 +100,6 @@ final class LaterLanding {
             }
         }
         return run.record().result();
-    }
-
-    /** The user may still prefer this run's work to that of a later one that went wrong. */
-    private void refuseIfTakenOver() {
-        RunRecord last = run.record();
-        for (Optional<RunRecord> next = successor(last); next.isPresent(); next = successor(last)) {
-            last = next.get();
-            if (last.status() == Status.RUNNING || last.landing().landed() != null) {
-                throw new OutpostException(
-                        ErrorCode.INVALID_INPUT,
-                        "Run " + last.id() + " took over the work of run " + plan.id()
-                                + (last.status() == Status.RUNNING ? "." : ", and delivered it."),
-                        "See how it stands: ‹outpost show " + last.id() + "›");
-            }
-        }
-    }
-
-    private Optional<RunRecord> successor(RunRecord record) {
-        return Optional.ofNullable(record.leftover().continuedBy()).flatMap(run.store()::observe);
     }
 
     private void landWork(Cancellation cancellation) {
@@ -134,7 +128,13 @@ final class LaterLanding {
                 } catch (OutpostException e) {
                     // Another check replaces the job's own only if the work lands with it.
                     run.remember(now -> Objects.equals(now.check().script(), check.script()) ? now : now.with(check));
-                    throw run.secrets().mask(e);
+                    OutpostException masked = run.secrets().mask(e);
+                    // A resumed run must head for the same branch, or it would not meet this failure.
+                    throw target.equals(plan.target())
+                            ? masked
+                            : masked.withRemedy(masked.advice()
+                                    .withOption("outpost run", "--branch-mode integrate")
+                                    .text());
                 }
                 if (check.script() != null
                         && !check.script().equals(run.record().check().script())) {
@@ -152,10 +152,7 @@ final class LaterLanding {
                 && record.tip().equals(record.landing().landed());
         return Optional.ofNullable(onOwnBranch ? null : plan.target())
                 .or(() -> Optional.ofNullable(record.landing().integratedInto()))
-                .or(() -> record.usersBranch()
-                        .filter(branch ->
-                                run.repository().resolve("refs/heads/" + branch).isPresent()))
-                .or(run.repository()::branch)
+                .or(() -> UsersBranch.of(record, run.repository()))
                 .orElseThrow(() -> new OutpostException(
                         ErrorCode.INVALID_INPUT,
                         "HEAD is detached.",
@@ -164,9 +161,19 @@ final class LaterLanding {
 
     /** What the gates need to know before any sandbox starts. */
     private JobDocument rules() {
-        JobDocument stored =
-                run.record().check().isRequired() ? new StoredJob(run.host(), run.record()).read() : JobDocument.EMPTY;
-        return options.overrides().over(stored.without(option -> !option.isOfTask()));
+        StoredJob job = new StoredJob(run.host(), run.record());
+        JobDocument stored = switch (run.record().check().demand()) {
+            case NONE -> JobDocument.EMPTY;
+            case REQUIRED -> job.read();
+            case UNKNOWN -> {
+                run.note(job.unknownRules() + " Landing goes by your settings and options.");
+                yield new JobResolver(run.host())
+                        .withSettings(List.of(JobDocument.EMPTY.with(
+                                Option.REPO, job.repository().toString())));
+            }
+        };
+        return options.overrides()
+                .over(stored.withoutTables().without(option -> option != Option.VERIFY && option != Option.TIMEOUT));
     }
 
     /** The stored job without its agent, which the gates do not need. */

@@ -10,10 +10,13 @@ import dev.outpost.run.Retention;
 import dev.outpost.sandbox.Allocation;
 import dev.outpost.state.RunRecord;
 import dev.outpost.store.ExposedCheckouts;
+import dev.outpost.store.Heir;
 import dev.outpost.store.OwnedRun;
+import dev.outpost.store.RunStore;
 import dev.outpost.workspace.Part;
 import dev.outpost.workspace.Plan;
 import dev.outpost.workspace.Snapshot;
+import java.nio.file.Files;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
@@ -44,7 +47,33 @@ final class Pruning {
             return false;
         }
         return retention.includesUnlanded()
-                || !(record.needsRecovery() || record.leftover().changedPendingEdits() || holdsUnlandedWork());
+                || !(record.needsRecovery()
+                        || record.leftover().changedPendingEdits()
+                        || (holdsUnlandedWork() && !isSuperseded()));
+    }
+
+    private boolean isSuperseded() {
+        try {
+            return Heir.of(new RunStore(host), record).filter(Heir::delivered).isPresent();
+        } catch (OutpostException damaged) {
+            return false;
+        }
+    }
+
+    /** Unless this run delivered the work that it took over, the earlier run answers for that work again. */
+    private void leaveChain() {
+        String earlier = record.identity().resumes();
+        boolean delivered =
+                record.landing().landed() != null || (!record.work().commits().isEmpty() && !holdsUnlandedWork());
+        if (earlier != null && !delivered && Files.isDirectory(new RunStore(host).directory(earlier))) {
+            OwnedRun.takeOver(host, earlier, event -> {}).ifPresent(run -> {
+                try (run) {
+                    if (plan.id().equals(run.record().leftover().continuedBy())) {
+                        run.update(old -> old.continuedBy(record.leftover().continuedBy()));
+                    }
+                }
+            });
+        }
     }
 
     /** Work that the user merged by hand has landed too. A repository that is out of reach may hold anything. */
@@ -62,6 +91,7 @@ final class Pruning {
         if (record.sandbox().mayExist()) {
             Allocation.leftBehind(run, provider.get()).remove();
         }
+        leaveChain();
         new ExposedCheckouts(host).end(plan.id());
         for (Part part : plan.parts()) {
             open(part).ifPresent(repository -> deleteRefs(part, repository));

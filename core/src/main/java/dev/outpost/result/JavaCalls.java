@@ -33,13 +33,18 @@ final class JavaCalls {
 
     private JavaCalls() {}
 
+    /** The words of a command, without the values that are quoted. */
+    static List<String> words(String action) {
+        return List.of(action.replaceAll("'[^']*+'|\\\\'", "").split(" +"));
+    }
+
     static String of(String action) {
-        List<String> words = List.of(action.split(" "));
+        List<String> words = words(action);
         if (!words.get(0).equals("outpost")) {
             return IRREGULAR.getOrDefault(action, option(words.get(0)));
         }
         List<String> flags =
-                words.stream().filter(word -> word.startsWith("--")).toList();
+                words.stream().filter(word -> word.startsWith("--")).distinct().toList();
         String run = words.stream()
                 .filter(word -> word.matches("[0-9a-f]{10}"))
                 .findFirst()

@@ -59,15 +59,12 @@ public final class OutpostException extends RuntimeException implements Failure 
 
     /** The same failure, with these sentences after its remedy. A command keeps the rest of its line to itself. */
     public OutpostException withFurtherRemedy(String more) {
-        return new OutpostException(
-                code,
-                message,
-                remedy + (remedy.endsWith(".") ? " " : "\n") + more,
-                getCause(),
-                result,
-                group,
-                attachedStatus,
-                reset);
+        return withRemedy(remedy + (remedy.endsWith(".") ? " " : "\n") + more);
+    }
+
+    /** The same failure with another remedy. */
+    public OutpostException withRemedy(String remedy) {
+        return new OutpostException(code, message, remedy, getCause(), result, group, attachedStatus, reset);
     }
 
     /** The same failure, carrying what the run had produced. */

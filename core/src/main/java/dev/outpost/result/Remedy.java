@@ -1,5 +1,6 @@
 package dev.outpost.result;
 
+import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -24,6 +25,22 @@ public record Remedy(String text) {
     /** Whether one of the actions starts with these words, such as {@code outpost land}. */
     public boolean offers(String start) {
         return ACTION.matcher(text).results().anyMatch(action -> (action.group(1) + " ").startsWith(start + " "));
+    }
+
+    /**
+     * Adds an option, with any value quoted for a shell, to each command that starts with these words and lacks it.
+     *
+     * @hidden
+     */
+    public Remedy withOption(String start, String option) {
+        String flag = option.split(" ")[0];
+        return new Remedy(worded(action -> {
+            List<String> words = JavaCalls.words(action);
+            boolean wanted = action.startsWith(start + " ")
+                    && !words.contains(flag)
+                    && !(flag.equals("--verify") && words.contains("--no-verify"));
+            return "‹" + action + (wanted ? " " + option : "") + "›";
+        }));
     }
 
     private String worded(UnaryOperator<String> wording) {

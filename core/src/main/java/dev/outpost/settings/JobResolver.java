@@ -59,7 +59,7 @@ public final class JobResolver {
         JobVariables.named(job)
                 .forEach(variable -> host.variable(variable.name())
                         .ifPresent(value -> secrets.addVariable(variable.name(), value, SecretState.Origin.PASSED_ON)));
-        return JobJson.whole(job, text -> !secrets.maskSensitive(text).equals(text));
+        return JobJson.whole(job, secrets::holdsSecret);
     }
 
     /** The given layers, weakest first, over the user's and the repository's settings, or over the job that they resume. */
@@ -91,7 +91,8 @@ public final class JobResolver {
     /** The job of a run that has ended, as a sandbox for its gates needs it. */
     public JobDocument forGates(RunRecord record, JobDocument overrides) {
         StoredJob stored = new StoredJob(host, record);
-        // No agent runs there, so one that could not be stored does not matter.
+        stored.requireSandbox();
+        // No agent runs there, so it needs no credential.
         JobDocument given = overrides.with(Option.COMMAND, "true");
         JobDocument job = stored.under(
                 List.of(given),
@@ -110,7 +111,10 @@ public final class JobResolver {
     }
 
     private Optional<StoredJob> resumed(List<JobDocument> given) {
-        return last(given, Option.RESUME).map(run -> new StoredJob(host, new RunStore(host).find(run)));
+        Optional<StoredJob> job =
+                last(given, Option.RESUME).map(run -> new StoredJob(host, new RunStore(host).find(run)));
+        job.ifPresent(stored -> stored.requireUnstored(given));
+        return job;
     }
 
     private static Optional<String> last(List<JobDocument> layers, Option option) {

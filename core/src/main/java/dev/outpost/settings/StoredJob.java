@@ -51,8 +51,7 @@ public final class StoredJob {
     /** Saves all that holds no secret and can be made again. The record says what is missing. */
     public static void save(OwnedRun run, JobDocument job) {
         Secrets secrets = run.secrets();
-        Map<Option, String> obstacles =
-                JobJson.obstacles(job, text -> !secrets.maskSensitive(text).equals(text));
+        Map<Option, String> obstacles = JobJson.obstacles(job, secrets::holdsSecret);
         // These two are meant for one run, and the default branch mode depends on the provider, which a later run may
         // change.
         JobDocument kept = job.without(option -> option == Option.RESUME || option == Option.CONTINUE_CONVERSATION)
@@ -91,6 +90,23 @@ public final class StoredJob {
 
     /** The job, without the variables and env files that can no longer be had. */
     public JobDocument read() {
+        JobDocument job = asStored();
+        job = job.withItems(
+                Option.ENV_FILE,
+                job.values(Option.ENV_FILE).stream()
+                        .filter(file -> Files.isReadable(Path.of(file.text())))
+                        .toList());
+        // The host may have another value under the name of one that the user set. The agent must not get that.
+        return job.withItems(
+                Option.ENV,
+                job.values(Option.ENV).stream()
+                        .filter(item -> ((Variable) item.content()).value() != null
+                                || variables()
+                                        .anyMatch(secret -> secret.name().equals(item.text()) && isOnHost(secret)))
+                        .toList());
+    }
+
+    private JobDocument asStored() {
         if (!isKnown()) {
             return inferred();
         }
@@ -101,21 +117,7 @@ public final class StoredJob {
                     "The job of run " + record.id() + " is missing.",
                     "Take its work as it is: ‹outpost land --no-verify " + record.id() + "›");
         }
-        JobDocument job = JobJson.read(json, source);
-        job = job.withItems(
-                Option.ENV_FILE,
-                job.values(Option.ENV_FILE).stream()
-                        .filter(file -> Files.isReadable(Path.of(file.text())))
-                        .toList());
-        // The host may well have another value under the name of one that the user set, and the agent must not get
-        // that.
-        return job.withItems(
-                Option.ENV,
-                job.values(Option.ENV).stream()
-                        .filter(item -> ((Variable) item.content()).value() != null
-                                || variables()
-                                        .anyMatch(secret -> secret.name().equals(item.text()) && isOnHost(secret)))
-                        .toList());
+        return JobJson.read(json, source);
     }
 
     private Stream<SecretState.Secret> variables() {
@@ -163,9 +165,11 @@ public final class StoredJob {
      * another agent or provider, and for a run of format 1.
      */
     JobDocument under(
-            List<JobDocument> given,
+            List<JobDocument> overrides,
             Supplier<List<JobDocument>> settings,
             BiFunction<List<JobDocument>, List<JobDocument>, JobDocument> merge) {
+        List<JobDocument> given =
+                overrides.stream().map(JobVariables::withFilesRead).toList();
         JobDocument stored = read().without(option -> option == Option.BRIEF || option == Option.SLASH_COMMAND);
         boolean otherAgent = differs(given, stored, Option.AGENT);
         List<JobDocument> below = new ArrayList<>();
@@ -180,25 +184,53 @@ public final class StoredJob {
                             .without(option -> !otherAgent || (option != Option.AGENT && !option.isAgentSetting()))));
         }
         below.add(stored);
-        for (String key : Objects.requireNonNullElse(record.identity().unstored(), List.<String>of())) {
-            Option option = Option.named(key).orElseThrow();
-            if (given.stream().noneMatch(layer -> layer.options().stream().anyMatch(option::goesWith))) {
-                String why = option == Option.SANDBOX || option == Option.AGENT
-                        ? "was a Java object that cannot be made again"
-                        : "holds a secret";
-                throw notStored(
-                        "The '" + key + "' of run " + record.id() + " " + why + ", so it is not stored.",
-                        "‹--" + key + "›");
-            }
-        }
         JobDocument job = merge.apply(below, given)
                 .with(Option.RESUME, record.id())
                 .with(Option.REPO, repository().toString());
         if (record.check().isRequired() && !job.has(Option.VERIFY)) {
-            throw notStored(
-                    isKnown() ? "The check of run " + record.id() + " is not known." : unknownRules(), "‹--verify SH›");
+            throw new OutpostException(
+                    ErrorCode.INVALID_INPUT,
+                    isKnown() ? "The check of run " + record.id() + " is not known." : unknownRules(),
+                    "Give the check again: ‹--verify SH›");
         }
-        return withAllVariables(job);
+        return withAllVariables(job, given);
+    }
+
+    /** Refuses a resumption that does not replace each option that could not be stored. */
+    void requireUnstored(List<JobDocument> given) {
+        for (Option option : unstored()) {
+            if (given.stream().noneMatch(layer -> layer.options().stream().anyMatch(option::goesWith))) {
+                throw new OutpostException(
+                        ErrorCode.INVALID_INPUT, whyUnstored(option), "Give it again: ‹--" + option.key() + "›");
+            }
+        }
+    }
+
+    /** Refuses if the stored job is too little to make a sandbox for the gates. A resumed run can be given the rest. */
+    void requireSandbox() {
+        for (Option option : unstored()) {
+            if (option == Option.SANDBOX || option == Option.SETUP) {
+                throw new OutpostException(
+                        ErrorCode.UNCHECKED,
+                        whyUnstored(option),
+                        "Give it again, to check and land the work: ‹outpost run --resume " + record.id() + " --"
+                                + option.key() + (option == Option.SETUP ? " SH" : " NAME")
+                                + "›\nOr land it unchecked: ‹outpost land --no-verify " + record.id() + "›");
+            }
+        }
+    }
+
+    private List<Option> unstored() {
+        return Objects.requireNonNullElse(record.identity().unstored(), List.<String>of()).stream()
+                .map(key -> Option.named(key).orElseThrow())
+                .toList();
+    }
+
+    private String whyUnstored(Option option) {
+        boolean object = option == Option.SANDBOX || option == Option.AGENT;
+        return "The '" + option.key() + "' of run " + record.id()
+                + (object ? " was a Java object that cannot be made again" : " holds a secret")
+                + ", so it is not stored.";
     }
 
     private static boolean differs(List<JobDocument> given, JobDocument stored, Option option) {
@@ -207,8 +239,11 @@ public final class StoredJob {
     }
 
     /** Adds the variables that this job has lost and the host still has, and asks for the rest by name. */
-    private JobDocument withAllVariables(JobDocument job) {
+    private JobDocument withAllVariables(JobDocument job, List<JobDocument> given) {
         Set<String> present = new HashSet<>(JobVariables.values(job).keySet());
+        // An env file's value is not the one that overrode it.
+        JobVariables.named(asStored()).forEach(variable -> present.remove(variable.name()));
+        given.forEach(layer -> present.addAll(JobVariables.values(layer).keySet()));
         JobVariables.named(job).forEach(variable -> present.add(variable.name()));
         JobDocument whole = job;
         List<String> missing = new ArrayList<>();
@@ -230,12 +265,5 @@ public final class StoredJob {
                                     .collect(Collectors.joining(" ")));
         }
         return whole;
-    }
-
-    private static OutpostException notStored(String message, String option) {
-        return new OutpostException(
-                ErrorCode.INVALID_INPUT,
-                message,
-                "Give " + (option.contains("verify SH") ? "the check" : "it") + " again: " + option);
     }
 }

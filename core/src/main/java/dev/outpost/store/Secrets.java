@@ -30,6 +30,7 @@ public final class Secrets {
     private final Set<SecretState.Secret> known = new LinkedHashSet<>();
     private volatile boolean incomplete;
     private volatile List<String> sensitive = List.of();
+    private volatile List<String> possible = List.of();
     private volatile List<String> all = List.of();
 
     /** Adds a value that the user passed. A short one would mask ordinary words, unless its name marks it as a secret. */
@@ -38,6 +39,9 @@ public final class Secrets {
         boolean searched = addIfSensitive(name, value, name);
         SecretState.Care lesser =
                 SecretValues.mayBeSecret(name, value) ? SecretState.Care.MASKED : SecretState.Care.NONE;
+        if (lesser == SecretState.Care.MASKED) {
+            possible = with(possible, value, 5);
+        }
         return remember(name, value, origin, searched ? SecretState.Care.SEARCHED_FOR : lesser);
     }
 
@@ -134,6 +138,11 @@ public final class Secrets {
     /** For the result that the caller gets. It masks secrets, and leaves values such as {@code production} alone. */
     public String maskSensitive(String text) {
         return mask(text, sensitive);
+    }
+
+    /** Whether a text of the user's, such as a script, holds what may be a secret, and so must not be stored. */
+    public boolean holdsSecret(String text) {
+        return Stream.concat(sensitive.stream(), possible.stream()).anyMatch(text::contains);
     }
 
     /** The same failure without secrets. A cause that holds one is dropped. */

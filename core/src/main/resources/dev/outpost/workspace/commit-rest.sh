@@ -5,10 +5,25 @@
 message=$1
 shift
 
+# Commits a merge whose conflicts the agent resolved in the files alone. A conflict without markers, such as that of a binary
+# or deleted file, counts as resolved only if the agent has told Git so.
+conclude_merge() {
+  git diff --name-only --diff-filter=U -z >"$scratch/conflicts"
+  if [ -s "$scratch/conflicts" ]; then
+    # shellcheck disable=SC2016 # The inner shell expands these.
+    xargs -0 -n 1 sh -c 'git cat-file -e ":3:$1" && ours=$(git rev-parse -q --verify ":2:$1") && [ -f "./$1" ] &&
+      [ "$ours" != "$(git hash-object -- "$1")" ] && ! grep -q "^<<<<<<< " "./$1"' sh <"$scratch/conflicts" || return
+    git update-index -z --stdin <"$scratch/conflicts" || return
+  fi
+  git commit -q --no-edit --no-gpg-sign --cleanup=strip >&2
+}
+
 while [ $# -gt 0 ]; do
   if [ -e "$1/.git" ]; then (
     enter "$1"
     make_scratch
+    # An unfinished merge stays so, or its conflict markers would land.
+    if git rev-parse -q --verify MERGE_HEAD >/dev/null; then conclude_merge || exit 0; fi
     copy_index "$(git rev-parse --absolute-git-dir)"
     add_all
     git diff-index --cached -z --no-renames --name-only "$2" -- >"$scratch/paths"

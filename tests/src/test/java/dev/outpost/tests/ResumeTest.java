@@ -13,6 +13,7 @@ import dev.outpost.result.Commit;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
 import dev.outpost.result.Result;
+import dev.outpost.run.LandOptions;
 import dev.outpost.support.Cli;
 import java.util.List;
 import java.util.Optional;
@@ -220,6 +221,7 @@ class ResumeTest extends Scenario {
         String first = failed(
                 ErrorCode.AGENT_FAILED,
                 job(Where.MOUNTED, "test -e half || { touch half; exit 1; }; echo ${#DB}")
+                        .branchMode(BranchMode.named("task"))
                         .env("DB", TOKEN)
                         .brief(Brief.text("Use " + TOKEN)));
         assertThat(user.sh("grep -rl " + TOKEN + " ../state || true")).isEmpty();
@@ -229,22 +231,38 @@ class ResumeTest extends Scenario {
         assertThat(refusal.message()).contains("DB");
         assertThat(refusal.advice().forCommandLine()).contains("--env DB");
 
-        assertThat(run(resume(first).env("DB", "12345")).text()).isEqualTo("5");
+        assertThat(run(resume(first).env("DB", "12345").branchMode(BranchMode.named("other")))
+                        .text())
+                .isEqualTo("5");
         user.environment().put("DB", TOKEN);
         assertThat(run(resume(first)).text()).isEqualTo("20");
     }
 
     @Test
-    void aCheckThatHoldsASecretMustBeGivenAgain() {
+    void anEnvFilesValueDoesNotTakeThePlaceOfTheSecretThatOverrodeIt() {
+        user.sh("echo DB=the-production-database > ../vars.env");
+        String first = failed(
+                ErrorCode.AGENT_FAILED,
+                job(Where.LOCAL, "false")
+                        .envFile(user.directory().resolve("vars.env"))
+                        .env("DB", TOKEN));
+
+        assertThat(failure(ErrorCode.INVALID_INPUT, resume(first)).message()).contains("DB");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {TOKEN, "letmein"})
+    void aCheckThatHoldsASecretMustBeGivenAgain(String secret) {
         String first = failed(
                 ErrorCode.CHECK_FAILED,
-                job(Where.LOCAL, COMMIT).env("DB", TOKEN).verify("false " + TOKEN));
+                job(Where.LOCAL, COMMIT).env("DB_PASSWORD", secret).verify("false " + secret));
 
-        assertThat(failure(ErrorCode.INVALID_INPUT, resume(first).env("DB", TOKEN))
+        assertThat(failure(ErrorCode.INVALID_INPUT, resume(first).env("DB_PASSWORD", secret))
                         .getMessage())
                 .contains("holds a secret", "verify(...)");
         failure(ErrorCode.UNCHECKED, () -> runs().land(first));
-        assertThat(user.sh("grep -rl " + TOKEN + " ../state || true")).isEmpty();
+        runs().land(first, LandOptions.defaults().withEnv("DB_PASSWORD", secret).withVerify("true " + secret));
+        assertThat(user.sh("grep -rl " + secret + " ../state || true")).isEmpty();
     }
 
     @Test

@@ -117,6 +117,17 @@ class StoredStateTest {
     }
 
     @Test
+    void aRunWhoseCheckIsNotKnownMustPassThatOfTheSettings() {
+        scratch.sh("echo \"verify = 'test ! -e failed.txt'\" > outpost.toml");
+
+        assertRefused(ErrorCode.CHECK_FAILED, "failed");
+        scratch.sh("rm outpost.toml");
+
+        assertThat(runs.land(id("failed")).notes())
+                .anySatisfy(note -> assertThat(note).contains("check, allowed hosts"));
+    }
+
+    @Test
     void aKilledRunIsRecoveredAndLands() {
         String id = id("killed");
 
