@@ -17,7 +17,7 @@ import org.junit.jupiter.api.io.TempDir;
 class ArchiveIT {
     private static final String VERSION_LINE = "outpost " + Archive.VERSION;
 
-    /** The lab has no network. It runs as root, whom only a mount keeps from writing. */
+    /** The lab has no network. The read-only mount is in a user namespace, so it needs no root. */
     @Test
     @Tag("engine")
     void itDispatchesOnDockerWithOnlyARuntimeFromAReadOnlyPathWithSpacesThroughLinks(@TempDir Path directory) {
@@ -43,7 +43,7 @@ class ArchiveIT {
                 .containsExactly("java", "keytool");
 
         String output = scratch.sh("""
-                unshare --mount sh -ec '
+                unshare --map-current-user --keep-caps --mount sh -ec '
                     mount --bind -o ro "$INSTALLED" "$INSTALLED"
                     if touch "$INSTALLED/lib/new"; then exit 1; fi
                     outpost run --image "$IMAGE" --branch-mode integrate --json \

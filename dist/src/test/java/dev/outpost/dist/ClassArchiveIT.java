@@ -47,9 +47,10 @@ class ClassArchiveIT {
         assertThat(scratch.sh(START + " 2>&1")).isEqualTo(VERSION_LINE);
     }
 
+    @Tag("root")
     @Test
     void anotherUsersArchiveIsNeverUsed() {
-        scratch.environment().put("OTHER", Lab.require("OUTPOST_TEST_ROOTLESS_USER"));
+        scratch.environment().put("OTHER", Lab.require("OUTPOST_TEST_USER"));
         assertThat(usesAnArchive()).isTrue();
         String first = folders();
 
