@@ -3,6 +3,7 @@ package dev.outpost.result;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
@@ -40,6 +41,10 @@ final class JavaCalls {
 
     static String of(String action) {
         List<String> words = words(action);
+        Matcher variable = Pattern.compile("--env (\\w+)(=.*)?").matcher(action);
+        if (variable.matches()) {
+            return "env(\"" + variable.group(1) + (variable.group(2) == null ? "\")" : "\", ...)");
+        }
         if (!words.get(0).equals("outpost")) {
             return IRREGULAR.getOrDefault(action, option(words.get(0)));
         }

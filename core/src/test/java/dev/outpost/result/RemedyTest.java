@@ -53,6 +53,7 @@ class RemedyTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             --idle-timeout                             | idleTimeout(...)
+            --env CI=true                              | env("CI", ...)
             --no-broker-key                            | brokerKey(false)
             --branch-mode integrate                    | BranchMode.integrate()
             outpost recover 0123456789                 | runs().recover("0123456789")

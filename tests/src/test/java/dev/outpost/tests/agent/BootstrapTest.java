@@ -128,7 +128,7 @@ class BootstrapTest {
 
     @Test
     void nothingIsInstalledWhenBootstrapIsOff() {
-        assertRefused(withRegistry(isolated(Lab.nodeImage())).bootstrap(false), "--no-bootstrap");
+        assertRefused(withRegistry(isolated(Lab.nodeImage())).bootstrap(false), "bootstrap(false)");
     }
 
     @Test
@@ -136,7 +136,7 @@ class BootstrapTest {
         assertRefused(
                 withRegistry(
                         DockerSandboxProvider.builder().image(Lab.nodeImage()).build()),
-                "--isolated");
+                "RepositoryMode.ISOLATED");
     }
 
     @Test

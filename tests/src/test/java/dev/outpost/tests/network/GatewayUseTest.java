@@ -214,7 +214,7 @@ class GatewayUseTest extends NetworkScenario {
                                 "echo has $(ls /sys/class/net) only")
                         .expect(0)
                         .out())
-                .contains("has lo only", "dev.outpost.lifecycle.Network")
+                .contains("has lo only", "dev.outpost.resource.EgressPolicy")
                 .doesNotContain("dev.outpost.gateway", "org.apache.hc");
         assertThat(cli.run("run", "--image", Lab.image(), "--egress", "model-only", "--command", "true")
                         .expect(3)

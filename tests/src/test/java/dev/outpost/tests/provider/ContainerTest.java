@@ -210,7 +210,7 @@ class ContainerTest {
         FileTrees.write(home.resolve("docker"), "#!/bin/sh\necho '[name=seccomp] Debian 6.1'\n");
         assertThat(home.resolve("docker").toFile().setExecutable(true)).isTrue();
         sandboxes.environment.putAll(Map.of("PATH", home.toString(), "DOCKER_HOST", "ssh://engine.invalid"));
-        assertRefused(DockerSandboxProvider.create(), ErrorCode.UNSUPPORTED, "--isolated");
+        assertRefused(DockerSandboxProvider.create(), ErrorCode.UNSUPPORTED, "Send it a copy of the repository");
     }
 
     @Test
