@@ -122,7 +122,7 @@ class EnvFileTest {
     @ValueSource(strings = {"hunter2", "export hunter2 # mine\nB=1"})
     void aNameAloneIsPointedToTheOptionThatPassesAVariableOn(String line) {
         assertThatThrownBy(() -> read("A=1\n" + line))
-                .hasMessageContainingAll("line 2", "env(...)")
+                .hasMessageContainingAll("line 2", "env(\"NAME\")")
                 .hasMessageNotContaining("hunter2");
     }
 
