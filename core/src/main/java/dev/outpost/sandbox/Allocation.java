@@ -100,7 +100,8 @@ public final class Allocation {
         recycling = new Recycling(run.host(), plan.get(), copies);
         recycling.adopt(described.locator());
         cancellation.run(() -> acquire(lifetime, resources));
-        run.remember(RunRecord::acquired);
+        // Saved at once: until then, a recovery waits for every process that names the sandbox.
+        run.update(RunRecord::acquired);
     }
 
     private void acquire(Duration lifetime, List<Resource> wanted) {

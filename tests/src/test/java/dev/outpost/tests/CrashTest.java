@@ -126,7 +126,14 @@ class CrashTest extends Scenario {
 
         Runs runs = user.outpost().runs();
         assertThat(runs.needingRecovery()).extracting(Result::status).containsExactly(Status.ABANDONED);
-        Result run = runs.recover(runs.list().get(0).id());
+        String id = runs.list().get(0).id();
+        if (crash == Crash.SETUP) {
+            assertThat(user.state().resolve("runs/" + id + "/record.json"))
+                    .as("recovery would wait for the setup step, as for a sandbox that is still being made")
+                    .content()
+                    .containsIgnoringCase("\"acquired\"");
+        }
+        Result run = runs.recover(id);
 
         assertThat(runs.needingRecovery()).isEmpty();
         assertThat(subjects("main")).isEqualTo(crash.reached == Reached.LANDING ? "Add new,first" : "first");

@@ -33,13 +33,13 @@ class EveryTransitionTest extends Scenario {
 
     /** The first write is left out, since nothing exists before it. */
     static Stream<Arguments> writes() {
-        return IntStream.rangeClosed(2, 8)
+        return IntStream.rangeClosed(2, 9)
                 .boxed()
                 .map(write -> Arguments.of(write % 2 == 0 ? Where.MOUNTED : Where.ISOLATED, write));
     }
 
     static Stream<Arguments> theOtherPlacement() {
-        return IntStream.rangeClosed(2, 8)
+        return IntStream.rangeClosed(2, 9)
                 .boxed()
                 .map(write -> Arguments.of(write % 2 == 0 ? Where.ISOLATED : Where.MOUNTED, write));
     }
@@ -63,7 +63,7 @@ class EveryTransitionTest extends Scenario {
         killBefore(write, command);
 
         Result run = runs().recover(runs().needingRecovery().get(0).id());
-        if (write > 3) {
+        if (write > 4) {
             assertThat(kept(run, "half.txt") + kept(run, "new.txt")).isEqualTo("halfnew");
         }
         if (run.status() != Status.SUCCEEDED) {
