@@ -218,7 +218,7 @@
           <configuration>
             <useModulePath>false</useModulePath>
             <useManifestOnlyJar>false</useManifestOnlyJar>
-            <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+            <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Djdk.lang.Process.launchMechanism=VFORK</argLine>
             <environmentVariables>
               <LC_ALL>C.UTF-8</LC_ALL>
             </environmentVariables>

@@ -74,7 +74,7 @@ public final class Outpost {
      */
     public Job withSettings(Job job) {
         return HostFailures.guard(() -> job.toBuilder()
-                .change(own -> new JobResolver(host).withSettings(List.of(own)))
+                .change(own -> new JobResolver(host).withSettings(List.of(own), Path.of("")))
                 .build());
     }
 

@@ -4,17 +4,20 @@ import static java.util.Objects.requireNonNull;
 
 import dev.outpost.cli.command.Invocation;
 import dev.outpost.cli.command.Signals;
-import dev.outpost.cli.output.Printable;
 import dev.outpost.cli.output.Terminal;
 import dev.outpost.io.Threads;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
 import dev.outpost.store.RunStore;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.OutputStream;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -31,19 +34,45 @@ public final class Main {
         }
         Threads.start("prepare", RunStore::prepare);
         List<String> arguments = List.of(args);
-        // Known before parsing, so that a usage error is JSON too.
-        boolean json = arguments.stream().takeWhile(word -> !word.equals("--")).anyMatch("--json"::equals);
-        Terminal terminal = new Terminal(json, Boolean.getBoolean("outpost.terminal"));
-        Signals signals = Signals.install(terminal);
-        int status;
+        Path directory = Path.of("").toAbsolutePath();
+        Terminal terminal = new Terminal(
+                asksForJson(arguments),
+                Boolean.getBoolean("outpost.terminal"),
+                directory,
+                new FileOutputStream(FileDescriptor.out),
+                new FileOutputStream(FileDescriptor.err));
+        System.exit(run(arguments, new Invocation(environment(), directory, terminal, Signals.install(terminal))));
+    }
+
+    /** Runs a command inside another program, which keeps its signals, and returns the exit status. */
+    public static int run(
+            List<String> arguments,
+            Map<String, String> environment,
+            Path directory,
+            OutputStream out,
+            OutputStream err) {
+        Terminal terminal = new Terminal(asksForJson(arguments), false, directory, out, err);
+        return run(arguments, new Invocation(environment, directory, terminal, new Signals(terminal)));
+    }
+
+    private static int run(List<String> arguments, Invocation invocation) {
         try {
-            status = Commands.run(arguments, new Invocation(environment(), terminal, signals));
+            return Commands.run(arguments, invocation);
         } catch (RuntimeException | Error e) {
+            if (invocation.environment().containsKey("OUTPOST_DEBUG")) {
+                StringWriter trace = new StringWriter();
+                e.printStackTrace(new PrintWriter(trace));
+                invocation.terminal().say(trace.toString().stripTrailing());
+            }
             OutpostException failure = explain(e);
-            terminal.failure(failure);
-            status = signals.exitStatus(failure.code());
+            invocation.terminal().failure(failure);
+            return invocation.signals().exitStatus(failure.code());
         }
-        System.exit(status);
+    }
+
+    /** Known before parsing, so that a usage error is JSON too. */
+    private static boolean asksForJson(List<String> arguments) {
+        return arguments.stream().takeWhile(word -> !word.equals("--")).anyMatch("--json"::equals);
     }
 
     /** The user's environment, without the locale that the launcher set for the JVM's sake. */
@@ -57,11 +86,6 @@ public final class Main {
     }
 
     private static OutpostException explain(Throwable thrown) {
-        if (System.getenv("OUTPOST_DEBUG") != null) {
-            StringWriter trace = new StringWriter();
-            thrown.printStackTrace(new PrintWriter(trace));
-            System.err.print(Printable.text(trace.toString()));
-        }
         if (thrown instanceof OutpostException known) {
             return known;
         }

@@ -167,9 +167,7 @@ final class LaterLanding {
             case REQUIRED -> job.read();
             case UNKNOWN -> {
                 run.note(job.unknownRules() + " Landing goes by your settings and options.");
-                yield new JobResolver(run.host())
-                        .withSettings(List.of(JobDocument.EMPTY.with(
-                                Option.REPO, job.repository().toString())));
+                yield new JobResolver(run.host()).withSettings(List.of(), job.repository());
             }
         };
         return options.overrides()

@@ -45,10 +45,10 @@ public final class JobResolver {
                         Source.home(host.environment())));
     }
 
-    /** Reads a job document that the user has piped in. */
-    public JobDocument document(InputStream in) {
+    /** Reads a job document that the user has piped in. Its relative paths start at the directory. */
+    public JobDocument document(InputStream in, Path directory) {
         Source source =
-                new Source(Source.Kind.JOB_DOCUMENT, "The job document", Path.of(""), Source.home(host.environment()));
+                new Source(Source.Kind.JOB_DOCUMENT, "The job document", directory, Source.home(host.environment()));
         return JobJson.read(TextFiles.read(in, source.place(), JobJson.LIMIT), source);
     }
 
@@ -62,11 +62,16 @@ public final class JobResolver {
         return JobJson.whole(job, secrets::holdsSecret);
     }
 
-    /** The given layers, weakest first, over the user's and the repository's settings, or over the job that they resume. */
-    public JobDocument withSettings(List<JobDocument> given) {
+    /**
+     * The given layers, weakest first, over the user's and the repository's settings, or over the job that they resume.
+     *
+     * @param here the repository, unless a layer names one
+     */
+    public JobDocument withSettings(List<JobDocument> given, Path here) {
         Optional<StoredJob> resumed = resumed(given);
         Path directory = resumed.map(StoredJob::repository)
-                .orElseGet(() -> Path.of(last(given, Option.REPO).orElse("")).toAbsolutePath());
+                .orElseGet(
+                        () -> here.resolve(last(given, Option.REPO).orElse("")).toAbsolutePath());
         Supplier<List<JobDocument>> settings =
                 () -> SettingsFiles.read(host, Checkout.around(directory)).layers();
         JobDocument job = resumed.map(stored -> stored.under(given, settings, this::merge))

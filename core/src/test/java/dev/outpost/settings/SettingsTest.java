@@ -52,7 +52,7 @@ class SettingsTest {
     }
 
     private JobDocument loadIn(Path directory, JobDocument flags) {
-        return resolver().withSettings(List.of(flags.with(Option.REPO, directory.toString())));
+        return resolver().withSettings(List.of(flags.with(Option.REPO, directory.toString())), Path.of(""));
     }
 
     private JobResolver resolver() {
@@ -248,7 +248,8 @@ idle-timeout = "9m"
             FileTrees.write(inside, planted);
             FileTrees.write(home.resolve("job.json"), planted);
             assertThatThrownBy(() -> resolver()
-                            .withSettings(List.of(resolver().document(inside), flags(Map.of("repo", "shop")))))
+                            .withSettings(
+                                    List.of(resolver().document(inside), flags(Map.of("repo", "shop"))), Path.of("")))
                     .hasMessageContainingAll("job.json may not set", "--job - <");
             assertThatCode(() -> loadIn(repository, resolver().document(home.resolve("job.json"))))
                     .doesNotThrowAnyException();

@@ -1,23 +1,32 @@
 package dev.outpost.support;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import dev.outpost.io.Json;
 import dev.outpost.io.Program;
 import dev.outpost.io.Threads;
+import java.io.ByteArrayOutputStream;
 import java.io.File;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
-/** Runs the real command line in a child JVM, as the user of a {@link Scratch}. The test's class path must have it. */
+/**
+ * Runs the real command line as the user of a {@link Scratch}. The test's class path must have it.
+ *
+ * <p>Starting a JVM costs more than most commands do, so {@link #run} stays in the test's own unless the command needs a
+ * process to itself, or {@code OUTPOST_TEST_CHILD_JVMS} is set.
+ */
 public final class Cli {
     /** A shell that starts the build in the background makes it ignore SIGINT, and a JVM cannot undo that. */
     private static final List<String> WITH_SIGINT =
@@ -34,9 +43,10 @@ public final class Cli {
     private final Scratch scratch;
     private final List<String> jvmOptions = new ArrayList<>();
     private Path directory;
-    private String classPath = ClassArchive.CLASS_PATH;
+    private final List<String> leftOut = new ArrayList<>();
     private String main = MAIN;
     private byte[] input = new byte[0];
+    private boolean inChild = System.getenv("OUTPOST_TEST_CHILD_JVMS") != null;
 
     public Cli(Scratch scratch) {
         this.scratch = scratch;
@@ -62,26 +72,28 @@ public final class Cli {
         }
     }
 
+    /** Gives each command a JVM of its own, which one needs that is to be killed. */
+    public Cli inChild() {
+        inChild = true;
+        return this;
+    }
+
     /** Adds options such as {@code -Xmx128m}. */
     public Cli jvm(String... options) {
         jvmOptions.addAll(List.of(options));
-        return this;
+        return inChild();
     }
 
     /** Leaves a provider's artifact off the class path. */
     public Cli without(String provider) {
-        classPath = Stream.of(classPath.split(File.pathSeparator))
-                .filter(entry -> !entry.matches(".*(providers/|outpost-)" + provider + "\\b.*|.*outpost-cli-.*jar"))
-                .collect(Collectors.joining(File.pathSeparator));
-        // The jar's manifest would name the artifact again.
-        classPath += File.pathSeparator + Lab.root().resolve("cli/target/classes");
-        return this;
+        leftOut.add(provider);
+        return inChild();
     }
 
     /** Runs this class instead of the command line. */
     public Cli main(Class<?> main) {
         this.main = main.getName();
-        return this;
+        return inChild();
     }
 
     /** The working directory. Default: the repository. */
@@ -92,13 +104,43 @@ public final class Cli {
 
     public Cli stdin(String text) {
         input = text.getBytes(UTF_8);
-        return this;
+        return inChild();
     }
 
     public Outcome run(String... arguments) {
+        if (!inChild) {
+            return runHere(List.of(arguments));
+        }
         try (Started started = start(arguments)) {
             return started.await();
         }
+    }
+
+    /** The command line's own tests use this class, so it cannot depend on that module. */
+    private Outcome runHere(List<String> arguments) {
+        ByteArrayOutputStream out = new ByteArrayOutputStream();
+        ByteArrayOutputStream err = new ByteArrayOutputStream();
+        try {
+            Object status = Class.forName(MAIN)
+                    .getMethod("run", List.class, Map.class, Path.class, OutputStream.class, OutputStream.class)
+                    .invoke(null, arguments, Map.copyOf(scratch.environment()), directory.toRealPath(), out, err);
+            return new Outcome((int) requireNonNull(status), out.toString(UTF_8), err.toString(UTF_8));
+        } catch (ReflectiveOperationException | IOException e) {
+            throw new LinkageError("Could not run " + arguments, e);
+        }
+    }
+
+    private String classPath() {
+        if (leftOut.isEmpty()) {
+            return ClassArchive.CLASS_PATH;
+        }
+        // The manifest of the command line's jar would name the artifacts again.
+        String unwanted = ".*(providers/|outpost-)(" + String.join("|", leftOut) + ")\\b.*|.*outpost-cli-.*jar";
+        return Stream.concat(
+                        Stream.of(ClassArchive.CLASS_PATH.split(File.pathSeparator))
+                                .filter(entry -> !entry.matches(unwanted)),
+                        Stream.of(Lab.root().resolve("cli/target/classes").toString()))
+                .collect(Collectors.joining(File.pathSeparator));
     }
 
     /** Starts the command as the leader of its own process group. */
@@ -108,7 +150,7 @@ public final class Cli {
         // With another class path the JVM does without the archive, and would say so on the standard output.
         argv.addAll(List.of(ClassArchive.OPTION, "-Xlog:disable"));
         argv.addAll(jvmOptions);
-        argv.addAll(List.of("-cp", classPath, main));
+        argv.addAll(List.of("-cp", classPath(), main));
         argv.addAll(List.of(arguments));
         try {
             Path streams = Files.createTempDirectory(scratch.directory(), "cli");

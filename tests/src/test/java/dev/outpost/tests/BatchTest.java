@@ -113,7 +113,7 @@ class BatchTest extends Scenario {
             "--command=set -e; " + ADD
         };
         Tripwire.set(user, "git", "'merge -q'*", 2, false);
-        new Cli(user).run(command).expect(137);
+        new Cli(user).inChild().run(command).expect(137);
 
         JsonNode runs = new Cli(user).run(command).expect(1).json();
 

@@ -180,7 +180,7 @@ class CrashTest extends Scenario {
             names = {"MOUNTED", "ISOLATED"})
     void workSurvivesACrashWhileItsSandboxGoesBesideTheLanding(Target where) {
         Tripwire.set(user, where.client(), "rm*", 1, true);
-        new Cli(user).run(arguments(where, "--command=" + WORK)).expect(137);
+        new Cli(user).inChild().run(arguments(where, "--command=" + WORK)).expect(137);
 
         Runs runs = user.outpost().runs();
         Result run = runs.recover(runs.list().get(0).id());

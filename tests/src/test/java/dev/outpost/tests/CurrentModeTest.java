@@ -257,7 +257,7 @@ class CurrentModeTest extends Scenario {
     void recoveryFinishesAnUpdateOfTheCheckoutThatACrashCutShort(String pattern, boolean proceed) {
         user.sh("echo pending > mine; echo old > old; git add old; git commit -qm old");
         Tripwire.set(user, "git", pattern, 1, proceed);
-        local(COMMIT + "; echo loose >> README.md; rm old").expect(137);
+        localKilled(COMMIT + "; echo loose >> README.md; rm old");
 
         Result run = runs().recover(runs().needingRecovery().get(0).id());
 

@@ -148,8 +148,7 @@ class InPlaceTest extends Scenario {
         user.sh("rm outpost.toml");
         local("true").expect(0);
 
-        local(plant + "; kill -9 $(cat ../owner)", "--in-place", "--setup=" + findOwner())
-                .expect(137);
+        localKilled(plant + "; kill -9 $(cat ../owner)", "--in-place", "--setup=" + findOwner());
         String id = runs().needingRecovery().get(0).id();
         local("true", "--branch=other").expect(4);
         runs().recover(id);

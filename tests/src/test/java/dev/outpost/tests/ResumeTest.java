@@ -289,8 +289,7 @@ class ResumeTest extends Scenario {
     void recoveryMasksAnEnvFilesValuesOrStoresNoTextAtAll(String meanwhile) {
         user.sh("echo NPM_TOKEN=" + TOKEN + " > ../vars.env");
         Tripwire.set(user, "git", "index-pack*", 1, false);
-        local("git commit -q --allow-empty -m \"Use $NPM_TOKEN\"; touch $NPM_TOKEN", "--env-file=../vars.env")
-                .expect(137);
+        localKilled("git commit -q --allow-empty -m \"Use $NPM_TOKEN\"; touch $NPM_TOKEN", "--env-file=../vars.env");
         user.sh(meanwhile);
 
         Result run = runs().recover(runs().needingRecovery().get(0).id());

@@ -101,9 +101,17 @@ abstract class Scenario {
 
     /** Runs the real command line on the local provider, with this script as the agent. */
     Cli.Outcome local(String script, String... flags) {
-        return new Cli(user)
-                .run(Stream.concat(Stream.of("run", "--sandbox=local", "--command=set -e; " + script), Stream.of(flags))
-                        .toArray(String[]::new));
+        return new Cli(user).run(localRun(script, flags));
+    }
+
+    /** The same in a process of its own, which the script or a {@link Tripwire} must kill. */
+    void localKilled(String script, String... flags) {
+        new Cli(user).inChild().run(localRun(script, flags)).expect(137);
+    }
+
+    private static String[] localRun(String script, String... flags) {
+        return Stream.concat(Stream.of("run", "--sandbox=local", "--command=set -e; " + script), Stream.of(flags))
+                .toArray(String[]::new);
     }
 
     /** Runs {@code outpost run} on this provider. */

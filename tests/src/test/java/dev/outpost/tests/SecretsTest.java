@@ -147,7 +147,7 @@ class SecretsTest extends Scenario {
         user.environment().remove("NPM_TOKEN");
         user.sh("echo NPM_TOKEN=" + TOKEN + " > ../vars.env");
         Tripwire.set(user, "git", "index-pack*", 1, false);
-        local(DUMP, "--env-file=../vars.env").expect(137);
+        localKilled(DUMP, "--env-file=../vars.env");
         String id = runs().recover(runs().needingRecovery().get(0).id()).id();
 
         assertThat(failure(ErrorCode.SECRET_FOUND, () -> runs().land(id)).message())

@@ -64,7 +64,7 @@ public final class AttachCommand extends Subcommand {
         }
         refuse("--idle-timeout"::equals, "attach, which waits for you");
         refuse("--retries"::equals, "attach, in which you mend the work yourself");
-        JobDocument given = flags.document(invocation.outpost().host());
+        JobDocument given = flags.document(invocation.source());
         if (shell) {
             refuse(
                     flag -> flag.matches("--(agent|model|base-url|auth|command|acp|brief|brief-file|value)"),
@@ -94,7 +94,7 @@ public final class AttachCommand extends Subcommand {
             invocation.terminal().failure(e);
             return status;
         }
-        invocation.terminal().result(() -> ResultJson.of(result), () -> RunSummary.of(result));
+        invocation.terminal().result(() -> ResultJson.of(result), () -> RunSummary.of(result, invocation.directory()));
         return 0;
     }
 

@@ -5,7 +5,6 @@ import dev.outpost.cli.option.JobFlags;
 import dev.outpost.cli.output.GroupSummary;
 import dev.outpost.job.GroupOptions;
 import dev.outpost.job.Job;
-import dev.outpost.provider.Host;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -37,13 +36,14 @@ public final class BatchCommand extends Subcommand {
 
     @Override
     public int run(Invocation invocation) {
-        Host host = invocation.outpost().host();
-        Job job = invocation.announce(invocation.resolve(JobFlags.withoutBrief(options.document(host))));
+        Job job = invocation.announce(invocation.resolve(JobFlags.withoutBrief(options.document(invocation.source()))));
         GroupOptions.Builder group = flags.builder(job.options());
         files.forEach(file -> group.task(
                 file.toString(),
                 job.task().toBuilder()
-                        .brief(options.briefIn(host, file.toAbsolutePath().toString()))
+                        .brief(options.briefIn(
+                                invocation.source(),
+                                invocation.directory().resolve(file).toString()))
                         .build()));
         return Groups.run(
                 invocation, group, invocation.outpost()::batch, (result, failure) -> GroupSummary.runs(result));

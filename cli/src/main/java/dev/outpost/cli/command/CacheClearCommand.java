@@ -30,7 +30,7 @@ public final class CacheClearCommand extends Subcommand {
     public int run(Invocation invocation) {
         Optional<Path> root = all
                 ? Optional.empty()
-                : Optional.of(repository.requireCheckout().root());
+                : Optional.of(repository.requireCheckout(invocation.directory()).root());
         Caches caches = invocation.outpost().caches();
         List<Caches.Entry> chosen = caches.list().stream()
                 .filter(entry -> root.map(entry.repository()::equals).orElse(true))

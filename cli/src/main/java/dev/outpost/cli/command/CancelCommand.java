@@ -16,7 +16,9 @@ public final class CancelCommand extends Subcommand {
     @Override
     public int run(Invocation invocation) {
         Result result = invocation.runs().cancel(run.name());
-        invocation.terminal().result(() -> ResultJson.of(result), () -> RunSummary.inFull(result));
+        invocation
+                .terminal()
+                .result(() -> ResultJson.of(result), () -> RunSummary.inFull(result, invocation.directory()));
         return 0;
     }
 }

@@ -38,7 +38,7 @@ public final class DemoCommand extends Subcommand {
     @Override
     public int run(Invocation invocation) {
         Host host = invocation.outpost().host();
-        JobDocument given = flags.document(host);
+        JobDocument given = flags.document(invocation.source());
         if (given.options().stream().noneMatch(option -> option.goesWith(Option.AGENT) || option.isAgentSetting())) {
             given = given.with(Option.COMMAND, Scripts.load(DemoCommand.class, "fix-link.sh"));
         }
@@ -61,7 +61,7 @@ public final class DemoCommand extends Subcommand {
                 .terminal()
                 .result(
                         () -> ResultJson.of(result),
-                        () -> RunSummary.of(result)
+                        () -> RunSummary.of(result, invocation.directory())
                                 + "\n\nNext, in a repository of yours: outpost doctor, then outpost run \"...\"");
         return 0;
     }

@@ -50,8 +50,8 @@ public final class DoctorCommand extends Subcommand {
     @Override
     public int run(Invocation invocation) {
         Host host = invocation.outpost().host();
-        Optional<Checkout> checkout = repository.checkout();
-        GitChecks git = new GitChecks(invocation, repository.directory());
+        Optional<Checkout> checkout = repository.checkout(invocation.directory());
+        GitChecks git = new GitChecks(invocation, repository.directory(invocation.directory()));
         if (check("git", git::version)) {
             check("identity", git::identity);
             if (check("repository", git::repository)) {
@@ -62,7 +62,7 @@ public final class DoctorCommand extends Subcommand {
         check("state", () -> state(host.stateDirectory()));
         check("settings", () -> {
             SettingsFiles settings = SettingsFiles.read(host, checkout);
-            Job job = JobFlags.job(new JobResolver(host).withSettings(settings, flags.document(host)));
+            Job job = JobFlags.job(new JobResolver(host).withSettings(settings, flags.document(invocation.source())));
             SandboxProvider provider = job.options().sandboxProvider();
             provider.diagnose(host).forEach(finding -> check(provider.name(), () -> finding));
             check(job.task().agent().name(), () -> invocation.outpost().diagnose(job));

@@ -39,7 +39,7 @@ public final class ExportCommand extends Subcommand {
         }
         Runs runs = invocation.runs();
         String id = runs.get(run.name()).id();
-        Path bundle = (output == null ? Path.of("outpost-" + id + ".bundle") : output).toAbsolutePath();
+        Path bundle = invocation.directory().resolve(output == null ? Path.of("outpost-" + id + ".bundle") : output);
         List<Path> files = invocation.finish(
                 "finishing the bundle", () -> force ? runs.exportWithSecrets(id, bundle) : runs.export(id, bundle));
         ObjectNode document = Json.object().put("id", id);

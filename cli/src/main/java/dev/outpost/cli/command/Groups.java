@@ -28,10 +28,16 @@ final class Groups {
             e.group()
                     .ifPresent(partial -> invocation
                             .terminal()
-                            .result(() -> json.apply(partial, Optional.of(e)), () -> GroupSummary.text(partial)));
+                            .result(
+                                    () -> json.apply(partial, Optional.of(e)),
+                                    () -> GroupSummary.text(partial, invocation.directory())));
             throw e;
         }
-        invocation.terminal().result(() -> json.apply(result, Optional.empty()), () -> GroupSummary.text(result));
+        invocation
+                .terminal()
+                .result(
+                        () -> json.apply(result, Optional.empty()),
+                        () -> GroupSummary.text(result, invocation.directory()));
         return 0;
     }
 }

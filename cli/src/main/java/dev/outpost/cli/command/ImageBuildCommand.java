@@ -3,7 +3,6 @@ package dev.outpost.cli.command;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.outpost.cli.option.JobFlags;
 import dev.outpost.cli.option.RepositoryOption;
 import dev.outpost.cli.output.Printable;
 import dev.outpost.document.DocumentReader;
@@ -63,11 +62,11 @@ public final class ImageBuildCommand extends Subcommand {
     @Override
     public int run(Invocation invocation) {
         Host host = invocation.outpost().host();
-        Optional<Checkout> checkout = repository.checkout();
+        Optional<Checkout> checkout = repository.checkout(invocation.directory());
         Map<String, String> table = image == null ? Map.of() : Map.of("image", image);
         JobDocument given = DocumentReader.read(
-                        engine == null ? Map.of() : Map.of("sandbox", engine), JobFlags.source(host))
-                .withTable(JobDocument.CHOSEN_PROVIDER, table, JobFlags.source(host));
+                        engine == null ? Map.of() : Map.of("sandbox", engine), invocation.source())
+                .withTable(JobDocument.CHOSEN_PROVIDER, table, invocation.source());
         JobDocument settings = new JobResolver(host).withSettings(SettingsFiles.read(host, checkout), given);
         String program = settings.providerName();
         if (!program.equals("docker") && !program.equals("podman")) {

@@ -29,7 +29,7 @@ public final class InitCommand extends Subcommand {
 
     @Override
     public int run(Invocation invocation) {
-        Checkout checkout = repository.requireCheckout();
+        Checkout checkout = repository.requireCheckout(invocation.directory());
         Map<Path, String> files = new LinkedHashMap<>();
         files.put(checkout.settingsFile(), template().replace("{{IMAGE}}", imageName(checkout)));
         files.put(checkout.recipe(), Recipe.dockerfile());

@@ -6,6 +6,7 @@ import dev.outpost.cli.output.Progress;
 import dev.outpost.cli.output.Terminal;
 import dev.outpost.document.JobDocument;
 import dev.outpost.document.Option;
+import dev.outpost.document.Source;
 import dev.outpost.io.Program;
 import dev.outpost.job.Job;
 import dev.outpost.provider.Placement;
@@ -22,9 +23,14 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** What a command has of the process that it runs in. */
-public record Invocation(Map<String, String> environment, Terminal terminal, Signals signals) {
+public record Invocation(Map<String, String> environment, Path directory, Terminal terminal, Signals signals) {
     Outpost outpost() {
         return Outpost.create(environment);
+    }
+
+    /** The source of what was typed. */
+    Source source() {
+        return new Source(Source.Kind.FLAGS, "", directory, Source.home(environment));
     }
 
     Runs runs() {
@@ -53,7 +59,7 @@ public record Invocation(Map<String, String> environment, Terminal terminal, Sig
 
     /** The job that these layers come to, over the settings or the job that they resume. */
     Job resolve(JobDocument... given) {
-        return JobFlags.job(new JobResolver(outpost().host()).withSettings(List.of(given)));
+        return JobFlags.job(new JobResolver(outpost().host()).withSettings(List.of(given), directory));
     }
 
     /** Prints the commands from a file in the checkout that are about to run on the host. */
@@ -86,13 +92,13 @@ public record Invocation(Map<String, String> environment, Terminal terminal, Sig
     }
 
     /** The user's Git in a directory, unmoved by the variables that a surrounding hook or rebase exports. */
-    Program git(Path directory, String... arguments) {
+    Program git(Path checkout, String... arguments) {
         Map<String, String> own = new HashMap<>(environment);
         own.keySet()
                 .removeIf(name -> name.matches("GIT_(DIR|COMMON_DIR|WORK_TREE|INDEX_FILE|NAMESPACE|.*OBJECT_DIR.*)"));
         return new Program(
                         own,
                         Stream.concat(Stream.of("git"), Stream.of(arguments)).toList())
-                .in(directory);
+                .in(checkout);
     }
 }

@@ -43,7 +43,7 @@ public final class LandCommand extends Subcommand {
     public int run(Invocation invocation) {
         Runs runs = invocation.runs();
         LandOptions options = LandOptions.defaults()
-                .withOverrides(flags.document(invocation.outpost().host()))
+                .withOverrides(flags.document(invocation.source()))
                 .withNoVerify(noVerify)
                 .withForce(force);
         Result result;

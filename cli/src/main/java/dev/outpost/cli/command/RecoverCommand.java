@@ -34,7 +34,11 @@ public final class RecoverCommand extends Subcommand {
         String outcome = before.needsRecovery()
                 ? "Recovered: the agent is stopped and the sandbox is removed."
                 : "This run needs no recovery.";
-        invocation.terminal().result(() -> ResultJson.of(result), () -> outcome + "\n\n" + RunSummary.inFull(result));
+        invocation
+                .terminal()
+                .result(
+                        () -> ResultJson.of(result),
+                        () -> outcome + "\n\n" + RunSummary.inFull(result, invocation.directory()));
         return 0;
     }
 }

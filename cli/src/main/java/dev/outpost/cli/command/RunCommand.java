@@ -42,23 +42,24 @@ public final class RunCommand extends Subcommand {
     @Override
     public int run(Invocation invocation) {
         Host host = invocation.outpost().host();
-        Job job = invocation.resolve(document(host), flags.document(host, brief));
+        Job job =
+                invocation.resolve(document(host, invocation.directory()), flags.document(invocation.source(), brief));
         if (printJob) {
             ObjectNode document = new JobResolver(host).printable(job.document());
             invocation.terminal().result(() -> document, () -> Printable.escaped(document.toPrettyString()));
             return 0;
         }
         Result result = invocation.dispatch(invocation.announce(job));
-        invocation.terminal().result(() -> ResultJson.of(result), () -> RunSummary.of(result));
+        invocation.terminal().result(() -> ResultJson.of(result), () -> RunSummary.of(result, invocation.directory()));
         return 0;
     }
 
-    private JobDocument document(Host host) {
+    private JobDocument document(Host host, Path directory) {
         if (file == null) {
             return JobDocument.EMPTY;
         }
         return file.equals("-")
-                ? new JobResolver(host).document(System.in)
-                : new JobResolver(host).document(Path.of(file));
+                ? new JobResolver(host).document(System.in, directory)
+                : new JobResolver(host).document(directory.resolve(file));
     }
 }

@@ -16,7 +16,9 @@ public final class ShowCommand extends Subcommand {
     @Override
     public int run(Invocation invocation) {
         Result result = invocation.runs().get(run.name());
-        invocation.terminal().result(() -> ResultJson.of(result), () -> RunSummary.inFull(result));
+        invocation
+                .terminal()
+                .result(() -> ResultJson.of(result), () -> RunSummary.inFull(result, invocation.directory()));
         return 0;
     }
 }

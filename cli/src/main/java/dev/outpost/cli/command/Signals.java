@@ -16,7 +16,8 @@ public final class Signals {
     private @Nullable String finishing;
     private int status;
 
-    private Signals(Terminal terminal) {
+    /** One that hears no signal until it is installed. */
+    public Signals(Terminal terminal) {
         this.terminal = terminal;
     }
 

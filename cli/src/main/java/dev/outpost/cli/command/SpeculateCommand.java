@@ -9,7 +9,6 @@ import dev.outpost.job.Brief;
 import dev.outpost.job.GroupOptions;
 import dev.outpost.job.Job;
 import dev.outpost.job.Speculation;
-import dev.outpost.provider.Host;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
 import java.util.List;
@@ -67,10 +66,10 @@ public final class SpeculateCommand extends Subcommand {
         if (copies < 1) {
             throw new OutpostException(ErrorCode.INVALID_INPUT, "--copies is " + copies + ".", "Give 1 or more.");
         }
-        Host host = invocation.outpost().host();
-        Map<String, Brief> briefs = options.briefs(host, brief);
-        List<Job> candidates =
-                options.eachAgent(host).stream().map(invocation::resolve).toList();
+        Map<String, Brief> briefs = options.briefs(invocation.source(), brief);
+        List<Job> candidates = options.eachAgent(invocation.source()).stream()
+                .map(invocation::resolve)
+                .toList();
         GroupOptions.Builder group =
                 flags.builder(invocation.announce(candidates.get(0)).options());
         // Copies come last, so that the first runs to start are all different.

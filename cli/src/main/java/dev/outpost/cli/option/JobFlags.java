@@ -8,11 +8,9 @@ import dev.outpost.document.Source;
 import dev.outpost.document.ValueType;
 import dev.outpost.job.Brief;
 import dev.outpost.job.Job;
-import dev.outpost.provider.Host;
 import dev.outpost.provider.ProviderKey;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
-import java.nio.file.Path;
 import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.HashMap;
@@ -100,10 +98,6 @@ public final class JobFlags {
         return spec;
     }
 
-    public static Source source(Host host) {
-        return new Source(Source.Kind.FLAGS, "", Path.of(""), Source.home(host.environment()));
-    }
-
     public static Job job(JobDocument document) {
         return Job.builder().change(empty -> document).build();
     }
@@ -113,24 +107,24 @@ public final class JobFlags {
     }
 
     /** What was typed. */
-    public JobDocument document(Host host) {
-        return document(host, Set.of(), Map.of());
+    public JobDocument document(Source source) {
+        return document(source, Set.of(), Map.of());
     }
 
     /** The same with a brief that was given as an argument. */
-    public JobDocument document(Host host, @Nullable String brief) {
-        return document(host, Set.of(), brief == null ? Map.of() : Map.of("brief", brief));
+    public JobDocument document(Source source, @Nullable String brief) {
+        return document(source, Set.of(), brief == null ? Map.of() : Map.of("brief", brief));
     }
 
     /** One document without a brief for each agent that is named: the coding agents, and then the commands. */
-    public List<JobDocument> eachAgent(Host host) {
+    public List<JobDocument> eachAgent(Source source) {
         List<Map<String, Object>> agents = Stream.of(Option.AGENT, Option.COMMAND)
                 .flatMap(option -> texts(option).stream().map(text -> Map.<String, Object>of(option.key(), text)))
                 .toList();
         Set<Option> apart = EnumSet.of(Option.AGENT, Option.COMMAND, Option.BRIEF_FILE);
         return (agents.isEmpty() ? List.of(Map.<String, Object>of()) : agents)
                 .stream()
-                        .map(agent -> withoutBrief(document(host, apart, agent))
+                        .map(agent -> withoutBrief(document(source, apart, agent))
                                 .without(option -> option.isAgentSetting()
                                         && agent.containsKey("command")
                                         && !texts(Option.AGENT).isEmpty()))
@@ -138,29 +132,28 @@ public final class JobFlags {
     }
 
     /** Each brief that is given, by the name of its file. */
-    public Map<String, Brief> briefs(Host host, @Nullable String argument) {
+    public Map<String, Brief> briefs(Source source, @Nullable String argument) {
         Map<String, Object> text = argument == null ? Map.of() : Map.of("brief", argument);
         Map<String, Brief> briefs = new LinkedHashMap<>();
         for (String file : texts(Option.BRIEF_FILE)) {
             Map<String, Object> both = new HashMap<>(text);
             both.put("brief-file", file);
-            briefs.put(file, brief(host, both));
+            briefs.put(file, brief(source, both));
         }
-        return briefs.isEmpty() ? Map.of("", brief(host, text)) : briefs;
+        return briefs.isEmpty() ? Map.of("", brief(source, text)) : briefs;
     }
 
     /** The brief in this file, with the values that were given. */
-    public Brief briefIn(Host host, String file) {
-        return brief(host, Map.of("brief-file", file));
+    public Brief briefIn(Source source, String file) {
+        return brief(source, Map.of("brief-file", file));
     }
 
-    private Brief brief(Host host, Map<String, Object> given) {
+    private Brief brief(Source source, Map<String, Object> given) {
         Set<Option> others = EnumSet.complementOf(EnumSet.of(Option.VALUE, Option.SLASH_COMMAND));
-        return job(document(host, others, given)).task().brief();
+        return job(document(source, others, given)).task().brief();
     }
 
-    private JobDocument document(Host host, Set<Option> skipped, Map<String, Object> more) {
-        Source source = source(host);
+    private JobDocument document(Source source, Set<Option> skipped, Map<String, Object> more) {
         Map<String, Object> entries = new LinkedHashMap<>(more);
         options.forEach((option, spec) -> {
             if (!skipped.contains(option)) {

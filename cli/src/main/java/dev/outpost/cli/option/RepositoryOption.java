@@ -12,19 +12,19 @@ public final class RepositoryOption {
     @Option(names = "--repo", paramLabel = "DIR", description = "The repository. Default: the current directory.")
     private Path directory = Path.of("");
 
-    public Path directory() {
-        return directory.toAbsolutePath();
+    public Path directory(Path here) {
+        return here.resolve(directory);
     }
 
-    public Optional<Checkout> checkout() {
-        return Checkout.around(directory());
+    public Optional<Checkout> checkout(Path here) {
+        return Checkout.around(directory(here));
     }
 
-    public Checkout requireCheckout() {
-        return checkout()
+    public Checkout requireCheckout(Path here) {
+        return checkout(here)
                 .orElseThrow(() -> new OutpostException(
                         ErrorCode.INVALID_INPUT,
-                        directory() + " is not in a Git repository.",
+                        directory(here) + " is not in a Git repository.",
                         "Go to one, name one with --repo, or make one with: git init"));
     }
 }

@@ -8,6 +8,7 @@ import dev.outpost.result.GroupResult;
 import dev.outpost.result.Result;
 import dev.outpost.result.Status;
 import dev.outpost.result.Verdict;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -45,7 +46,7 @@ public final class GroupSummary {
         return run;
     }
 
-    public static String text(GroupResult result) {
+    public static String text(GroupResult result, Path here) {
         boolean scored =
                 result.members().stream().anyMatch(member -> member.score().isPresent());
         Table table = new Table(cells(scored, "Score", "Task", "Run", "Verdict", "Diff", "Tokens", "Time"));
@@ -74,7 +75,7 @@ public final class GroupSummary {
                 + (remarks.isEmpty() ? "" : "\n\n" + remarks)
                 + result.winner()
                         .flatMap(GroupResult.Member::run)
-                        .map(run -> "\n\n" + RunSummary.of(run))
+                        .map(run -> "\n\n" + RunSummary.of(run, here))
                         .orElse("");
     }
 

@@ -30,20 +30,20 @@ public final class RunSummary {
     private RunSummary() {}
 
     /** For the run's own command, which goes on to print the error. A remedy that says how to merge is not repeated. */
-    public static String of(Result result) {
+    public static String of(Result result, Path here) {
         boolean advised = result.error()
                 .filter(error -> error.code().exitStatus() == STOPPED_TO_PROTECT
                         || error.advice().offers("outpost land")
                         || error.advice().offers("outpost run --resume"))
                 .isPresent();
-        List<String> lines = new ArrayList<>(List.of(account(result)));
+        List<String> lines = new ArrayList<>(List.of(account(result, here)));
         if (!advised && !result.needsRecovery()) {
             lines.addAll(howToLand(result));
         }
         return String.join("\n", lines);
     }
 
-    private static String account(Result result) {
+    private static String account(Result result, Path here) {
         List<String> lines = new ArrayList<>();
         if (!result.text().isBlank()) {
             lines.add(result.text().stripTrailing() + "\n");
@@ -68,12 +68,12 @@ public final class RunSummary {
             lines.add(tokens(result.usage()));
         }
         lines.addAll(leftovers(result));
-        lines.addAll(next(result));
+        lines.addAll(next(result, here));
         return String.join("\n", lines);
     }
 
     /** The same for someone who comes to the run later: also what it was, why it failed, and how to merge its work. */
-    public static String inFull(Result result) {
+    public static String inFull(Result result, Path here) {
         List<String> lines = new ArrayList<>();
         if (!result.title().isEmpty()) {
             lines.add("Brief: " + Printable.line(result.title()));
@@ -84,7 +84,7 @@ public final class RunSummary {
         result.error()
                 .ifPresent(error -> lines.add("Error: " + error.message()
                         + (isSettled(result) ? "" : "\n" + error.advice().forCommandLine())));
-        lines.add("\n" + account(result));
+        lines.add("\n" + account(result, here));
         lines.addAll(howToGoOn(result));
         return String.join("\n", lines);
     }
@@ -182,8 +182,8 @@ public final class RunSummary {
                 + Words.number(usage.output()) + " out" + cost;
     }
 
-    private static List<String> next(Result result) {
-        String git = Path.of("").toAbsolutePath().equals(result.repository())
+    private static List<String> next(Result result, Path here) {
+        String git = here.equals(result.repository())
                 ? "git "
                 : "git -C " + Scripts.quote(result.repository().toString()) + " ";
         String start = shortId(result.startCommit());

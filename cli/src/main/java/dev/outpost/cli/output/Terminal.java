@@ -7,15 +7,15 @@ import dev.outpost.io.Threads;
 import dev.outpost.json.ResultJson;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
-import java.io.FileDescriptor;
-import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
+import java.io.OutputStream;
 import java.io.OutputStreamWriter;
 import java.io.PrintStream;
 import java.io.UncheckedIOException;
 import java.io.Writer;
+import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
@@ -33,15 +33,19 @@ public final class Terminal {
     private static final String WRAP_OFF = "\033[?7l";
     private static final String WRAP_ON = "\033[?7h";
 
-    private final PrintStream out = new PrintStream(new FileOutputStream(FileDescriptor.out), false, UTF_8);
-    private final PrintStream err = new PrintStream(new FileOutputStream(FileDescriptor.err), false, UTF_8);
+    private final PrintStream out;
+    private final PrintStream err;
+    private final Path directory;
     private final boolean json;
     private final boolean live;
     private int statusLines;
     private boolean answered;
 
-    /** Live means that stderr is a terminal on which a line can be redrawn. */
-    public Terminal(boolean json, boolean live) {
+    /** Live means that stderr is a terminal on which a line can be redrawn. Printed commands are for that directory. */
+    public Terminal(boolean json, boolean live, Path directory, OutputStream out, OutputStream err) {
+        this.out = new PrintStream(out, false, UTF_8);
+        this.err = new PrintStream(err, false, UTF_8);
+        this.directory = directory;
         this.json = json;
         this.live = live;
     }
@@ -133,7 +137,7 @@ public final class Terminal {
     public synchronized void failure(OutpostException failure) {
         result(
                 () -> ResultJson.of(failure),
-                () -> failure.result().map(RunSummary::of).orElse(""));
+                () -> failure.result().map(run -> RunSummary.of(run, directory)).orElse(""));
         say("outpost: " + failure.message() + (failure.message().contains("\n") ? "\n" : " ")
                 + failure.advice().forCommandLine());
     }

@@ -11,6 +11,7 @@ import dev.outpost.catalog.Providers;
 import dev.outpost.document.JobDocument;
 import dev.outpost.document.Option;
 import dev.outpost.document.OptionReference;
+import dev.outpost.document.Source;
 import dev.outpost.io.FileTrees;
 import dev.outpost.io.Json;
 import dev.outpost.job.Answer;
@@ -126,7 +127,7 @@ class EveryOptionTest {
 
     private JsonNode resolved(JobDocument given) {
         JobDocument here = JobDocument.EMPTY.with(Option.REPO, checkout.toString());
-        return Json.MAPPER.readTree(JobFlags.job(new JobResolver(host).withSettings(List.of(here, given)))
+        return Json.MAPPER.readTree(JobFlags.job(new JobResolver(host).withSettings(List.of(here, given), Path.of("")))
                 .toJson());
     }
 
@@ -158,7 +159,8 @@ class EveryOptionTest {
                 .setExpandAtFiles(false)
                 .setInterpolateVariables(false)
                 .parseArgs(words.toArray(String[]::new));
-        return resolved(flags.document(host));
+        return resolved(
+                flags.document(new Source(Source.Kind.FLAGS, "", Path.of(""), Source.home(host.environment()))));
     }
 
     private void addFlag(String key, Object value, List<String> words) {
