@@ -25,7 +25,7 @@
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
-    <!-- A library sets this to "package", and so gets jars of its sources and Javadoc. -->
+    <!-- A library sets this to "install", and so is installed with jars of its sources and Javadoc. -->
     <library.phase>none</library.phase>
     <!-- The tags of the tests that need the lab, or much time. ".ci/lab exec" overrides this. -->
     <excludedGroups>engine | full</excludedGroups>
@@ -323,6 +323,22 @@
                 <phase>${library.phase}</phase>
                 <goals>
                   <goal>jar</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-install-plugin</artifactId>
+            <executions>
+              <!-- The default execution would come before the two jars above. -->
+              <execution>
+                <id>default-install</id>
+                <phase>none</phase>
+              </execution>
+              <execution>
+                <id>after-the-jars</id>
+                <goals>
+                  <goal>install</goal>
                 </goals>
               </execution>
             </executions>

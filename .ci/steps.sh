@@ -1,8 +1,7 @@
 # shellcheck shell=bash
 # What .ci/run and .ci/full share.
 
-# Of their builds, only that of .ci/library makes the Javadoc.
-maven=(mvn --batch-mode --no-transfer-progress -Dmaven.javadoc.skip)
+maven=(mvn --batch-mode --no-transfer-progress)
 
 step() { printf '\n== %s (at %d s)\n' "$1" "$SECONDS"; }
 

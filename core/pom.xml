@@ -9,7 +9,7 @@
   <artifactId>outpost</artifactId>
   <description>Runs a coding agent in a sandbox and brings its commits back.</description>
   <properties>
-    <library.phase>package</library.phase>
+    <library.phase>install</library.phase>
   </properties>
   <dependencies>
     <dependency>

@@ -9,7 +9,7 @@
   <artifactId>outpost-testkit</artifactId>
   <description>The provider contract suite and a scripted model server.</description>
   <properties>
-    <library.phase>package</library.phase>
+    <library.phase>install</library.phase>
   </properties>
   <dependencies>
     <dependency>

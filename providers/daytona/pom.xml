@@ -10,7 +10,7 @@
   <artifactId>outpost-daytona</artifactId>
   <description>Runs sandboxes in Daytona.</description>
   <properties>
-    <library.phase>package</library.phase>
+    <library.phase>install</library.phase>
   </properties>
   <dependencies>
     <dependency>

@@ -10,7 +10,7 @@
   <artifactId>outpost-hosted</artifactId>
   <description>What the hosted providers share. It has no API of its own.</description>
   <properties>
-    <library.phase>package</library.phase>
+    <library.phase>install</library.phase>
   </properties>
   <dependencies>
     <dependency>

@@ -10,7 +10,7 @@
   <artifactId>outpost-kubernetes</artifactId>
   <description>Runs sandboxes as pods in a Kubernetes cluster.</description>
   <properties>
-    <library.phase>package</library.phase>
+    <library.phase>install</library.phase>
   </properties>
   <dependencies>
     <dependency>

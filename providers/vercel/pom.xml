@@ -10,7 +10,7 @@
   <artifactId>outpost-vercel</artifactId>
   <description>Runs sandboxes in Vercel Sandbox.</description>
   <properties>
-    <library.phase>package</library.phase>
+    <library.phase>install</library.phase>
   </properties>
   <dependencies>
     <dependency>

@@ -24,6 +24,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
 import tools.jackson.databind.JsonNode;
 
 class ChecksTest extends Scenario {
@@ -34,7 +35,7 @@ class ChecksTest extends Scenario {
     }
 
     @ParameterizedTest
-    @EnumSource(Where.class)
+    @MethodSource(Where.SANDBOXES)
     void theCheckSeesWhatWasCommittedAndWhatSetupMadeAndAFailureLandsNothing(Target where) {
         user.sh("echo built > .gitignore; git add .; git commit -qm ignore");
         Job.Builder job = job(where, COMMIT + "; echo loose > loose.txt; echo edit >> new.txt")
@@ -68,7 +69,7 @@ class ChecksTest extends Scenario {
     }
 
     @ParameterizedTest
-    @EnumSource(Where.class)
+    @MethodSource(Where.SANDBOXES)
     void aRetryGetsTheOutputAndTheFilesAsTheAgentLeftThem(Where where) {
         String agent = "if grep -q 'no b2'; then git status --porcelain; " + commit("b") + "; else " + commit("a")
                 + "; touch loose; fi";
@@ -125,7 +126,7 @@ class ChecksTest extends Scenario {
     }
 
     @ParameterizedTest
-    @EnumSource(Where.class)
+    @MethodSource(Where.SANDBOXES)
     void aFailureOrConflictOnTheMergeGoesBackToTheAgent(Where where) {
         String agent = "brief=$(cat); case $brief in *conflicts*) echo ours > b; git commit -qam Resolve;; "
                 + "*'both are there'*) git rm -q a; git commit -qm Mend;; *) " + commit("b") + ";; esac";

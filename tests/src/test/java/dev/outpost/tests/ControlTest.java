@@ -10,7 +10,7 @@ import dev.outpost.support.Cli;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
 import tools.jackson.databind.JsonNode;
 
 /** Cancelling, steering and resuming, as far as they need no model. */
@@ -57,7 +57,7 @@ class ControlTest extends Scenario {
     }
 
     @ParameterizedTest
-    @EnumSource(Where.class)
+    @MethodSource(Where.SANDBOXES)
     void aResumedRunStartsFromTheKeptCommitsAndFilesAndLandsThemAll(Where where) {
         String first = resultOf(
                         failure(ErrorCode.AGENT_FAILED, job(Where.LOCAL, COMMIT + "; echo half > half.txt; exit 1")))

@@ -18,7 +18,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 class KeptWorkTest extends Scenario {
     private static final Retention ANY_AGE = Retention.olderThan(Duration.ZERO);
@@ -82,7 +82,7 @@ class KeptWorkTest extends Scenario {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @MethodSource(Where.SANDBOXES)
     void diffShowsALiveRunAndOneThatHasEnded(Where where) {
         Run run = startUntilReady(job(where, COMMIT + "; echo half > half.txt; echo ready; sleep 600"));
         assertThat(diff(run.id())).contains("+new", "+half");

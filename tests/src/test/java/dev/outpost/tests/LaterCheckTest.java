@@ -15,7 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** {@code land} runs the job's check in a new sandbox, on what would land. */
 class LaterCheckTest extends Scenario {
@@ -38,7 +38,7 @@ class LaterCheckTest extends Scenario {
     }
 
     @ParameterizedTest
-    @EnumSource(Where.class)
+    @MethodSource(Where.SANDBOXES)
     void theMergeIsWhatMustPass(Where where) {
         String run = unchecked(job(where, COMMIT + "; exit 1"));
         user.sh("rm -f ~/ready; touch mine; git add .; git commit -qm Mine");

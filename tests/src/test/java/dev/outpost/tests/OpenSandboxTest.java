@@ -13,6 +13,7 @@ import dev.outpost.run.Sandbox;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 class OpenSandboxTest extends Scenario {
     private Sandbox open(Job.Builder job) {
@@ -24,7 +25,7 @@ class OpenSandboxTest extends Scenario {
     }
 
     @ParameterizedTest
-    @EnumSource(Where.class)
+    @MethodSource(Where.SANDBOXES)
     void turnsAndCommandsShareOneSandboxAndNothingIsMergedUntilAsked(Where where) {
         try (Sandbox sandbox = open(job(where, "true").setup("echo set > ../.set || echo set > ~/.set"))) {
             sandbox.dispatch(task(COMMIT));
@@ -44,7 +45,7 @@ class OpenSandboxTest extends Scenario {
     }
 
     @ParameterizedTest
-    @EnumSource(Where.class)
+    @MethodSource(Where.SANDBOXES)
     void aCancelledTurnLeavesItUsableAndClosingTwiceIsHarmless(Target where) {
         Sandbox sandbox = open(job(where, "true"));
         try (sandbox) {

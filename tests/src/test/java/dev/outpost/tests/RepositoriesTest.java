@@ -23,7 +23,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class RepositoriesTest extends Scenario {
     @ParameterizedTest
-    @EnumSource(Where.class)
+    @MethodSource(Where.SANDBOXES)
     void aSubdirectoryOfALinkedWorktreeWorksLikeTheRoot(Target where) {
         user.sh("git worktree add -q -b topic ../linked; mkdir ../linked/deep");
         Path deep = user.directory().resolve("linked/deep");
@@ -75,7 +75,7 @@ class RepositoriesTest extends Scenario {
     }
 
     @ParameterizedTest
-    @EnumSource(Where.class)
+    @MethodSource(Where.SANDBOXES)
     void aCloneThatBorrowsItsObjectsAndOneWithSha256Work(Target where) {
         user.sh(
                 "git clone -q --shared . ../borrower; git init -q --object-format=sha256 ../sha; git -C ../sha commit -q --allow-empty -m first");
@@ -117,7 +117,7 @@ class RepositoriesTest extends Scenario {
             "(cd lib/*/in; " + COMMIT + "; cd ..; git commit -qam Bump; echo loose > loose.txt); git commit -qam Bump";
 
     @ParameterizedTest
-    @EnumSource(Where.class)
+    @MethodSource(Where.SANDBOXES)
     void commitsAndFilesInsideSubmodulesReturn(Target where) {
         addNestedSubmodules();
         Result result = run(job(where, COMMIT_INSIDE));
@@ -277,7 +277,7 @@ class RepositoriesTest extends Scenario {
     }
 
     @ParameterizedTest
-    @EnumSource(Where.class)
+    @MethodSource(Where.SANDBOXES)
     void unusualSettingsPathsAndVariablesChangeNothing(Target where) {
         user.sh("""
                 git clone -q . '../wé ird, "p:ath"'

@@ -21,7 +21,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A resumed run continues the whole job: its rules, its work and what its agent was told. */
@@ -41,7 +41,7 @@ class ResumeTest extends Scenario {
     }
 
     @ParameterizedTest
-    @EnumSource(Where.class)
+    @MethodSource(Where.SANDBOXES)
     void withNoBriefTheAgentCarriesOnWithItsSetupVariablesAndCheck(Where where) {
         String agent =
                 "if [ -e half ]; then echo \"$MODE $(cat ~/set) $(cat)\" > whole; git add .; git commit -qm Whole; else touch half; exit 1; fi";

@@ -16,7 +16,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Work that holds a secret of the run does not land. */
@@ -34,7 +34,7 @@ class SecretsTest extends Scenario {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @MethodSource(Where.SANDBOXES)
     void aCommitWithASecretStopsTheRunAndIsKeptOnNoBranch(Where where) {
         OutpostException failure = failure(ErrorCode.SECRET_FOUND, withToken(where, DUMP));
 

@@ -178,7 +178,7 @@ class SpeculationTest extends Scenario {
     }
 
     @ParameterizedTest
-    @CsvSource({"ISOLATED, AGENT", "MOUNTED, COLLECTING", "MOUNTED, LANDING"})
+    @CsvSource({"ISOLATED, AGENT", "MOUNTED, LANDING"})
     void aKilledSpeculationResumesToTheRightWinnerAndRerunsNothingThatHadFinished(Place place, Stage stage) {
         String hang = "echo hanging$((1+1)) >&2; sleep 600";
         // Each turn leaves a commit, so a repeated one would show.

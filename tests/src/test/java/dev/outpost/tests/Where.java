@@ -16,6 +16,13 @@ enum Where implements Target {
     MOUNTED,
     ISOLATED;
 
+    /** A {@code MethodSource} for scenarios in which the host takes the mounted path. Only {@code .ci/full} repeats it. */
+    static final String SANDBOXES = "dev.outpost.tests.Where#sandboxes";
+
+    static List<Where> sandboxes() {
+        return MOUNTED.engine().isPresent() ? List.of(values()) : List.of(MOUNTED, ISOLATED);
+    }
+
     @Override
     public SandboxProvider provider() {
         return engine().map(Engine::provider).orElseGet(() -> switch (this) {
