@@ -28,9 +28,9 @@ import tools.jackson.databind.JsonNode;
  * process to itself, or {@code OUTPOST_TEST_CHILD_JVMS} is set.
  */
 public final class Cli {
-    /** A shell that starts the build in the background makes it ignore SIGINT, and a JVM cannot undo that. */
-    private static final List<String> WITH_SIGINT =
-            List.of("perl", "-e", "$SIG{INT} = 'DEFAULT'; exec {$ARGV[0]} @ARGV", "--");
+    /** A build in the background ignores SIGINT, one under nohup ignores SIGHUP, and a JVM cannot undo either. */
+    private static final List<String> WITH_SIGNALS =
+            List.of("perl", "-e", "$SIG{INT} = $SIG{HUP} = 'DEFAULT'; exec {$ARGV[0]} @ARGV", "--");
 
     static final List<String> JAVA = List.of(
             Path.of(System.getProperty("java.home"), "bin", "java").toString(),
@@ -145,7 +145,7 @@ public final class Cli {
 
     /** Starts the command as the leader of its own process group. */
     public Started start(String... arguments) {
-        List<String> argv = new ArrayList<>(WITH_SIGINT);
+        List<String> argv = new ArrayList<>(WITH_SIGNALS);
         argv.addAll(JAVA);
         // With another class path the JVM does without the archive, and would say so on the standard output.
         argv.addAll(List.of(ClassArchive.OPTION, "-Xlog:disable"));
