@@ -13,6 +13,7 @@ import dev.outpost.workspace.Plan;
 import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.util.ArrayDeque;
+import java.util.Arrays;
 import java.util.Deque;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -28,13 +29,16 @@ public final class OwnedRun implements AutoCloseable {
     private final Deque<Lock> locks = new ArrayDeque<>();
     private volatile RunRecord record;
     private boolean draft;
-    private boolean unsaved;
+
+    /** The record as it was last saved. Comparing bytes spares a new JVM the cost of linking each record's {@code equals}. */
+    private byte[] saved;
 
     private OwnedRun(Host host, RunRecord record, Lock owner, Consumer<Event> listener, boolean firstOwner) {
         this.host = host;
         this.record = record;
         this.firstOwner = firstOwner;
         draft = firstOwner;
+        saved = firstOwner ? new byte[0] : RunStore.json(record);
         store = new RunStore(host);
         events = new EventLog(store.logFile(record.id()), secrets, listener);
         locks.push(owner);
@@ -60,26 +64,23 @@ public final class OwnedRun implements AutoCloseable {
 
     public synchronized void publish() {
         draft = false;
-        unsaved = true;
+
         update(UnaryOperator.identity());
     }
 
     /** Applies a transition, saves the result, and only then lets this process see it. */
     public synchronized void update(UnaryOperator<RunRecord> transition) {
         RunRecord next = transition.apply(record);
-        if (!draft && (unsaved || !next.equals(record))) {
+        if (!draft && !Arrays.equals(saved, RunStore.json(RecordTexts.masked(next, secrets::mask)))) {
             next = firstOwner ? next.saved(Instant.now()) : next;
-            store.save(RecordTexts.masked(next, secrets::mask));
-            unsaved = false;
+            saved = store.save(RecordTexts.masked(next, secrets::mask));
         }
         record = next;
     }
 
     /** For a change that no recovery depends on. The next {@link #update} saves it. */
     public synchronized void remember(UnaryOperator<RunRecord> transition) {
-        RunRecord next = transition.apply(record);
-        unsaved |= !next.equals(record);
-        record = next;
+        record = transition.apply(record);
     }
 
     /** Adds a sentence to the result's notes. */

@@ -57,17 +57,23 @@ public final class RunStore {
         return Lock.tryAcquire(ownerFile(id));
     }
 
-    /** Only {@link OwnedRun} writes a record. */
-    void save(RunRecord record) {
+    static byte[] json(RunRecord record) {
+        return Format.WRITER.writeValueAsBytes(record);
+    }
+
+    /** Only {@link OwnedRun} writes a record. Returns what was written. */
+    byte[] save(RunRecord record) {
         // An empty file marks the few runs that are worth reading in the search for abandoned ones.
         Path mark = unfinishedMark(record.id());
         if (record.nextStep() != Step.NOTHING && !Files.exists(mark)) {
             FileTrees.write(mark, "");
         }
-        FileTrees.replace(recordFile(record.id()), Format.WRITER.writeValueAsBytes(record));
+        byte[] json = json(record);
+        FileTrees.replace(recordFile(record.id()), json);
         if (record.nextStep() == Step.NOTHING) {
             FileTrees.delete(mark);
         }
+        return json;
     }
 
     public void saveJob(String id, JsonNode job) {
