@@ -129,9 +129,7 @@ class AcpAgentsTest {
         "KIMI, UNAUTHORIZED, AUTHENTICATION_FAILED",
         "GEMINI, UNAUTHORIZED, AUTHENTICATION_FAILED",
         "OPENCODE, UNAUTHORIZED, AUTHENTICATION_FAILED",
-        "KIMI, USAGE_LIMIT, USAGE_LIMIT",
-        "KIMI, CUT_STREAM, AGENT_FAILED",
-        "GEMINI, CUT_STREAM, AGENT_FAILED"
+        "KIMI, USAGE_LIMIT, USAGE_LIMIT"
     })
     void aFailureOfTheModelFailsTheRunWithItsCode(RealCli cli, Fault fault, ErrorCode code) {
         script(Step.fail(fault));
@@ -146,6 +144,13 @@ class AcpAgentsTest {
     }
 
     @Tag("full")
+    @Tag("full")
+    @ParameterizedTest
+    @EnumSource(names = {"KIMI", "GEMINI"})
+    void aStreamThatIsCutAtEveryRetryFailsTheRun(RealCli cli) {
+        aFailureOfTheModelFailsTheRunWithItsCode(cli, Fault.CUT_STREAM, ErrorCode.AGENT_FAILED);
+    }
+
     @Test
     void aMissingCliIsInstalled() {
         script(RealAgentTest.COMMIT, RealAgentTest.DONE);

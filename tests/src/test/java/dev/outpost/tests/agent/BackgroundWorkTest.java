@@ -90,6 +90,7 @@ class BackgroundWorkTest extends AgentScenario {
         aBackgroundSubagentIsWaitedFor(cli);
     }
 
+    @Tag("full")
     @ParameterizedTest
     @EnumSource(names = {"GEMINI", "OPENCODE"})
     void aCliThatWaitsForItsSubagentItselfCountsItsTokens(RealCli cli) {
@@ -158,6 +159,7 @@ class BackgroundWorkTest extends AgentScenario {
         assertThat(user.sh("git log --format=%s")).isEqualTo("Second\nFirst\nfirst");
     }
 
+    @Tag("full")
     @Tag("full")
     @ParameterizedTest
     @EnumSource(names = {"CODEX", "COPILOT", "GEMINI", "KIMI"})

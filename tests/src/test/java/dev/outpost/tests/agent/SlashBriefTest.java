@@ -8,6 +8,7 @@ import dev.outpost.job.Brief;
 import dev.outpost.result.Result;
 import dev.outpost.testkit.model.Step;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
@@ -40,13 +41,15 @@ class SlashBriefTest extends AgentScenario {
         assertThat(result.text()).isEqualTo(ANSWER);
     }
 
+    @Tag("full")
     @ParameterizedTest
-    @CsvSource({
-        "CLAUDE, .claude/commands/mend.md, /mend",
-        "COPILOT, .github/skills/mend/SKILL.md, /mend",
-        "KIMI, .agents/skills/mend/SKILL.md, /skill:mend",
-        "OPENCODE, .opencode/commands/mend.md, /mend"
-    })
+    @CsvSource({"KIMI, .agents/skills/mend/SKILL.md, /skill:mend", "OPENCODE, .opencode/commands/mend.md, /mend"})
+    void theOtherClisRunACommandOfTheRepositoryToo(RealCli cli, String file, String command) {
+        aCommandOfTheRepositoryRunsOnRequest(cli, file, command);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"CLAUDE, .claude/commands/mend.md, /mend", "COPILOT, .github/skills/mend/SKILL.md, /mend"})
     void aCommandOfTheRepositoryRunsOnRequest(RealCli cli, String file, String command) {
         FileTrees.write(user.repository().resolve(file), """
                 ---
