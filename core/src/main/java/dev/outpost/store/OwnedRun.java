@@ -64,7 +64,6 @@ public final class OwnedRun implements AutoCloseable {
 
     public synchronized void publish() {
         draft = false;
-
         update(UnaryOperator.identity());
     }
 

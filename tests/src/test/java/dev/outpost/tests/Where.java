@@ -16,7 +16,10 @@ enum Where implements Target {
     MOUNTED,
     ISOLATED;
 
-    /** A {@code MethodSource} for scenarios in which the host takes the mounted path. Only {@code .ci/full} repeats it. */
+    /**
+     * A {@code MethodSource} for a scenario whose code on the local provider is that of the mounted placement. It leaves
+     * {@link #LOCAL} out, except in {@code .ci/full}.
+     */
     static final String SANDBOXES = "dev.outpost.tests.Where#sandboxes";
 
     static List<Where> sandboxes() {

@@ -144,13 +144,13 @@ class AcpAgentsTest {
     }
 
     @Tag("full")
-    @Tag("full")
     @ParameterizedTest
     @EnumSource(names = {"KIMI", "GEMINI"})
     void aStreamThatIsCutAtEveryRetryFailsTheRun(RealCli cli) {
         aFailureOfTheModelFailsTheRunWithItsCode(cli, Fault.CUT_STREAM, ErrorCode.AGENT_FAILED);
     }
 
+    @Tag("full")
     @Test
     void aMissingCliIsInstalled() {
         script(RealAgentTest.COMMIT, RealAgentTest.DONE);

@@ -160,7 +160,6 @@ class BackgroundWorkTest extends AgentScenario {
     }
 
     @Tag("full")
-    @Tag("full")
     @ParameterizedTest
     @EnumSource(names = {"CODEX", "COPILOT", "GEMINI", "KIMI"})
     void endlessWorkFailsTheRunOfTheOtherClis(RealCli cli) {
