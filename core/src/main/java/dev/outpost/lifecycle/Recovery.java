@@ -2,6 +2,7 @@ package dev.outpost.lifecycle;
 
 import dev.outpost.document.JobDocument;
 import dev.outpost.document.JobVariables;
+import dev.outpost.io.Threads;
 import dev.outpost.job.Job;
 import dev.outpost.landing.Landing;
 import dev.outpost.provider.Placement;
@@ -103,6 +104,13 @@ public final class Recovery {
             return;
         }
         String sign = landing ? Landing.reason(record.plan()) : record.sandbox().name();
+        awaitProcessesThatName(sign);
+        // A process shows no command line for the instant in which it starts another program.
+        Threads.sleep(Duration.ofMillis(100));
+        awaitProcessesThatName(sign);
+    }
+
+    private static void awaitProcessesThatName(String sign) {
         CompletableFuture<?>[] exits = ProcessHandle.allProcesses()
                 .filter(process -> process.info().commandLine().orElse("").contains(sign))
                 .map(ProcessHandle::onExit)

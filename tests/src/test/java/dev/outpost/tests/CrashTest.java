@@ -211,6 +211,19 @@ class CrashTest extends Scenario {
         assertThat(kept(user.outpost().runs().recover(id), "half.txt")).isEqualTo("half");
     }
 
+    @Tag("engine")
+    @Test
+    void recoveryEndsOnlyWhenARemovalThatWasUnderWayHasFinished() {
+        abandon(Engine.DOCKER, "--command=" + WORK + "; echo ready$((1+1)); sleep 600");
+        Tripwire.before(user, "docker", "rm*", """
+            mkdir "$0.answered" 2>/dev/null && echo "removal of container $4 is already in progress" >&2 && exit 1
+            """);
+
+        runs().recover(runs().list().get(0).id());
+
+        assertThat(sandboxes()).isEmpty();
+    }
+
     @Test
     void recoveringOneOwnersRunLeavesALiveRunAlone() {
         Run live = startUntilReady(

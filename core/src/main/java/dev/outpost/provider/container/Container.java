@@ -55,9 +55,15 @@ record Container(EngineClient client, String name) {
         return false;
     }
 
+    /** Returns once it is gone, even if another process began the removal. That one may fail, so this asks again. */
     void remove() {
-        Program.Exit exit = client.change(List.of("rm", "--force", "--volumes", name));
-        if (!EngineClient.says(exit, GONE + "|" + GOING)) {
+        List<String> remove = List.of("rm", "--force", "--volumes", name);
+        Program.Exit exit = client.change(remove);
+        for (int tries = 0; tries < 9 && EngineClient.says(exit, GOING); tries++) {
+            Threads.sleep(Duration.ofMillis(50L << tries));
+            exit = client.change(remove);
+        }
+        if (!EngineClient.says(exit, GONE)) {
             client.require("remove the container " + name, exit);
         }
     }
