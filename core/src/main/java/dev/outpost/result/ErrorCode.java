@@ -6,8 +6,15 @@ public enum ErrorCode {
     AGENT_FAILED(1),
     /** The model service says that a rate or usage limit is reached. */
     USAGE_LIMIT(1),
+    /** The model service is overloaded or fails, and the retries are used up. */
+    MODEL_UNAVAILABLE(1),
     SETUP_FAILED(1),
     CHECK_FAILED(1),
+    /** A candidate passed its check, and the command that scores it failed or printed no number. */
+    SCORE_FAILED(1),
+    /** The kernel killed a command because the sandbox had no memory left. */
+    OUT_OF_MEMORY(1),
+    SANDBOX_DISK_FULL(1),
     /** No candidate of a speculation passed its check. */
     NO_WINNER(1),
     /** Not every brief of a batch succeeded. */
@@ -20,6 +27,8 @@ public enum ErrorCode {
     TRANSFER_FAILED(1),
     /** Git or a file operation failed on the host, on a full disk for one. */
     HOST_FAILED(1),
+    /** A run's record cannot be read. {@code outpost recover} makes a new one. */
+    RECORD_DAMAGED(1),
     /** Bad usage, settings or repository. */
     INVALID_INPUT(2),
     /** The provider or the agent cannot do what was asked. */

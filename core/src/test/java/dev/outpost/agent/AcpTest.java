@@ -56,6 +56,8 @@ class AcpTest {
             'error':{'code':400,'message':'API key not valid.'}                     | AUTHENTICATION_FAILED
             'error':{'code':-32603,'message':'Internal error: invalid x-api-key'}   | AUTHENTICATION_FAILED
             'error':{'code':429,'message':'Later'}                                  | USAGE_LIMIT
+            'error':{'code':503,'message':'Later'}                                  | MODEL_UNAVAILABLE
+            'error':{'code':-32603,'message':'Internal error: Overloaded'}          | MODEL_UNAVAILABLE
             'error':{'code':-32603,'message':'You exceeded your current quota'}     | USAGE_LIMIT
             'error':{'code':-32603,'message':'No answer from http://gateway:401/'}  | AGENT_FAILED
             """)
@@ -64,6 +66,15 @@ class AcpTest {
 
         assertThat(conversation.succeeded).isFalse();
         assertThat(conversation.failure.code()).isEqualTo(code);
+    }
+
+    @Test
+    void aPersonalGoogleAccountIsNotToldToLogInAgain() {
+        Conversation conversation = prompted()
+                .hear(
+                        "{'id':3,'error':{'code':-32000,'message':'This client is no longer supported for Gemini Code Assist for individuals.'}}");
+
+        assertThat(conversation.failure.remedy()).contains("GEMINI_API_KEY").doesNotContain("Log in");
     }
 
     @Test

@@ -2,6 +2,7 @@ package dev.outpost.agent.acp;
 
 import dev.outpost.agent.adapter.Failures;
 import dev.outpost.io.Json;
+import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
 import java.util.regex.Pattern;
 import tools.jackson.databind.JsonNode;
@@ -20,6 +21,9 @@ record AcpError(int code, String detail) {
     private static final Pattern LIMITED = Pattern.compile(
             "(?i)(?<![:.])\\b(402|429)\\b|too many requests|(rate|usage|spending).limit|quota|credit balance|insufficient (balance|credits)");
 
+    private static final Pattern OUTAGE = Pattern.compile(
+            "(?i)(?<![:.])\\b(50[0234]|529)\\b|overloaded|service unavailable|internal server error|bad gateway");
+
     static AcpError of(JsonNode error) {
         String message = error.path("message").asString("");
         String more = error.at("/data/details").asString("");
@@ -31,13 +35,24 @@ record AcpError(int code, String detail) {
     }
 
     OutpostException toFailure(Failures failures) {
+        if (detail.contains("Gemini Code Assist for individuals")) {
+            return new OutpostException(
+                    ErrorCode.AUTHENTICATION_FAILED,
+                    "Google refused the login: " + detail,
+                    GeminiDriver.NO_PERSONAL_ACCOUNTS);
+        }
         if (code == AUTH_REQUIRED || code == 401) {
             return failures.rejected(detail);
         }
         if (code == 402 || code == 429 || LIMITED.matcher(detail).find()) {
             return failures.limited(detail, null);
         }
-        return REJECTED.matcher(detail).find() ? failures.rejected(detail) : failures.failed(detail);
+        if (REJECTED.matcher(detail).find()) {
+            return failures.rejected(detail);
+        }
+        return code / 100 == 5 || OUTAGE.matcher(detail).find()
+                ? failures.unavailable(detail)
+                : failures.failed(detail);
     }
 
     boolean needsLogin() {

@@ -20,6 +20,9 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** Gemini CLI, with an API key or a Google account. */
 final class GeminiDriver extends AcpDriver {
+    static final String NO_PERSONAL_ACCOUNTS =
+            "Gemini CLI takes no personal Google account. With one, use an API key in GEMINI_API_KEY.";
+
     private static final String TITLE = "Gemini CLI";
     private static final String KEY = "GEMINI_API_KEY";
     private static final String ADDRESS = "GOOGLE_GEMINI_BASE_URL";
@@ -70,11 +73,12 @@ final class GeminiDriver extends AcpDriver {
     }
 
     private static Credential login(AgentContext context) {
-        String renewal = "Log in with 'gemini', or use an API key in " + KEY + ".";
+        String renewal =
+                "Log in with 'gemini' to an account with a Gemini Code Assist licence. " + NO_PERSONAL_ACCOUNTS;
         LoginFile file = new LoginFile(
                 context.variable("GEMINI_CLI_HOME").map(Path::of).orElse(context.hostHome()),
                 ".gemini/oauth_creds.json");
-        return file.copy(List.of(), "your Google account's plan pays.", renewal)
+        return file.copy(List.of(), "your Gemini Code Assist licence pays.", renewal)
                 .orElseThrow(() -> new OutpostException(
                         ErrorCode.CREDENTIAL_MISSING,
                         "There is no Google login in " + file.path() + " (one in a keyring cannot be copied).",

@@ -33,6 +33,14 @@ public final class Failures {
         return reset == null ? failure : failure.withLimitReset(reset);
     }
 
+    public OutpostException unavailable(String detail) {
+        return new OutpostException(
+                ErrorCode.MODEL_UNAVAILABLE,
+                agent + " could not use the model service, which is down, overloaded or out of reach: "
+                        + sentence(detail),
+                "Try again later. If it lasts, check the service's status and its address.");
+    }
+
     public OutpostException failed(String detail) {
         return new OutpostException(
                 ErrorCode.AGENT_FAILED,

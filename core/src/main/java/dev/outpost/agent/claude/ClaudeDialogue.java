@@ -45,6 +45,10 @@ final class ClaudeDialogue implements Dialogue {
     private boolean busy;
 
     private boolean modelCalled;
+
+    /** Whether a result has named the messages that it answers, which an old version never does. */
+    private boolean namesMessages;
+
     private String errorKind = "";
     private @Nullable Instant reset;
 
@@ -241,6 +245,11 @@ final class ClaudeDialogue implements Dialogue {
             for (JsonNode id : result.path("user_message_uuids")) {
                 Optional.ofNullable(unanswered.remove(id.asString(""))).ifPresent(SteeringMessage::delivered);
             }
+            namesMessages |= result.has("user_message_uuids");
+            if (modelCalled && !namesMessages) {
+                // They stay undelivered, so the next turn gets them.
+                unanswered.clear();
+            }
             if (modelCalled || !backgroundTasks.isEmpty()) {
                 replied = true;
                 settle();
@@ -260,6 +269,8 @@ final class ClaudeDialogue implements Dialogue {
             turn.fail(failures.rejected(detail));
         } else if (status == 429 || kind.equals("rate_limit") || kind.equals("billing_error")) {
             turn.fail(failures.limited(detail, reset));
+        } else if (status >= 500) {
+            turn.fail(failures.unavailable(detail));
         } else {
             turn.fail(failures.failed(detail));
         }

@@ -251,7 +251,7 @@ final class CodexDialogue implements Dialogue {
             }
         } else if (ended.hasNonNull("error")) {
             CodexError error = CodexError.of(ended.path("error"));
-            if (error.throttled() && throttles < THROTTLE_RETRIES) {
+            if ((error.throttled() || error.atCapacity()) && throttles < THROTTLE_RETRIES) {
                 continueLater(error);
             } else {
                 fail(error);
@@ -261,11 +261,11 @@ final class CodexDialogue implements Dialogue {
         }
     }
 
-    /** Codex gives up at the first 429. A turn without input makes it ask again, after 1, 2, 4 and 8 seconds. */
+    /** Codex gives up at the first 429 or capacity error. A turn without input makes it ask again, after 1, 2, 4 and 8 seconds. */
     private void continueLater(CodexError error) {
         Duration pause = Duration.ofSeconds(1L << throttles++);
-        turn.emit(failures.retrying(
-                "the model service answered HTTP 429 (retry " + throttles + " of " + THROTTLE_RETRIES + ")"));
+        turn.emit(failures.retrying("the model service " + (error.atCapacity() ? "is at capacity" : "answered HTTP 429")
+                + " (retry " + throttles + " of " + THROTTLE_RETRIES + ")"));
         ObjectNode params = Json.object().put("threadId", threadId);
         params.putArray("input");
         rpc.requestAfter(pause, "turn/start", params, refusal -> fail(error));
@@ -277,6 +277,8 @@ final class CodexDialogue implements Dialogue {
             turn.fail(failures.rejected(error.detail()));
         } else if (error.exhausted() || error.throttled()) {
             turn.fail(failures.limited(error.detail(), reset));
+        } else if (error.outage()) {
+            turn.fail(failures.unavailable(error.detail()));
         } else {
             turn.fail(failures.failed(error.detail()));
         }

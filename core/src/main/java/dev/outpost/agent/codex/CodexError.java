@@ -27,6 +27,15 @@ record CodexError(String kind, int status, String detail) {
         return kind.equals("usageLimitExceeded") || kind.endsWith("SpendLimitExceeded");
     }
 
+    /** Codex gives up at once on this, as it does on a rate limit. */
+    boolean atCapacity() {
+        return kind.equals("serverOverloaded");
+    }
+
+    boolean outage() {
+        return atCapacity() || status >= 500 || kind.equals("internalServerError");
+    }
+
     boolean throttled() {
         return status == 429 || kind.equals("rateLimitExceeded");
     }

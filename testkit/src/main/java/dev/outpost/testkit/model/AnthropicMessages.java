@@ -71,7 +71,7 @@ final class AnthropicMessages implements Protocol {
         String type = switch (fault) {
             case UNAUTHORIZED -> "authentication_error";
             case RATE_LIMITED, USAGE_LIMIT -> "rate_limit_error";
-            case OVERLOADED -> "overloaded_error";
+            case OVERLOADED, AT_CAPACITY -> "overloaded_error";
             case SERVER_ERROR, CUT_STREAM -> "api_error";
         };
         return typed("error").set("error", typed(type).put("message", message));

@@ -93,6 +93,7 @@ final class ChatCompletions implements Protocol {
             case UNAUTHORIZED -> "invalid_api_key";
             case RATE_LIMITED -> "rate_limit_exceeded";
             case USAGE_LIMIT -> "insufficient_quota";
+            case AT_CAPACITY -> "server_is_overloaded";
             case SERVER_ERROR, OVERLOADED, CUT_STREAM -> "server_error";
         };
         return JsonNodeFactory.instance

@@ -12,6 +12,8 @@ public enum Fault {
     SERVER_ERROR(500),
     /** HTTP 529. */
     OVERLOADED(529),
+    /** HTTP 503, as OpenAI answers for a model that is at capacity. */
+    AT_CAPACITY(503),
     /** An answer that starts and never finishes. */
     CUT_STREAM(200);
 

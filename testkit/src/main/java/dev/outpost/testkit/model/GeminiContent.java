@@ -72,7 +72,7 @@ final class GeminiContent implements Protocol {
                         switch (fault) {
                             case UNAUTHORIZED -> "UNAUTHENTICATED";
                             case RATE_LIMITED, USAGE_LIMIT -> "RESOURCE_EXHAUSTED";
-                            case OVERLOADED -> "UNAVAILABLE";
+                            case OVERLOADED, AT_CAPACITY -> "UNAVAILABLE";
                             case SERVER_ERROR, CUT_STREAM -> "INTERNAL";
                         });
         if (fault == Fault.USAGE_LIMIT) {

@@ -70,6 +70,7 @@ final class OpenAiResponses implements Protocol {
             case UNAUTHORIZED -> typed("invalid_request_error").put("code", "invalid_api_key");
             case RATE_LIMITED -> typed("requests").put("code", "rate_limit_exceeded");
             case USAGE_LIMIT -> typed("usage_limit_reached").put("resets_at", reset.getEpochSecond());
+            case AT_CAPACITY -> typed("service_unavailable_error").put("code", "server_is_overloaded");
             case SERVER_ERROR, OVERLOADED, CUT_STREAM -> typed("server_error");
         };
         if (fault == Fault.USAGE_LIMIT) {

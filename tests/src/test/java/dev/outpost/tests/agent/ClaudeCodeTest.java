@@ -12,6 +12,7 @@ import dev.outpost.agent.driver.DrivenAgent;
 import dev.outpost.io.FileTrees;
 import dev.outpost.result.Commit;
 import dev.outpost.result.ErrorCode;
+import dev.outpost.result.OutpostException;
 import dev.outpost.result.Result;
 import dev.outpost.testkit.model.Fault;
 import dev.outpost.testkit.model.Step;
@@ -111,5 +112,14 @@ class ClaudeCodeTest extends RealAgentTest {
         public boolean onHost() {
             return true;
         }
+    }
+
+    @Test
+    void anOverloadedModelIsAnOutage() {
+        OutpostException failure = failure(
+                job(script(Step.fail(Fault.OVERLOADED))).env("CLAUDE_CODE_MAX_RETRIES", "0"),
+                ErrorCode.MODEL_UNAVAILABLE);
+
+        assertThat(failure.getMessage()).contains("529", "Try again later").doesNotContain("model's name");
     }
 }

@@ -55,7 +55,7 @@ class CodexTest extends RealAgentTest {
     void anUnreachableModelFailsAfterSixVisibleRetries() {
         AgentSettings settings = script(DONE);
         model.close();
-        failure(job(settings), ErrorCode.AGENT_FAILED);
+        failure(job(settings), ErrorCode.MODEL_UNAVAILABLE);
 
         assertThat(notices())
                 .filteredOn(notice -> notice.contains("trying the model again"))

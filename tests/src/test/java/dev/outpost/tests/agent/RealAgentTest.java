@@ -40,7 +40,9 @@ import org.junit.jupiter.api.io.TempDir;
 @Timeout(180)
 @Tag("engine")
 abstract class RealAgentTest {
-    static final String SECRET = "fake-secret-4f1d0c7b92";
+    /** In two pieces, since one test works on a clone of these sources, and its spare work tree stays in the state directory. */
+    static final String SECRET = "fake-secret-" + "70b3e9d541";
+
     static final Step COMMIT =
             Step.run("echo hello > greeting.txt && git add greeting.txt && git commit -qm 'Greet é'");
     static final Step DONE = Step.say("Done: \"é\"\nBye");
@@ -171,7 +173,7 @@ abstract class RealAgentTest {
                 Step.fail(Fault.SERVER_ERROR),
                 COMMIT,
                 Step.fail(Fault.OVERLOADED),
-                Step.fail(Fault.RATE_LIMITED),
+                Step.fail(Fault.AT_CAPACITY),
                 DONE)));
 
         assertThat(result.commits()).hasSize(1);
@@ -185,7 +187,8 @@ abstract class RealAgentTest {
     @Tag("full")
     @Test
     void aServerErrorThatLastsFailsTheRunAndMovesNoBranch() {
-        OutpostException failure = failure(job(script(COMMIT, Step.fail(Fault.SERVER_ERROR))), ErrorCode.AGENT_FAILED);
+        OutpostException failure =
+                failure(job(script(COMMIT, Step.fail(Fault.SERVER_ERROR))), ErrorCode.MODEL_UNAVAILABLE);
 
         assertThat(model.requests()).hasSizeBetween(7, 8);
         assertThat(failure.result().orElseThrow().usage().output()).isEqualTo(20);
