@@ -26,9 +26,14 @@ public final class AnswerCheck {
         try {
             JsonNode json = Json.MAPPER.readTree(text);
             String dialect = json.path("$schema").asString(SpecificationVersion.DRAFT_2020_12.getDialectId());
+            if (SchemaLoops.in(json)) {
+                throw new IllegalArgumentException("a $ref leads back to itself without going into the value");
+            }
             problem = problems(registry.getSchema(SchemaLocation.of(dialect)), json);
             schema = registry.getSchema(json);
             schema.initializeValidators();
+        } catch (StackOverflowError e) {
+            throw invalid("it is nested too deeply");
         } catch (RuntimeException e) {
             throw invalid(e instanceof JacksonException syntax ? syntax.getOriginalMessage() : e.getMessage());
         }
@@ -47,7 +52,12 @@ public final class AnswerCheck {
                 .flatMap(AnswerCheck::parse)
                 .findFirst()
                 .orElseThrow(() -> new IllegalArgumentException("it holds no valid JSON"));
-        String problems = problems(schema, value);
+        String problems;
+        try {
+            problems = problems(schema, value);
+        } catch (StackOverflowError e) {
+            problems = "it is nested too deeply, or has too long a text for a pattern";
+        }
         if (!problems.isEmpty()) {
             throw new IllegalArgumentException(problems);
         }

@@ -60,12 +60,22 @@ class AnswerTest {
                 "[]",
                 "{\"type\":\"nothing\"}",
                 "{\"$ref\":\"other.json\"}",
+                "{\"$ref\":\"#\"}",
+                "{\"properties\":{\"a\":{\"anyOf\":[{\"$ref\":\"#/properties/a\"}]}}}",
+                "{\"$defs\":{\"a\":{\"$anchor\":\"x\",\"not\":{\"$ref\":\"#x\"}}},\"items\":{\"$ref\":\"#x\"}}",
                 "{\"$ref\":\"#/$defs/none\"}"
             })
     void aBadSchemaIsRefused(String schema) {
         assertThatThrownBy(() -> Answer.ofSchema(schema))
                 .isInstanceOf(OutpostException.class)
                 .hasMessageContaining("schema is not valid");
+    }
+
+    @Test
+    void aSchemaMayReferToItselfForAPartOfTheValue() {
+        assertThat(Answer.ofSchema("{\"type\":\"array\",\"items\":{\"$ref\":\"#\"}}")
+                        .validate("[[],[[]]]"))
+                .isEqualTo("[[],[[]]]");
     }
 
     @Test
