@@ -1,5 +1,6 @@
 package dev.outpost.gateway;
 
+import dev.outpost.provider.shell.HostProxies;
 import java.io.Closeable;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -33,7 +34,7 @@ final class Dialer {
      *
      * @param proxy present if the other end is a proxy that expects whole URLs
      */
-    record Line(Socket socket, Wire wire, Optional<HostProxies.Upstream> proxy) implements Closeable {
+    record Line(Socket socket, Wire wire, Optional<Upstream> proxy) implements Closeable {
         @Override
         public void close() throws IOException {
             socket.close();
@@ -53,7 +54,7 @@ final class Dialer {
      * connection is closed, also while it is being made.
      */
     Line dial(Client client, Target target, List<InetAddress> addresses, Use use) throws IOException, HttpException {
-        Optional<HostProxies.Upstream> proxy = proxies.choose(target, use != Use.HTTP);
+        Optional<Upstream> proxy = Upstream.choose(proxies, target, use != Use.HTTP);
         Socket socket = proxy.isEmpty()
                 ? connect(client, addresses, target.port())
                 : connect(
@@ -100,8 +101,7 @@ final class Dialer {
         throw failure;
     }
 
-    private static void askForTunnel(Wire wire, Target target, HostProxies.Upstream proxy)
-            throws IOException, HttpException {
+    private static void askForTunnel(Wire wire, Target target, Upstream proxy) throws IOException, HttpException {
         HttpRequest connect = new BasicHttpRequest("CONNECT", (String) null);
         connect.setHeader("Host", target);
         proxy.login().ifPresent(login -> connect.setHeader("Proxy-Authorization", login));

@@ -57,9 +57,7 @@ final class Forwarding {
         }
         reframe(message, length);
         message.setHeader("Host", authority);
-        server.proxy()
-                .flatMap(HostProxies.Upstream::login)
-                .ifPresent(login -> message.setHeader("Proxy-Authorization", login));
+        server.proxy().flatMap(Upstream::login).ifPresent(login -> message.setHeader("Proxy-Authorization", login));
         broker.ifPresent(present -> present.addKey(message));
         String target = server.proxy().isPresent() ? "http://" + authority + path : path;
         server.wire().writeHead(request.method() + " " + target + " HTTP/1.1", message);

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.outpost.io.Threads;
 import dev.outpost.provider.Destination;
 import dev.outpost.provider.Host;
+import dev.outpost.provider.shell.HostProxies;
 import dev.outpost.result.OutpostException;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -59,9 +60,11 @@ public final class Gateway {
 
     /** The host's proxy for this endpoint, as {@code HOST:PORT}. Fails if the variable that names it cannot be used. */
     public static Optional<String> proxyFor(Host host, URI endpoint) {
-        return new HostProxies(host)
-                .choose(Target.of(endpoint), endpoint.getScheme().equals("https"))
-                .map(HostProxies.Upstream::toString);
+        return Upstream.choose(
+                        new HostProxies(host),
+                        Target.of(endpoint),
+                        endpoint.getScheme().equals("https"))
+                .map(Upstream::toString);
     }
 
     /** The rule for an endpoint's host and port alone. */

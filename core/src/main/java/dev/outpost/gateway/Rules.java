@@ -1,5 +1,6 @@
 package dev.outpost.gateway;
 
+import dev.outpost.io.AddressRange;
 import dev.outpost.provider.Destination;
 import dev.outpost.result.OutpostException;
 import java.io.IOException;
@@ -20,10 +21,10 @@ final class Rules {
     }
 
     /** Link-local, unspecified, multicast and broadcast. */
-    private static final List<Range> NEVER = Range.all(
+    private static final List<AddressRange> NEVER = AddressRange.all(
             "169.254.0.0/16", "fe80::/10", "0.0.0.0/8", "::/128", "224.0.0.0/4", "ff00::/8", "255.255.255.255/32");
 
-    private static final List<Range> PRIVATE = Range.all(
+    private static final List<AddressRange> PRIVATE = AddressRange.all(
             "127.0.0.0/8",
             "10.0.0.0/8",
             "172.16.0.0/12",
@@ -37,8 +38,8 @@ final class Rules {
             "fc00::/7",
             "fec0::/10");
 
-    private static final Range NAT64 = Range.of("64:ff9b::/96");
-    private static final Range SIX_TO_FOUR = Range.of("2002::/16");
+    private static final AddressRange NAT64 = AddressRange.of("64:ff9b::/96");
+    private static final AddressRange SIX_TO_FOUR = AddressRange.of("2002::/16");
 
     private final List<Destination> allowed;
     private final Resolver resolver;
@@ -106,7 +107,7 @@ final class Rules {
     /** A range as wide as {@code 0.0.0.0/0} does not open this machine's loopback. */
     private boolean listed(InetAddress address, Target target) {
         return hosts(Destination.Kind.ADDRESSES, target)
-                .map(Range::of)
+                .map(AddressRange::of)
                 .anyMatch(range -> range.contains(address)
                         && (!address.isLoopbackAddress() || range.first().isLoopbackAddress()));
     }
@@ -122,7 +123,7 @@ final class Rules {
         return within(PRIVATE, address) || NetworkInterface.getByInetAddress(address) != null;
     }
 
-    private static boolean within(List<Range> ranges, InetAddress address) throws UnknownHostException {
+    private static boolean within(List<AddressRange> ranges, InetAddress address) throws UnknownHostException {
         InetAddress meant = unwrapped(address);
         return ranges.stream().anyMatch(range -> range.contains(meant));
     }

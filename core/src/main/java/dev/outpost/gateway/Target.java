@@ -1,14 +1,13 @@
 package dev.outpost.gateway;
 
+import dev.outpost.io.AddressRange;
 import java.net.InetAddress;
 import java.net.URI;
-import java.net.UnknownHostException;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.hc.core5.http.ProtocolException;
-import org.apache.hc.core5.net.InetAddressUtils;
 
 /**
  * Where a request wants to go.
@@ -35,13 +34,7 @@ record Target(String host, int port) {
 
     /** The address, if the host is one. Nothing is looked up. */
     Optional<InetAddress> address() {
-        try {
-            return InetAddressUtils.isIPv4(host) || host.startsWith("[")
-                    ? Optional.of(InetAddress.getByName(host))
-                    : Optional.empty();
-        } catch (UnknownHostException e) {
-            return Optional.empty();
-        }
+        return AddressRange.literal(host);
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.outpost.gateway;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.outpost.io.AddressRange;
 import dev.outpost.provider.Destination;
 import java.net.InetAddress;
 import java.util.ArrayList;
@@ -21,7 +22,7 @@ class RulesTest {
         Rules.Resolver resolver = name -> {
             lookups.add(name);
             return Stream.of(answers)
-                    .map(answer -> Range.of(answer + "/0").first())
+                    .map(answer -> AddressRange.of(answer + "/0").first())
                     .toArray(InetAddress[]::new);
         };
         return new Rules(Stream.of(rules.split(" ")).map(Destination::parse).toList(), resolver)

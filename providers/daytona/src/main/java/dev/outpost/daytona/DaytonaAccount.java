@@ -27,6 +27,7 @@ import tools.jackson.databind.node.ObjectNode;
 /** A Daytona organisation's sandboxes, through the control API. */
 final class DaytonaAccount implements Account {
     static final String TITLE = "Daytona";
+    static final String USUAL_URL = "https://app.daytona.io/api";
 
     /** A stopped sandbox's disk is kept this long for recovery. */
     private static final Duration KEPT = Duration.ofDays(1);
@@ -37,6 +38,7 @@ final class DaytonaAccount implements Account {
 
     private final Service service;
     private final String url;
+    private final DaytonaPolicy policy;
     private final Duration window;
     private final ObjectNode wanted;
 
@@ -52,10 +54,20 @@ final class DaytonaAccount implements Account {
                         "Set it, or DAYTONA_JWT_TOKEN and DAYTONA_ORGANIZATION_ID."));
         host.variable("DAYTONA_ORGANIZATION_ID")
                 .ifPresent(id -> headers.put("X-Daytona-Organization-ID", Service.encode(id.strip())));
-        service = new Service(TITLE, token, headers, connection.patience());
         url = connection.apiUrl().orElseThrow();
+        service = new Service(TITLE, host, () -> token, headers, connection.patience(), this::mayBeAFailedLookUp);
+        policy = new DaytonaPolicy(table.flag("enforces-names").orElse(url.equals(USUAL_URL)));
         window = connection.window();
         wanted = requestFields(host, table);
+    }
+
+    /** The proxy before each sandbox answers 400 or 401 when it cannot look the sandbox or the token up. */
+    private boolean mayBeAFailedLookUp(String address, Reply reply) {
+        return !address.startsWith(url + "/sandbox") && (reply.status() == 400 || reply.status() == 401);
+    }
+
+    DaytonaPolicy policy() {
+        return policy;
     }
 
     /** The fields of a create request that the user chose. */
@@ -85,6 +97,12 @@ final class DaytonaAccount implements Account {
 
     @Override
     public Reply create(SandboxSpec spec, Instant deadline) {
+        if (!wanted.has("buildInfo") && Stream.of("cpu", "memory", "disk").anyMatch(wanted::has)) {
+            throw new OutpostException(
+                    ErrorCode.UNSUPPORTED,
+                    "Daytona sets cpus, memory and disk only with an image, since a snapshot has its own size.",
+                    "Add ‹--image IMAGE›, or choose a larger snapshot, such as snapshot = \"daytona-medium\".");
+        }
         String name = spec.locator().name();
         ObjectNode body = wanted.deepCopy()
                 .put("name", name)
@@ -92,7 +110,7 @@ final class DaytonaAccount implements Account {
                 .put("autoDeleteInterval", minutes(KEPT))
                 .put("ttlMinutes", minutes(spec.lifetime().plus(KEPT)));
         body.set("labels", Hosted.tags(name, deadline)).putObject("env");
-        spec.allowed().ifPresent(allowed -> body.setAll(DaytonaPolicy.of(allowed)));
+        spec.allowed().ifPresent(allowed -> body.setAll(policy.of(allowed)));
         return service.once(Service.Call.post(url + "/sandbox", body));
     }
 
@@ -120,7 +138,7 @@ final class DaytonaAccount implements Account {
         if (state(sandbox).matches(GONE)) {
             throw notStarted(name, sandbox);
         }
-        spec.allowed().ifPresent(allowed -> DaytonaPolicy.confirm(allowed, sandbox));
+        spec.allowed().ifPresent(allowed -> policy.confirm(allowed, sandbox));
         return machine(name, sandbox);
     }
 

@@ -35,12 +35,10 @@ final class DaytonaCommand implements RemoteCommand {
     private void send(String text) throws IOException {
         Reply reply = service.send(
                 Service.Call.post(url + "/input", Service.object().put("data", ++lines + " " + text + " end\n")));
-        if (reply.uncertain()) {
-            throw service.failure("pass input to a command", reply);
-        }
-        if (!reply.ok()) {
+        if (reply.gone()) {
             throw new IOException(reply.reason());
         }
+        service.require("pass input to a command", reply);
     }
 
     /** Three bytes 1 switch to standard output and three bytes 2 to standard error. The text itself has neither. */
@@ -67,7 +65,7 @@ final class DaytonaCommand implements RemoteCommand {
     @Override
     public boolean isOver() {
         Reply reply = service.send(Service.Call.get(url));
-        return reply.json().path("exitCode").isNumber() || !(reply.ok() || reply.uncertain());
+        return reply.json().path("exitCode").isNumber() || reply.gone();
     }
 
     @Override

@@ -15,7 +15,6 @@ import dev.outpost.provider.shell.HostTerminal;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.time.Instant;
-import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -91,13 +90,19 @@ final class DaytonaMachine implements Machine {
     @Override
     public void terminal(HostTerminal terminal, String script) throws IOException {
         String pty = "outpost-" + UUID.randomUUID();
-        byte[] variables =
-                Service.JSON.writeValueAsBytes(Service.object().put("OUTPOST_SCRIPT", "printf '\\036'; " + script));
-        String address = toolbox + "/process/pty/create-connect?id=" + pty + "&cols="
-                + terminal.size().columns() + "&rows=" + terminal.size().rows();
-        List<String> subprotocols = List.of(
-                "X-Daytona-Pty-Envs~" + Base64.getUrlEncoder().withoutPadding().encodeToString(variables));
-        try (Wire wire = new Wire(service, address, true, subprotocols, Screen.SILENCE)) {
+        ObjectNode create = Service.object()
+                .put("id", pty)
+                .put("cols", terminal.size().columns())
+                .put("rows", terminal.size().rows())
+                .put("lazyStart", true);
+        create.putObject("envs").put("OUTPOST_SCRIPT", "printf '\\036'; " + script);
+        // A self-hosted server has no route that both creates and connects.
+        Reply created = service.send(Service.Call.post(toolbox + "/process/pty", create));
+        if (created.status() != 409) {
+            service.require("open a terminal", created);
+        }
+        try (Wire wire =
+                new Wire(service, toolbox + "/process/pty/" + pty + "/connect", true, List.of(), Screen.SILENCE)) {
             service.require("open a terminal", wire.reply());
             wire.send("exec sh -c \"$OUTPOST_SCRIPT\"\n".getBytes(UTF_8));
             int next;
@@ -117,9 +122,9 @@ final class DaytonaMachine implements Machine {
     public void allowOnly(List<Destination> allowed) {
         service.require(
                 "set the egress rule",
-                service.send(
-                        Service.Call.post(account.url(id, "/network-settings"), DaytonaPolicy.replacing(allowed))));
-        DaytonaPolicy.confirm(allowed, account.describe(id));
+                service.send(Service.Call.post(
+                        account.url(id, "/network-settings"), account.policy().replacing(allowed))));
+        account.policy().confirm(allowed, account.describe(id));
     }
 
     /** Daytona stops a sandbox that gets no requests, however busy its processes are. */

@@ -18,9 +18,22 @@ final class DaytonaPolicy {
     private static final String BLOCK_ALL = "networkBlockAll";
     private static final Map<String, Boolean> LISTS = Map.of("domainAllowList", false, "networkAllowList", true);
 
-    private DaytonaPolicy() {}
+    private final boolean enforcesNames;
 
-    static ObjectNode of(List<Destination> allowed) {
+    /** Daytona's public server stores a list of names and reports it back, but leaves the network open. */
+    DaytonaPolicy(boolean enforcesNames) {
+        this.enforcesNames = enforcesNames;
+    }
+
+    ObjectNode of(List<Destination> allowed) {
+        List<String> names = Hosted.hosts(DaytonaAccount.TITLE, allowed, false);
+        if (!enforcesNames && !names.isEmpty()) {
+            throw new OutpostException(
+                    ErrorCode.UNSUPPORTED,
+                    "A self-hosted Daytona accepts a rule that allows " + names.get(0)
+                            + " by name, and leaves the network open.",
+                    "Allow only IPv4 addresses, the model's too. If your server does enforce names, set enforces-names = true.");
+        }
         ObjectNode policy = Service.object().put(BLOCK_ALL, allowed.isEmpty());
         LISTS.forEach((field, addresses) -> {
             String list = String.join(",", Hosted.hosts(DaytonaAccount.TITLE, allowed, addresses));
@@ -38,13 +51,13 @@ final class DaytonaPolicy {
     }
 
     /** The same, also emptying the list of an earlier rule. */
-    static ObjectNode replacing(List<Destination> allowed) {
+    ObjectNode replacing(List<Destination> allowed) {
         ObjectNode policy = of(allowed);
         LISTS.keySet().stream().filter(field -> !policy.has(field)).forEach(field -> policy.put(field, ""));
         return policy;
     }
 
-    static void confirm(List<Destination> allowed, JsonNode sandbox) {
+    void confirm(List<Destination> allowed, JsonNode sandbox) {
         ObjectNode asked = of(allowed);
         boolean applied = sandbox.path(BLOCK_ALL).asBoolean(false) == allowed.isEmpty()
                 && LISTS.keySet().stream()

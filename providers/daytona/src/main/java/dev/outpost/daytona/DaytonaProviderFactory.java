@@ -31,7 +31,11 @@ public final class DaytonaProviderFactory extends HostedProviderFactory {
                         "region",
                         "REGION",
                         "Where the sandbox runs. Default: DAYTONA_TARGET, else the organisation's.",
-                        "eu"));
+                        "eu"),
+                ProviderKey.flag(
+                        "enforces-names",
+                        "Whether the server enforces an egress rule of names. Default: only Daytona's own does.",
+                        true));
     }
 
     @Override

@@ -12,6 +12,7 @@ import dev.outpost.provider.ProviderTable;
 import dev.outpost.provider.SandboxProvider;
 import dev.outpost.provider.SandboxSpec;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -59,7 +60,7 @@ public final class DaytonaSandboxProvider implements SandboxProvider {
     @Override
     public Locator locate(Host host, String name) {
         return Locator.of(
-                name, connection.details(host.variable("DAYTONA_API_URL").orElse("https://app.daytona.io/api")));
+                name, connection.details(host.variable("DAYTONA_API_URL").orElse(DaytonaAccount.USUAL_URL)));
     }
 
     @Override
@@ -79,7 +80,18 @@ public final class DaytonaSandboxProvider implements SandboxProvider {
 
     @Override
     public List<Diagnosis> diagnose(Host host) {
-        return hosted.diagnose(host, () -> locate(host, "doctor"));
+        List<Diagnosis> findings = new ArrayList<>(hosted.diagnose(host, () -> locate(host, "doctor")));
+        if (findings.get(0).level() == Diagnosis.Level.OK) {
+            findings.add(
+                    Diagnosis.ok(
+                            "On its tiers 1 and 2, a sandbox reaches only the package, Git and model hosts on Daytona's list."));
+            if (table.text("snapshot").isEmpty() && table.text("memory").isEmpty()) {
+                findings.add(Diagnosis.warning(
+                        "Daytona's default sandbox has 1 GiB of memory and 3 GiB of disk, too little for many builds.",
+                        "Set snapshot = \"daytona-medium\", or an image with memory and disk."));
+            }
+        }
+        return findings;
     }
 
     /** Builds a {@link DaytonaSandboxProvider}. A size needs an image, since a snapshot has its own. */
@@ -96,6 +108,11 @@ public final class DaytonaSandboxProvider implements SandboxProvider {
         /** Whole gigabytes, such as {@code 10g}. */
         public Builder disk(String size) {
             return use(table().with("disk", size));
+        }
+
+        /** Whether the server enforces an egress rule of names. Default: only Daytona's own does, and no other gets such a rule. */
+        public Builder enforcesNames(boolean enforces) {
+            return use(table().with("enforces-names", enforces));
         }
 
         public DaytonaSandboxProvider build() {

@@ -23,9 +23,10 @@ class DaytonaSettingsTest {
                 .memory("4g")
                 .disk("10GB")
                 .region("eu")
+                .enforcesNames(true)
                 .build();
-        Map<String, Object> table =
-                Map.of("image", "node:24", "cpus", 2, "memory", "4g", "disk", "10GB", "region", "eu");
+        Map<String, Object> table = Map.of(
+                "image", "node:24", "cpus", 2, "memory", "4g", "disk", "10GB", "region", "eu", "enforces-names", true);
 
         assertThat(provider.settings()).contains(table);
         assertThat(create(table).settings()).contains(table);

@@ -9,7 +9,11 @@ public interface RemoteCommand {
         void accept(int stream, byte[] text, int offset, int length) throws IOException;
     }
 
-    /** Delivers these bytes exactly once, after those of earlier calls. */
+    /**
+     * Delivers these bytes exactly once, after those of earlier calls.
+     *
+     * @throws IOException only if the command takes no more input. Any other refusal is an {@code OutpostException}
+     */
     void write(byte[] bytes) throws IOException;
 
     void endInput() throws IOException;

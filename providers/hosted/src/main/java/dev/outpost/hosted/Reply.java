@@ -14,6 +14,11 @@ public record Reply(int status, String body) {
         return status == 0 || status >= 500 || status == 408;
     }
 
+    /** Whether what the request was about has ended, or does not exist. */
+    public boolean gone() {
+        return status == 404 || status == 410;
+    }
+
     /** Missing if the body is no JSON. */
     public JsonNode json() {
         try {

@@ -2,12 +2,13 @@ package dev.outpost.hosted;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.outpost.provider.Host;
+import dev.outpost.provider.shell.HostProxies;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
 import java.io.IOException;
 import java.net.URI;
 import java.net.URLEncoder;
-import java.net.http.HttpClient;
 import java.net.http.HttpHeaders;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
@@ -15,12 +16,13 @@ import java.net.http.WebSocket;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ExecutionException;
+import java.util.function.BiConsumer;
+import java.util.function.BiPredicate;
 import java.util.function.Supplier;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
@@ -34,19 +36,19 @@ public final class Service {
     private static final Duration LONGEST_WAIT = Duration.ofMinutes(2);
     private static final int LONGEST_BODY = 16 << 20;
 
-    /** Loaded at the first request. Servers that also speak WebSocket refuse the upgrade to HTTP/2. */
-    private static final class Shared {
-        static final HttpClient CLIENT =
-                HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
-    }
-
     private final String title;
-    private final Credentials credentials;
+    private final Supplier<Credentials> credentials;
+    private final HostProxies proxies;
+    private final BiPredicate<String, Reply> mayPass;
     private final Map<String, String> headers;
     private final Duration patience;
 
-    /** A bearer token, and the variable that it came from. */
-    public record Credentials(String variable, String token) {
+    /** A bearer token, the variable that it came from, and what to do when it is rejected. */
+    public record Credentials(String variable, String token, String remedy) {
+        public Credentials(String variable, String token) {
+            this(variable, token, "Check " + variable + " and what it may do.");
+        }
+
         public Credentials {
             token = token.strip();
             if (!token.chars().allMatch(c -> c > ' ' && c < 127)) {
@@ -81,12 +83,24 @@ public final class Service {
     /** The start of an answer. The body is for a successful one; the caller closes it. */
     public record Streamed(Reply reply, Feed body) {}
 
-    public Service(String title, Credentials credentials, Map<String, String> headers, Duration patience) {
+    /**
+     * Asks for the credentials at each request, so that they can be renewed.
+     *
+     * @param mayPass says, from its address and its reply, whether a refusal may be the vendor's own passing fault
+     */
+    public Service(
+            String title,
+            Host host,
+            Supplier<Credentials> credentials,
+            Map<String, String> headers,
+            Duration patience,
+            BiPredicate<String, Reply> mayPass) {
         this.title = title;
+        this.proxies = new HostProxies(host);
         this.credentials = credentials;
-        this.headers = new HashMap<>(headers);
-        this.headers.put("Authorization", "Bearer " + credentials.token());
+        this.headers = Map.copyOf(headers);
         this.patience = patience;
+        this.mayPass = mayPass;
     }
 
     public static ObjectNode object() {
@@ -135,14 +149,15 @@ public final class Service {
     }
 
     public OutpostException failure(String action, Reply reply) {
-        String message =
-                title + " could not " + action + " (" + reply.reason().replace(credentials.token(), "***") + ").";
+        Credentials used = credentials.get();
+        String message = title + " could not " + action + " (" + reply.reason().replace(used.token(), "***") + ").";
         return switch (reply.status()) {
-            case 401, 403 ->
+            case 401, 403 -> new OutpostException(ErrorCode.AUTHENTICATION_FAILED, message, used.remedy());
+            case 407 ->
                 new OutpostException(
                         ErrorCode.AUTHENTICATION_FAILED,
                         message,
-                        "Check " + credentials.variable() + " and what it may do.");
+                        "Put your proxy's login in HTTPS_PROXY, like http://USER:PASSWORD@proxy.example.com:3128");
             case 400, 422 ->
                 new OutpostException(
                         ErrorCode.UNSUPPORTED,
@@ -154,29 +169,36 @@ public final class Service {
     }
 
     public Streamed open(Call call) {
+        // First, since any use of the HTTP client fixes whether a tunnel gets the login.
+        Route route = Route.to(URI.create(call.url()), proxies);
         HttpRequest.Builder request = HttpRequest.newBuilder(URI.create(call.url()))
                 .method(call.method(), HttpRequest.BodyPublishers.ofByteArray(call.body()))
                 // A large body gets time for a slow line.
                 .timeout(patience.plusSeconds(call.body().length / 50_000));
-        headers.forEach(request::header);
+        route.addLogin(request::header);
+        addHeaders(request::header);
         call.headers().forEach(request::header);
         for (int attempt = 1; ; attempt++) {
             Feed body = new Feed(patience);
             try {
                 HttpResponse<java.util.concurrent.Flow.Publisher<List<ByteBuffer>>> response =
-                        Shared.CLIENT.send(request.build(), HttpResponse.BodyHandlers.ofPublisher());
-                response.body().subscribe(body.subscriber());
+                        route.client().send(request.build(), HttpResponse.BodyHandlers.ofPublisher());
                 Reply reply = new Reply(response.statusCode(), "");
+                if (response.body() == null) {
+                    // A proxy has refused the tunnel.
+                    return new Streamed(reply, body);
+                }
+                response.body().subscribe(body.subscriber());
                 if (!reply.ok()) {
                     try (body) {
                         reply = new Reply(reply.status(), text(body));
                     }
                 }
-                if (!waitedOut(reply, response.headers(), attempt)) {
+                if (!waitedOut(call.url(), reply, response.headers(), attempt)) {
                     return new Streamed(reply, body);
                 }
             } catch (IOException e) {
-                return new Streamed(unanswered(call.url(), e), body);
+                return new Streamed(unanswered(call.url(), route, e), body);
             } catch (InterruptedException e) {
                 throw Waits.cancelled();
             }
@@ -185,9 +207,11 @@ public final class Service {
 
     /** Opens a WebSocket that delivers to the listener. With the credential only if it is the vendor's own address. */
     Reply connect(String url, boolean authorized, List<String> subprotocols, WebSocket.Listener listener) {
-        WebSocket.Builder builder = Shared.CLIENT.newWebSocketBuilder().connectTimeout(patience);
+        Route route = Route.to(URI.create(url.replaceFirst("^ws", "http")), proxies);
+        WebSocket.Builder builder = route.client().newWebSocketBuilder().connectTimeout(patience);
+        route.addLogin(builder::header);
         if (authorized) {
-            headers.forEach(builder::header);
+            addHeaders(builder::header);
         }
         if (!subprotocols.isEmpty()) {
             builder.subprotocols(
@@ -200,12 +224,12 @@ public final class Service {
                 return new Reply(200, "");
             } catch (ExecutionException e) {
                 if (!(e.getCause() instanceof java.net.http.WebSocketHandshakeException refusal)) {
-                    return unanswered(url, e);
+                    return unanswered(url, route, e);
                 }
                 Reply reply = new Reply(
                         refusal.getResponse().statusCode(),
                         String.valueOf(refusal.getResponse().body()));
-                if (!waitedOut(reply, refusal.getResponse().headers(), attempt)) {
+                if (!waitedOut(url, reply, refusal.getResponse().headers(), attempt)) {
                     return reply;
                 }
             } catch (InterruptedException e) {
@@ -214,8 +238,17 @@ public final class Service {
         }
     }
 
+    private void addHeaders(BiConsumer<String, String> header) {
+        headers.forEach(header);
+        header.accept("Authorization", "Bearer " + credentials.get().token());
+    }
+
     /** Daytona names the limit in the header's name, as in {@code Retry-After-sandbox-create}. */
-    private boolean waitedOut(Reply reply, HttpHeaders answered, int attempt) {
+    private boolean waitedOut(String url, Reply reply, HttpHeaders answered, int attempt) {
+        if (attempt < ATTEMPTS && mayPass.test(url, reply)) {
+            Waits.sleep(Waits.backoff(attempt));
+            return true;
+        }
         if (reply.status() != 429) {
             return false;
         }
@@ -237,12 +270,12 @@ public final class Service {
     }
 
     /** Only the host is named, since an address may hold a token. */
-    private static Reply unanswered(String url, Exception cause) {
+    private static Reply unanswered(String url, Route route, Exception cause) {
         Throwable root =
                 cause instanceof ExecutionException ? Objects.requireNonNullElse(cause.getCause(), cause) : cause;
         return new Reply(
                 0,
-                "no answer from " + URI.create(url).getHost() + ": "
+                "no answer from " + URI.create(url).getHost() + route.describe() + ": "
                         + root.getClass().getSimpleName());
     }
 

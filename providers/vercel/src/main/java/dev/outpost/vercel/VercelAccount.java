@@ -16,12 +16,9 @@ import dev.outpost.result.OutpostException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
-import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -31,6 +28,7 @@ final class VercelAccount implements Account {
 
     private static final Duration START_LIMIT = Duration.ofMinutes(5);
 
+    private final VercelToken credentials;
     private final Service service;
     private final String url;
     private final String team;
@@ -39,11 +37,10 @@ final class VercelAccount implements Account {
     private final ObjectNode wanted;
 
     VercelAccount(Host host, Locator locator, Connection connection, ProviderTable table) {
-        Optional<Service.Credentials> token = Stream.of("VERCEL_TOKEN", "VERCEL_OIDC_TOKEN")
-                .flatMap(name -> host.variable(name).map(value -> new Service.Credentials(name, value)).stream())
-                .findFirst();
+
         team = locator.details().getOrDefault("team", "");
         project = locator.details().getOrDefault("project", "");
+        Optional<VercelToken> token = VercelToken.find(host, team, project);
         if (token.isEmpty() || team.isEmpty() || project.isEmpty()) {
             throw new OutpostException(
                     ErrorCode.CREDENTIAL_MISSING,
@@ -54,7 +51,8 @@ final class VercelAccount implements Account {
                             + ", which is not set.",
                     "Set VERCEL_TOKEN, VERCEL_TEAM_ID and VERCEL_PROJECT_ID, or VERCEL_OIDC_TOKEN alone.");
         }
-        service = new Service(TITLE, token.get(), Map.of(), connection.patience());
+        credentials = token.get();
+        service = new Service(TITLE, host, credentials, Map.of(), connection.patience(), (address, reply) -> false);
         url = connection.apiUrl().orElseThrow();
         window = connection.window();
         wanted = requestFields(table);
@@ -74,16 +72,7 @@ final class VercelAccount implements Account {
 
     /** The team and the project, from their variables or else from the claims of an OIDC token. */
     static Map<String, String> scope(Host host) {
-        JsonNode claims = Service.JSON.missingNode();
-        try {
-            String[] parts =
-                    host.variable("VERCEL_OIDC_TOKEN").orElse("").strip().split("\\.");
-            claims = parts.length == 3
-                    ? Service.JSON.readTree(Base64.getUrlDecoder().decode(parts[1]))
-                    : claims;
-        } catch (IllegalArgumentException | JacksonException e) {
-            // A malformed token gives no claims. The constructor reports the missing team or project.
-        }
+        JsonNode claims = VercelToken.claims(host);
         return Map.of(
                 "team",
                         host.variable("VERCEL_TEAM_ID")
@@ -107,6 +96,7 @@ final class VercelAccount implements Account {
 
     @Override
     public Reply create(SandboxSpec spec, Instant deadline) {
+        credentials.requireUntil(deadline);
         String name = spec.locator().name();
         long first = Math.min(
                 window.toMillis(), Duration.between(Instant.now(), deadline).toMillis());
@@ -123,9 +113,7 @@ final class VercelAccount implements Account {
 
     private Optional<JsonNode> describe(String name) {
         Reply reply = service.send(Service.Call.get(sandboxUrl(name)));
-        return reply.status() == 404 || reply.status() == 410
-                ? Optional.empty()
-                : Optional.of(service.require("describe " + name, reply));
+        return reply.gone() ? Optional.empty() : Optional.of(service.require("describe " + name, reply));
     }
 
     @Override

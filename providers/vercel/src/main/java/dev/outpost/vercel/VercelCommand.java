@@ -44,12 +44,10 @@ final class VercelCommand implements RemoteCommand {
         do {
             reply = service.send(call);
         } while (reply.json().at("/error/bytesWritten").isNumber() && !isOver());
-        if (reply.uncertain()) {
-            throw service.failure("pass input to a command", reply);
-        }
-        if (!reply.ok()) {
+        if (reply.gone() || reply.json().at("/error/code").asString("").equals("command_stdin_unavailable")) {
             throw new IOException(reply.reason());
         }
+        service.require("pass input to a command", reply);
     }
 
     @Override
@@ -75,6 +73,6 @@ final class VercelCommand implements RemoteCommand {
     @Override
     public boolean isOver() {
         Reply reply = service.send(Service.Call.get(machine.url(path)));
-        return reply.json().at("/command/exitCode").isNumber() || !(reply.ok() || reply.uncertain());
+        return reply.json().at("/command/exitCode").isNumber() || reply.gone();
     }
 }

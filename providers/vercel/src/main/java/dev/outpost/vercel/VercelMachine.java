@@ -142,7 +142,7 @@ final class VercelMachine implements Machine {
     public Optional<String> howItEnded() {
         Reply reply = service.send(Service.Call.get(url("")));
         JsonNode now = reply.json().path("session");
-        if (reply.status() == 404 || reply.status() == 410) {
+        if (reply.gone()) {
             return Optional.of("is gone");
         }
         return now.path("status").asString("running").matches("running|pending")

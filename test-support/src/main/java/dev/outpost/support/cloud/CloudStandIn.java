@@ -195,6 +195,12 @@ public abstract class CloudStandIn implements AutoCloseable {
         if (mishap == Mishap.ERROR) {
             throw Exchange.serverError();
         }
+        if (mishap == Mishap.BAD_REQUEST) {
+            throw Refusal.badRequest("The look-up failed.");
+        }
+        if (mishap == Mishap.UNAUTHORIZED) {
+            throw new Refusal(401, "unauthorized", "The token could not be checked.");
+        }
         authorize(exchange);
         for (Route route : routes) {
             Matcher match = route.line().matcher(exchange.line());

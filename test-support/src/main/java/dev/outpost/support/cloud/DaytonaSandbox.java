@@ -27,6 +27,9 @@ final class DaytonaSandbox {
     final String name;
     final Map<String, DaytonaSession> sessions = new ConcurrentHashMap<>();
     final Map<String, Pty> terminals = new ConcurrentHashMap<>();
+    /** Terminals that start when their first client connects. */
+    final Map<String, DaytonaTerminals.Request> unstartedTerminals = new ConcurrentHashMap<>();
+
     volatile Map<String, String> labels;
 
     private final DaytonaStandIn cloud;

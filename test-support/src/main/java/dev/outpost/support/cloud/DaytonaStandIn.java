@@ -18,7 +18,7 @@ import tools.jackson.databind.JsonNode;
 
 /**
  * Daytona's control API under {@code /api}, and each sandbox's toolbox under {@code /toolbox/{id}}. It imitates the
- * v0 platform.
+ * v0 platform's public server, which reports a list of domains back and leaves the network open.
  */
 public final class DaytonaStandIn extends CloudStandIn {
     /** Answers a request that is about one sandbox. The route's own groups start at 2. */
@@ -48,6 +48,11 @@ public final class DaytonaStandIn extends CloudStandIn {
         standIn.listen();
         standIn.background.execute(standIn::watchLifetimes);
         return standIn;
+    }
+
+    /** Adds the route for terminals that only the hosted service has, and that the SDK uses. */
+    public void offerOneStepTerminals() {
+        DaytonaTerminals.oneStepRoute(this);
     }
 
     @Override

@@ -9,6 +9,7 @@ import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** The routes of Daytona's toolbox for terminals. Each runs a login shell, which outlives a dropped socket. */
 final class DaytonaTerminals {
@@ -18,8 +19,46 @@ final class DaytonaTerminals {
 
     private DaytonaTerminals() {}
 
+    record Request(String id, String directory, Map<String, String> variables, long columns, long rows) {}
+
+    static void oneStepRoute(DaytonaStandIn cloud) {
+        cloud.toolbox(
+                "GET",
+                "/process/pty/create-connect",
+                (exchange, sandbox) -> open(
+                        exchange,
+                        sandbox,
+                        new Request(
+                                unusedId(sandbox, requireNonNullElse(exchange.query("id"), "")),
+                                requireNonNullElse(exchange.query("cwd"), DaytonaSandbox.HOME),
+                                variables(exchange.subprotocols()),
+                                DaytonaStandIn.number(exchange, "cols", 1, LARGEST, 80),
+                                DaytonaStandIn.number(exchange, "rows", 1, LARGEST, 24))));
+    }
+
     static void routes(DaytonaStandIn cloud) {
-        cloud.toolbox("GET", "/process/pty/create-connect", DaytonaTerminals::open);
+        cloud.toolbox("POST", "/process/pty", (exchange, sandbox) -> {
+            Fields fields = exchange.fields("id", "cwd", "envs", "cols", "rows", "lazyStart");
+            require(fields.flag("lazyStart", false), "Without lazyStart, the first output would be lost.");
+            String id = unusedId(sandbox, fields.text("id", ""));
+            sandbox.unstartedTerminals.put(
+                    id,
+                    new Request(
+                            id,
+                            fields.text("cwd", DaytonaSandbox.HOME),
+                            fields.map("envs"),
+                            fields.number("cols", 1, LARGEST, 80),
+                            fields.number("rows", 1, LARGEST, 24)));
+            exchange.json(201, Map.of("sessionId", id));
+        });
+        cloud.toolbox(
+                "GET",
+                "/process/pty/([^/]+)/connect",
+                (exchange, sandbox) -> open(
+                        exchange,
+                        sandbox,
+                        Optional.ofNullable(sandbox.unstartedTerminals.remove(exchange.group(2)))
+                                .orElseThrow(() -> Refusal.notFound("PTY session not found"))));
         cloud.toolbox("POST", "/process/pty/([^/]+)/resize", (exchange, sandbox) -> {
             Fields size = exchange.fields("cols", "rows");
             long columns = size.number("cols", 1, LARGEST);
@@ -34,21 +73,27 @@ final class DaytonaTerminals {
         });
     }
 
-    private static void open(Exchange exchange, DaytonaSandbox sandbox) throws IOException {
-        require(exchange.wantsWebSocket(), "Expected a WebSocket handshake.");
-        String id = requireNonNullElse(exchange.query("id"), "");
+    private static String unusedId(DaytonaSandbox sandbox, String id) {
         require(!id.isEmpty(), "id is required");
-        if (sandbox.terminals.containsKey(id)) {
+        if (sandbox.terminals.containsKey(id) || sandbox.unstartedTerminals.containsKey(id)) {
             throw new Refusal(409, "conflict", "PTY session " + id + " already exists");
         }
+        return id;
+    }
+
+    private static void open(Exchange exchange, DaytonaSandbox sandbox, Request request) throws IOException {
+        require(exchange.wantsWebSocket(), "Expected a WebSocket handshake.");
+        String id = request.id();
         List<String> offered = exchange.subprotocols();
+        Map<String, String> variables = new HashMap<>(request.variables());
+        variables.putIfAbsent("TERM", "xterm-256color");
         Pty pty = new Pty(
                 sandbox.container(),
                 List.of("sh", "-c", "exec " + DaytonaSession.SHELL + " -l"),
-                requireNonNullElse(exchange.query("cwd"), DaytonaSandbox.HOME),
-                variables(offered),
-                DaytonaStandIn.number(exchange, "cols", 1, LARGEST, 80),
-                DaytonaStandIn.number(exchange, "rows", 1, LARGEST, 24));
+                request.directory(),
+                variables,
+                request.columns(),
+                request.rows());
         sandbox.terminals.put(id, pty);
         boolean exitControl = offered.contains(EXIT_CONTROL);
         exchange.upgrade(
@@ -72,7 +117,7 @@ final class DaytonaTerminals {
     }
 
     private static Map<String, String> variables(List<String> subprotocols) {
-        Map<String, String> variables = new HashMap<>(Map.of("TERM", "xterm-256color"));
+        Map<String, String> variables = new HashMap<>();
         for (String subprotocol : subprotocols) {
             if (subprotocol.startsWith(VARIABLES)) {
                 String encoded = subprotocol.substring(VARIABLES.length());

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.util.Arrays;
+import java.util.Base64;
 import java.util.List;
 import java.util.concurrent.Executor;
 import java.util.regex.MatchResult;
@@ -88,7 +89,16 @@ final class Exchange {
     }
 
     boolean hasToken() {
-        return ("Bearer " + CloudStandIn.TOKEN).equals(header("Authorization"));
+        String token = String.valueOf(header("Authorization")).replaceFirst("^Bearer ", "");
+        String[] parts = token.split("\\.", -1);
+        // A JWT counts until it expires, if it has the token as its signature.
+        return token.equals(CloudStandIn.TOKEN)
+                || (parts.length == 3
+                        && parts[2].equals(CloudStandIn.TOKEN)
+                        && JSON.readTree(Base64.getUrlDecoder().decode(parts[1]))
+                                        .path("exp")
+                                        .asLong()
+                                > Instant.now().getEpochSecond());
     }
 
     boolean wantsWebSocket() {

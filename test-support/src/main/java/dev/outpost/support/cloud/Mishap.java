@@ -6,6 +6,10 @@ public enum Mishap {
     RATE_LIMIT,
     /** 429, asking for an hour's. */
     LONG_RATE_LIMIT,
+    /** 400, and the request has no effect. Daytona's proxy answers so when it cannot look the sandbox up. */
+    BAD_REQUEST,
+    /** 401, and the request has no effect. That proxy answers so when it cannot look the token up. */
+    UNAUTHORIZED,
     /** 500, and the request has no effect. */
     ERROR,
     /** The request takes effect, and is answered with 500. */

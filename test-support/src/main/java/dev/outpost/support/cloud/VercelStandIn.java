@@ -6,6 +6,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
 import java.net.URI;
+import java.time.Instant;
+import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -70,6 +72,13 @@ public final class VercelStandIn extends CloudStandIn {
     @Override
     public Map<String, String> environment() {
         return Map.of("VERCEL_TOKEN", TOKEN, "VERCEL_TEAM_ID", TEAM, "VERCEL_PROJECT_ID", PROJECT);
+    }
+
+    /** An OIDC token for the stand-in's team and project. */
+    public static String oidcToken(Instant expiry) {
+        Map<String, Object> claims = Map.of("owner_id", TEAM, "project_id", PROJECT, "exp", expiry.getEpochSecond());
+        return "e30." + Base64.getUrlEncoder().withoutPadding().encodeToString(Exchange.JSON.writeValueAsBytes(claims))
+                + "." + TOKEN;
     }
 
     @Override

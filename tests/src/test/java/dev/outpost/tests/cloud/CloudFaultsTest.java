@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.outpost.event.Phase;
+import dev.outpost.io.FileTrees;
 import dev.outpost.job.Brief;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
@@ -13,7 +14,9 @@ import dev.outpost.support.Await;
 import dev.outpost.support.PhaseHooks;
 import dev.outpost.support.cloud.CloudStandIn;
 import dev.outpost.support.cloud.Mishap;
+import dev.outpost.support.cloud.VercelStandIn;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -121,5 +124,63 @@ class CloudFaultsTest extends CloudFixture {
 
         assertThat(requests(cloud.create).get(0).body()).contains("\"timeout\":10000", "\"persistent\":false");
         assertThat(requests("POST .*/extend-timeout")).isNotEmpty();
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"BAD_REQUEST", "UNAUTHORIZED"})
+    void inputThatVercelRefusesEndsTheRunWithTheRefusal(Mishap refusal) {
+        use(Cloud.VERCEL);
+
+        OutpostException failure = failure(
+                ErrorCode.SANDBOX_LOST,
+                hooks.at(
+                        Phase.AGENT,
+                        job("cat").idleTimeout(Duration.ofSeconds(30)),
+                        () -> standIn.inject(cloud.input, refusal, 1)));
+
+        assertThat(failure.message()).contains("could not pass input", "HTTP 40");
+    }
+
+    @Test
+    void failedLookUpsInDaytonasProxyAreRiddenOut() {
+        use(Cloud.DAYTONA);
+
+        Result result = run(hooks.at(
+                Phase.AGENT,
+                job("cat; " + COMMIT).brief(Brief.text("once")).idleTimeout(Duration.ofSeconds(30)),
+                () -> {
+                    for (String request : List.of(cloud.start, cloud.input, cloud.logs)) {
+                        standIn.inject(request, Mishap.BAD_REQUEST, 1);
+                        standIn.inject(request, Mishap.UNAUTHORIZED, 1);
+                    }
+                }));
+
+        assertThat(result.text()).isEqualTo("once");
+    }
+
+    @Test
+    void anOidcTokenThatWouldExpireDuringTheRunIsRenewedOrRefused() {
+        use(Cloud.VERCEL);
+        user.environment().keySet().removeIf(name -> name.startsWith("VERCEL_"));
+        user.environment()
+                .put("VERCEL_OIDC_TOKEN", VercelStandIn.oidcToken(Instant.now().plusSeconds(120)));
+        OutpostException refusal = failure(ErrorCode.AUTHENTICATION_FAILED, job(COMMIT));
+        assertThat(refusal.getMessage()).contains("before the run's time limit", "vercel env pull");
+        assertThat(requests(cloud.create)).isEmpty();
+
+        // A stand-in for Vercel's command, whose first token expires while the agent works.
+        user.environment()
+                .put("VERCEL_OIDC_TOKEN", VercelStandIn.oidcToken(Instant.now().minusSeconds(1)));
+        FileTrees.write(user.home().resolve("bin/vercel"), """
+        #!/bin/sh
+        [ "$1 $2 $3" = 'project token prj_standin' ] || exit 1
+        if mkdir "$0.asked" 2>/dev/null; then echo '{"token": "%s"}'; else echo '{"token": "%s"}'; fi
+        """.formatted(
+                        VercelStandIn.oidcToken(Instant.now().plusSeconds(5)),
+                        VercelStandIn.oidcToken(Instant.now().plus(Duration.ofHours(12)))));
+        user.sh("chmod +x ~/bin/vercel");
+        user.environment().merge("PATH", user.home().resolve("bin").toString(), (path, first) -> first + ":" + path);
+
+        assertThat(run(job("sleep 5; " + COMMIT)).integratedInto()).contains("main");
     }
 }

@@ -92,8 +92,9 @@ class CloudRunsTest extends CloudFixture {
 
         assertThat(run(job("ls /sys/class/net").egress(Egress.denyAll())).text())
                 .doesNotContain("eth0");
-        Job listed =
-                job("true").egress(Egress.allow("example.com", "*.example.org")).build();
+        Job listed = job("true", trustingNames())
+                .egress(Egress.allow("example.com", "*.example.org"))
+                .build();
         user.environment().put("ANTHROPIC_API_KEY", "fake-key-1234");
         try (Sandbox sandbox = user.outpost()
                 .open(listed.options().toBuilder().bootstrap(false).build())) {
@@ -128,7 +129,7 @@ class CloudRunsTest extends CloudFixture {
                 .contains("did not apply");
 
         standIn.refuseNetworkPolicies();
-        assertThat(failure(ErrorCode.UNSUPPORTED, job(COMMIT).egress(Egress.allow("example.com")))
+        assertThat(failure(ErrorCode.UNSUPPORTED, job(COMMIT, trustingNames()).egress(Egress.allow("example.com")))
                         .message())
                 .contains("HTTP 400");
         assertThat(requests(cloud.create)).hasSize(2);
@@ -173,5 +174,34 @@ class CloudRunsTest extends CloudFixture {
 
         Cli.Outcome without = new Cli(user).without("vercel").run("run", "--sandbox=vercel", "--command=true");
         assertThat(without.expect(3).err()).contains("dev.outpost:outpost-vercel");
+    }
+
+    @Test
+    void aSelfHostedDaytonaGetsNoRuleOfNamesWhichItWouldNotEnforce() {
+        use(Cloud.DAYTONA);
+
+        assertThat(failure(ErrorCode.UNSUPPORTED, job(COMMIT).egress(Egress.allow("example.com")))
+                        .message())
+                .contains("self-hosted", "leaves the network open");
+        assertThat(requests(cloud.create)).isEmpty();
+    }
+
+    @Test
+    void daytonasSmallDefaultIsNamedWithTheWayToALargerOne() {
+        use(Cloud.DAYTONA);
+
+        assertThat(new Cli(user)
+                        .run("doctor", "--sandbox=daytona", "--command=true")
+                        .expect(0)
+                        .out())
+                .contains("1 GiB of memory", "tiers 1 and 2")
+                .doesNotContain("Ready to run");
+        assertThat(failure(ErrorCode.UNSUPPORTED, job(COMMIT, Map.of("memory", "4g")))
+                        .remedy())
+                .contains("daytona-medium");
+    }
+
+    private Map<String, ?> trustingNames() {
+        return cloud == Cloud.DAYTONA ? Map.of("enforces-names", true) : Map.of();
     }
 }

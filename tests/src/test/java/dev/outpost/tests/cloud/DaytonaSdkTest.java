@@ -28,6 +28,8 @@ class DaytonaSdkTest {
 
     @Test
     void theSdkTakesASandboxFromCreationToDeletion() {
+        daytona.offerOneStepTerminals();
+
         assertThat(stepsPassed("tour")).contains("create", "input and live logs", "terminal", "delete");
         assertThat(daytona.requests()).anyMatch(request -> request.line().contains("cursor="));
         assertThat(daytona.sandboxes()).isEmpty();

@@ -1,7 +1,8 @@
-package dev.outpost.gateway;
+package dev.outpost.provider.shell;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.outpost.io.AddressRange;
 import dev.outpost.provider.Destination;
 import dev.outpost.provider.Host;
 import dev.outpost.result.ErrorCode;
@@ -15,20 +16,12 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** The proxies that the host's variables name. */
-final class HostProxies {
-    /** A proxy, with the value of its {@code Proxy-Authorization} header. */
-    record Upstream(Target target, boolean tls, Optional<String> login) {
-        @Override
-        public String toString() {
-            return target.toString();
-        }
-    }
-
+/** The proxies that {@code HTTPS_PROXY}, {@code HTTP_PROXY}, {@code ALL_PROXY} and {@code NO_PROXY} name, in either case. */
+public final class HostProxies {
     private final Host host;
     private final List<String> exceptions;
 
-    HostProxies(Host host) {
+    public HostProxies(Host host) {
         this.host = host;
         exceptions = List.of(name(host, "no_proxy")
                 .flatMap(host::variable)
@@ -38,34 +31,45 @@ final class HostProxies {
     }
 
     /** Fails if any of the variables cannot be used. */
-    void checkAll() {
+    public void checkAll() {
         upstream(host, "http_proxy");
         upstream(host, "https_proxy");
     }
 
     /**
-     * Fails if the variable that applies cannot be used. This machine's loopback is never reached through a proxy, where it
-     * would mean the proxy's own.
+     * The proxy for this server, with any login in its user information. Fails if the variable that applies cannot be used.
+     * This machine's loopback is never reached through a proxy, where it would mean the proxy's own.
+     *
+     * @param server in lower case, and in brackets if it is an IPv6 address
+     * @param secure whether the connection is for {@code https}
      */
-    Optional<Upstream> choose(Target target, boolean tunnel) {
-        boolean direct = target.host().equals("localhost")
-                || target.address().filter(InetAddress::isLoopbackAddress).isPresent()
-                || exceptions.stream().anyMatch(exception -> covers(exception, target));
-        return direct ? Optional.empty() : upstream(host, tunnel ? "https_proxy" : "http_proxy");
+    public Optional<URI> choose(String server, int port, boolean secure) {
+        boolean direct = server.equals("localhost")
+                || AddressRange.literal(server)
+                        .filter(InetAddress::isLoopbackAddress)
+                        .isPresent()
+                || exceptions.stream().anyMatch(exception -> covers(exception, server, port));
+        return direct ? Optional.empty() : upstream(host, secure ? "https_proxy" : "http_proxy");
     }
 
-    private static boolean covers(String exception, Target target) {
+    /** The value of the {@code Proxy-Authorization} header for a proxy that has a login. */
+    public static Optional<String> authorization(URI proxy) {
+        return Optional.ofNullable(proxy.getUserInfo())
+                .map(login -> "Basic " + Base64.getEncoder().encodeToString(login.getBytes(UTF_8)));
+    }
+
+    private static boolean covers(String exception, String server, int port) {
         if (exception.equals("*")) {
             return true;
         }
         try {
             Destination rule = Destination.parse(exception.replaceFirst("^\\*?\\.", ""));
-            return rule.port().orElse(target.port()) == target.port()
+            return rule.port().orElse(port) == port
                     && (rule.kind() == Destination.Kind.ADDRESSES
-                            ? target.address()
-                                    .filter(Range.of(rule.host())::contains)
+                            ? AddressRange.literal(server)
+                                    .filter(AddressRange.of(rule.host())::contains)
                                     .isPresent()
-                            : ("." + target.host()).endsWith("." + rule.host()));
+                            : ("." + server).endsWith("." + rule.host()));
         } catch (OutpostException e) {
             // The variable has no standard, and other programs skip what they cannot read too.
             return false;
@@ -78,7 +82,7 @@ final class HostProxies {
                 .findFirst();
     }
 
-    private static Optional<Upstream> upstream(Host host, String variable) {
+    private static Optional<URI> upstream(Host host, String variable) {
         return name(host, variable).or(() -> name(host, "all_proxy")).map(name -> {
             String value = host.variable(name).orElseThrow().strip();
             URI url;
@@ -90,11 +94,7 @@ final class HostProxies {
             if (url.getHost() == null || !List.of("http", "https").contains(url.getScheme())) {
                 throw unusable(name);
             }
-            return new Upstream(
-                    Target.of(url),
-                    url.getScheme().equals("https"),
-                    Optional.ofNullable(url.getUserInfo())
-                            .map(login -> "Basic " + Base64.getEncoder().encodeToString(login.getBytes(UTF_8))));
+            return url;
         });
     }
 
@@ -102,7 +102,7 @@ final class HostProxies {
     private static OutpostException unusable(String variable) {
         return new OutpostException(
                 ErrorCode.INVALID_INPUT,
-                variable + " is not the address of an http or https proxy, so the gateway cannot use it.",
+                variable + " is not the address of an http or https proxy, so Outpost cannot use it.",
                 "Write it like http://proxy.example.com:3128, or unset it.");
     }
 }
