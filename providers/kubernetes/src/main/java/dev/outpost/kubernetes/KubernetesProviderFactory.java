@@ -49,7 +49,8 @@ public final class KubernetesProviderFactory implements SandboxProviderFactory {
             ProviderKey.text(
                             "user",
                             "UID:GID",
-                            "The user in the pod, who is not root. Default: " + Manifest.DEFAULT_USER,
+                            "The user in the pod, who is not root. Default: the template's or the cluster's, else "
+                                    + Manifest.DEFAULT_USER,
                             "2000:2000")
                     .withFlags("--user")
                     .matching(

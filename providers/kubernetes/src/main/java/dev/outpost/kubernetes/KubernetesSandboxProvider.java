@@ -200,7 +200,7 @@ public final class KubernetesSandboxProvider implements SandboxProvider {
             return this;
         }
 
-        /** As {@code uid:gid}, in numbers, and not root. Default: {@code 1000:1000}. */
+        /** As {@code uid:gid}, in numbers, and not root. Default: the template's, the one that OpenShift allows, else {@code 1000:1000}. */
         public Builder user(String user) {
             return set("user", user);
         }

@@ -18,7 +18,9 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.ToLongFunction;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** A pod's description: what every sandbox needs and what the user chose, laid over the user's template. */
@@ -39,8 +41,7 @@ final class Manifest {
         container(pod).putArray("command").add("/bin/sh").add("-c");
         container(pod).putArray("args").add(load("main.sh").replaceAll("(?m)^#.*\\n", ""));
         table.text("image").ifPresent(image -> container(pod).put("image", image));
-        String[] ids = table.text("user").orElse(DEFAULT_USER).split(":", 2);
-        runAs(pod, ids[0], ids[1]);
+
         resource(pod, "limits", "cpu", table.number("cpus").map(Manifest::cores));
         resource(pod, "requests", "cpu", table.number("cpu-request").map(Manifest::cores));
         resource(pod, "limits", "memory", table.text("memory").map(Manifest::bytes));
@@ -71,7 +72,7 @@ final class Manifest {
         return size.toUpperCase(Locale.ROOT).replaceFirst("[IB]$", "") + "i";
     }
 
-    private static ObjectNode container(JsonNode pod) {
+    static ObjectNode container(JsonNode pod) {
         return (ObjectNode) pod.at("/spec/containers")
                 .valueStream()
                 .filter(container -> container.path("name").asString("").equals(CONTAINER))
@@ -80,7 +81,7 @@ final class Manifest {
     }
 
     /** Java and SSH take the home from /etc/passwd, which only root could edit, so the pod mounts one of its own. */
-    private static void runAs(ObjectNode pod, String uid, String gid) {
+    static void runAs(ObjectNode pod, String uid, String gid) {
         container(pod)
                 .withObject("/securityContext")
                 .put("runAsUser", Long.parseLong(uid))
@@ -101,7 +102,7 @@ final class Manifest {
         Duration deadline = spec.lifetime().plus(Collections.min(List.of(GRACE, spec.lifetime())));
         pod.withObject("/spec").put("activeDeadlineSeconds", Math.min(deadline.toSeconds() + 1, Integer.MAX_VALUE));
 
-        JsonNode whole = table.text("pod-template")
+        ObjectNode whole = table.text("pod-template")
                 .map(template -> layOver(kubectl, Path.of(template), pod))
                 .orElse(pod);
         ObjectNode container = container(whole);
@@ -113,10 +114,38 @@ final class Manifest {
         }
         // Kubernetes would insist on pulling a "latest" that the node has.
         container.putIfAbsent("imagePullPolicy", container.stringNode("IfNotPresent"));
+        addSharedMemory(whole);
+        Optional<String> chosenUser = table.text("user").or(() -> userOfTemplate(whole));
+        String[] ids = chosenUser.orElse(DEFAULT_USER).split(":", 2);
+        runAs(whole, ids[0], ids[1]);
+        ClusterDefaults.adapt(kubectl, whole, chosenUser.isPresent());
         return whole.toString();
     }
 
-    private static JsonNode layOver(Kubectl kubectl, Path template, ObjectNode pod) {
+    private static Optional<String> userOfTemplate(JsonNode pod) {
+        ToLongFunction<String> id = field -> container(pod)
+                .at("/securityContext/" + field)
+                .asLong(pod.at("/spec/securityContext/" + field).asLong(-1));
+        long uid = id.applyAsLong("runAsUser");
+        long gid = id.applyAsLong("runAsGroup");
+        return uid > 0 ? Optional.of(uid + ":" + (gid < 0 ? uid : gid)) : Optional.empty();
+    }
+
+    /** A container's usual 64 MB is too little for a browser. */
+    private static void addSharedMemory(ObjectNode pod) {
+        ArrayNode mounts = container(pod).withArray("/volumeMounts");
+        if (!mounts.findValuesAsString("mountPath").contains("/dev/shm")) {
+            mounts.addObject().put("name", "outpost-shm").put("mountPath", "/dev/shm");
+            pod.withArray("/spec/volumes")
+                    .addObject()
+                    .put("name", "outpost-shm")
+                    .putObject("emptyDir")
+                    .put("medium", "Memory")
+                    .put("sizeLimit", "2Gi");
+        }
+    }
+
+    private static ObjectNode layOver(Kubectl kubectl, Path template, ObjectNode pod) {
         String text;
         try {
             text = Files.readString(template);
@@ -131,7 +160,7 @@ final class Manifest {
         if (merged.output().lines().filter("{"::equals).count() != 1) {
             throw badTemplate(template, "does not hold exactly one pod.");
         }
-        return Kubectl.json(merged.output());
+        return (ObjectNode) Kubectl.json(merged.output());
     }
 
     private static OutpostException badTemplate(Path template, String what) {

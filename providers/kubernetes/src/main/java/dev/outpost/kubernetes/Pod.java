@@ -4,10 +4,12 @@ import dev.outpost.provider.shell.HostProgram;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
 import java.time.Duration;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Predicate;
 
 /** One sandbox's pod, whether or not it exists. It is polled by name, so the role needs neither list nor watch. */
 record Pod(Kubectl kubectl, String name) {
+    private static final int CREATE_ATTEMPTS = 10;
     private static final long FIRST_PAUSE_MILLIS = 400;
     private static final long LONGEST_PAUSE_MILLIS = 3000;
 
@@ -16,7 +18,7 @@ record Pod(Kubectl kubectl, String name) {
         pause(0);
         boolean mayExist = true;
         try {
-            HostProgram.Exit created = kubectl.change(manifest, "create", "--filename=-");
+            HostProgram.Exit created = create(manifest);
             mayExist = created.status() == 0 || !Kubectl.says(created, "Forbidden|AlreadyExists|BadRequest|is invalid");
             Kubectl.require("create a pod", created);
             awaitRunning(limit);
@@ -30,6 +32,17 @@ record Pod(Kubectl kubectl, String name) {
                 failure.addSuppressed(also);
             }
             throw failure;
+        }
+    }
+
+    /** Under a quota, pods that are created at one moment conflict over its count, and the client must ask again. */
+    private HostProgram.Exit create(String manifest) {
+        for (int attempt = 1; ; attempt++) {
+            HostProgram.Exit created = kubectl.change(manifest, "create", "--filename=-");
+            if (attempt == CREATE_ATTEMPTS || !Kubectl.says(created, "\\(Conflict\\)")) {
+                return created;
+            }
+            pause(ThreadLocalRandom.current().nextLong(200L * attempt));
         }
     }
 
@@ -75,6 +88,7 @@ record Pod(Kubectl kubectl, String name) {
         PodState state = await(now -> now.running() || now.obstacle().isPresent(), limit);
         if (!state.running()) {
             throw state.obstacle()
+                    .or(state::failedPull)
                     .orElseGet(() -> new OutpostException(
                             ErrorCode.PROVIDER_UNAVAILABLE,
                             "The pod " + name + " did not start within " + limit.toSeconds() + " seconds: "

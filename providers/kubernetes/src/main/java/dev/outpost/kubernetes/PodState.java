@@ -4,14 +4,20 @@ import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.MissingNode;
 
 /** What the cluster said of a pod at one moment. The node is missing if the pod does not exist. */
 record PodState(String name, JsonNode pod) {
-    private static final Set<String> NO_IMAGE =
-            Set.of("ErrImagePull", "ImagePullBackOff", "ErrImageNeverPull", "InvalidImageName");
+    private static final Set<String> NO_IMAGE = Set.of("ErrImageNeverPull", "InvalidImageName");
+    private static final Set<String> PULL_FAILED = Set.of("ErrImagePull", "ImagePullBackOff");
+
+    /** The node keeps trying a pull. That mends an outage or its own throttling, and none of these. */
+    private static final Pattern PULL_REFUSED = Pattern.compile(
+            "(?i)not ?found|manifest unknown|denied|unauthorized|forbidden|authentication required|no basic auth|no such host|no match for platform|no matching manifest|x509");
+
     private static final String RUN_AGAIN = "Run the job again.";
 
     boolean running() {
@@ -56,6 +62,17 @@ record PodState(String name, JsonNode pod) {
                 .findFirst());
     }
 
+    /** The pull that the node is still trying. */
+    Optional<OutpostException> failedPull() {
+        return states().map(state -> state.path("waiting"))
+                .filter(waiting -> PULL_FAILED.contains(waiting.path("reason").asString("")))
+                .findFirst()
+                .flatMap(waiting -> failure(
+                        ErrorCode.IMAGE_MISSING,
+                        "did not get its image in time: " + reason(waiting),
+                        "Check that the nodes reach the registry, or raise start-seconds."));
+    }
+
     /** What a pod that has not started is waiting for. */
     String delay() {
         return condition("PodScheduled", "False").map(PodState::reason).orElseGet(() -> others("waiting"));
@@ -64,7 +81,8 @@ record PodState(String name, JsonNode pod) {
     private Optional<OutpostException> obstacle(JsonNode waiting) {
         String reason = waiting.path("reason").asString("");
         String what = "cannot start: " + reason(waiting);
-        if (NO_IMAGE.contains(reason)) {
+        if (NO_IMAGE.contains(reason)
+                || (PULL_FAILED.contains(reason) && PULL_REFUSED.matcher(what).find())) {
             return failure(ErrorCode.IMAGE_MISSING, what, "Check the image's name, and the pull-secrets setting.");
         }
         return reason.equals("CreateContainerConfigError")

@@ -75,4 +75,13 @@ abstract class ClusterFixture {
     void settings(String table) {
         FileTrees.write(user.home().resolve(".config/outpost/config.toml"), "[kubernetes]\n" + table);
     }
+
+    /** Stands in for a cluster that answers otherwise. The script runs before each call, and may call the real {@code $kubectl}. */
+    void beforeKubectl(String script) {
+        FileTrees.write(
+                user.home().resolve("bin/kubectl"),
+                "#!/bin/sh\nkubectl=" + user.sh("command -v kubectl") + "\n" + script + "\nexec $kubectl \"$@\"\n");
+        user.sh("chmod +x ~/bin/kubectl");
+        user.environment().merge("PATH", user.home().resolve("bin").toString(), (path, first) -> first + ":" + path);
+    }
 }

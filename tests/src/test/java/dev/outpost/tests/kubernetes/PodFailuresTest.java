@@ -14,20 +14,30 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class PodFailuresTest extends ClusterFixture {
     @Test
-    void anImageThatCannotBePulledFailsWithTheNodesReason() throws IOException {
+    void aPullOutlastsAnOutageOfTheRegistryAndFailsWhenThatLacksTheImage() throws IOException {
         HttpServer emptyRegistry = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+        // The node's second try comes ten seconds after its first.
+        CompletableFuture<Instant> firstRequest = new CompletableFuture<>();
+        emptyRegistry.createContext("/", exchange -> {
+            firstRequest.complete(Instant.now());
+            exchange.sendResponseHeaders(
+                    Instant.now().isBefore(firstRequest.join().plusSeconds(5)) ? 503 : 404, -1);
+            exchange.close();
+        });
         emptyRegistry.start();
         try {
             String image = "127.0.0.1:" + emptyRegistry.getAddress().getPort() + "/missing:1";
             assertThat(failure(ErrorCode.IMAGE_MISSING, job(stock().image(image), COMMIT))
                             .message())
-                    .contains("ImagePull", image);
+                    .contains("ImagePull", image, "not found");
         } finally {
             emptyRegistry.stop(0);
         }
