@@ -7,7 +7,8 @@ export LC_ALL=C PATH=$PATH:/usr/sbin:/sbin
 
 usage() {
   cat <<'END'
-Usage: firecracker-guest.sh image DIR [--size SIZE] [--packages A,B] [--dns ADDRESS] [--no-node] [--user USER]
+Usage: firecracker-guest.sh image DIR [--size SIZE] [--packages A,B] [--dns ADDRESS] [--node ARCHIVE | --no-node]
+                                      [--user USER]
        firecracker-guest.sh taps COUNT [--nat] [--user USER] [--name PREFIX] [--subnet A.B.C.0]
        firecracker-guest.sh settings DIR COUNT [--name PREFIX] [--subnet A.B.C.0]
 
@@ -18,6 +19,7 @@ image     Builds a Debian 13 guest for x86-64 into DIR: vmlinux, initrd.cpio, ro
   --size SIZE       of the sparse disk, such as 800M or 20G (default 8G)
   --packages A,B    more Debian packages; may be repeated
   --dns ADDRESS     the guest's DNS server (default 1.1.1.1)
+  --node ARCHIVE    Node's own Linux x64 archive, in place of Debian's Node 20, which Kimi Code cannot use
   --no-node         leave out Node and npm, which Outpost needs to install an agent
   --user USER       who owns the files (default: whoever ran sudo)
 
@@ -37,6 +39,7 @@ guest_files=$(dirname "$(realpath "${BASH_SOURCE[0]}")")/firecracker-guest.d
 release=trixie
 packages=busybox-static,ca-certificates,git,iproute2,mount,openssh-server,passwd,procps
 node=,nodejs,npm
+node_archive=
 size=8G
 dns=1.1.1.1
 user=${SUDO_USER:-$(id -un)}
@@ -118,6 +121,13 @@ pack_initrd() {
   (cd "$tree" && find . | cpio --quiet --create --format=newc) >"$out/initrd.cpio"
 }
 
+install_node() {
+  [[ -n $node_archive ]] || return 0
+  tar --extract --file "$node_archive" --directory "$root/usr/local" --strip-components=1 --no-same-owner ||
+    fail "${node_archive@Q} could not be unpacked."
+  chroot "$root" /usr/local/bin/node --version >&2 || fail "${node_archive@Q} has no bin/node that runs in the guest."
+}
+
 configure_guest() {
   # sshd turns away an account that is locked with "!". No password matches "*".
   chroot "$root" useradd --uid 1000 --user-group --create-home --shell /bin/bash --password '*' outpost
@@ -155,6 +165,7 @@ image() {
   root=$work/root out=$work/out
   mkdir "$out"
   install_debian
+  install_node
   unpack_kernel
   pack_initrd
   configure_guest
@@ -237,7 +248,7 @@ done
 
 action=${1-}
 case $action in
-  image) wanted=(DIR) options=(--size --packages --dns --no-node --user) ;;
+  image) wanted=(DIR) options=(--size --packages --dns --node --no-node --user) ;;
   taps) wanted=(COUNT) options=(--nat --user --name --subnet) ;;
   settings) wanted=(DIR COUNT) options=(--name --subnet) ;;
   *) misuse "The command must be image, taps or settings." ;;
@@ -260,6 +271,10 @@ while (($#)); do
         --dns) expect --dns "$1" "($octet\.){3}$octet" "an IPv4 address" && dns=$1 ;;
         --name) expect --name "$1" '[a-z][a-z0-9-]{0,12}' "up to 13 small letters, digits and hyphens" && prefix=$1 ;;
         --subnet) expect --subnet "$1" "($octet\.){3}0" "an IPv4 address that ends in .0" && subnet=$1 ;;
+        --node)
+          [[ -f $1 ]] || misuse "--node must name a file, not ${1@Q}."
+          node=,libatomic1 node_archive=$(realpath -- "$1")
+          ;;
         --user) user=$1 ;;
       esac
       shift

@@ -29,6 +29,14 @@ RUN echo 'case $HOME in *" "*) ;; *) MAVEN_OPTS="-Duser.home=$HOME $MAVEN_OPTS" 
 
 # npm packages, separated by spaces. The versions are pinned because the CLIs' flags and output change often.
 ARG AGENTS="@anthropic-ai/claude-code@2.1.358 @openai/codex@0.177.3 @github/copilot@1.0.102 @moonshot-ai/kimi-code@2.1.0 @google/gemini-cli@0.72.0 opencode-ai@1.19.5"
+# From npm 12, the script that puts a native CLI in place needs permission. Without it npm succeeds, so each CLI is tried.
 RUN set -euf; \
-    if [ -n "$AGENTS" ]; then npm install --global --no-audit --no-fund --cache /tmp/npm $AGENTS; fi; \
-    rm -rf /tmp/npm /tmp/node-compile-cache
+    for package in $AGENTS; do \
+      npm_config_allow_scripts=$(echo "$package" | sed 's/\(.\)@.*/\1/') \
+        npm install --global --include=optional --ignore-scripts=false --no-audit --no-fund --cache /tmp/npm "$package"; \
+    done; \
+    mkdir /tmp/home; \
+    for cli in claude codex copilot gemini kimi opencode; do \
+      if command -v "$cli"; then HOME=/tmp/home TMPDIR=/tmp/home "$cli" --version; fi; \
+    done; \
+    rm -rf /tmp/npm /tmp/home /tmp/node-compile-cache

@@ -81,7 +81,8 @@ class BootstrapTest {
                     .asString()
                     .contains("@anthropic-ai/claude-code@");
             assertThat(sandbox.exec("cat ~/path").stdout())
-                    .contains(sandbox.exec("echo \"$PATH\"").stdout() + ":/outpost/agents/claude/bin");
+                    .contains("/outpost/agents/claude/bin:"
+                            + sandbox.exec("echo \"$PATH\"").stdout());
             assertThat(sandbox.exec("git status --porcelain --ignored").stdout())
                     .isEmpty();
         }
