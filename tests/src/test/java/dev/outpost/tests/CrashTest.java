@@ -224,6 +224,28 @@ class CrashTest extends Scenario {
         assertThat(sandboxes()).isEmpty();
     }
 
+    @Tag("engine")
+    @Test
+    void recoveryFetchesTheWorkOfAPausedContainer() {
+        abandon(Engine.DOCKER_ISOLATED, "--command=" + WORK + "; echo ready$((1+1)); sleep 600");
+        String id = runs().list().get(0).id();
+        user.sh("docker pause outpost-" + id);
+
+        assertThat(kept(runs().recover(id), "half.txt")).isEqualTo("half");
+    }
+
+    @Tag("engine")
+    @Test
+    void anOwnerFetchesTheWorkOfAPausedContainerWhenItIsCancelled() {
+        Run run = startUntilReady(job(Engine.DOCKER_ISOLATED, WORK + "; echo ready; sleep 600"));
+        user.sh("docker pause outpost-" + run.id());
+
+        run.cancel();
+
+        assertThat(kept(resultOf(failure(ErrorCode.CANCELLED, run::await)), "half.txt"))
+                .isEqualTo("half");
+    }
+
     @Test
     void recoveringOneOwnersRunLeavesALiveRunAlone() {
         Run live = startUntilReady(

@@ -66,9 +66,10 @@ public final class DemoCommand extends Subcommand {
         return 0;
     }
 
+    /** Beside the workspaces, since an engine in a VM, such as Colima's, may share nothing outside the home. */
     private static Path scratchDirectory(Host host) {
         try {
-            return Files.createTempDirectory(Path.of(host.variable("TMPDIR").orElse("/tmp")), "outpost-demo-")
+            return Files.createTempDirectory(FileTrees.createPrivate(host.stateDirectory()), "demo-")
                     .toRealPath();
         } catch (IOException e) {
             throw new UncheckedIOException(e);

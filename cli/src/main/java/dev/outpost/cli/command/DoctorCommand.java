@@ -9,7 +9,9 @@ import dev.outpost.job.Job;
 import dev.outpost.json.ResultJson;
 import dev.outpost.provider.Diagnosis;
 import dev.outpost.provider.Host;
+import dev.outpost.provider.Placement;
 import dev.outpost.provider.SandboxProvider;
+import dev.outpost.provider.container.ContainerProvider;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
 import dev.outpost.settings.Checkout;
@@ -34,6 +36,9 @@ import tools.jackson.databind.node.ObjectNode;
 @Command(description = "Check that a run with these options can work, and say how to mend what is missing.")
 public final class DoctorCommand extends Subcommand {
     private final List<Check> checks = new ArrayList<>();
+
+    /** Only the container providers start a sandbox to check it, and only when they have its image. */
+    private boolean sandboxWorks;
 
     @Mixin
     private RepositoryOption repository;
@@ -64,7 +69,11 @@ public final class DoctorCommand extends Subcommand {
             SettingsFiles settings = SettingsFiles.read(host, checkout);
             Job job = JobFlags.job(new JobResolver(host).withSettings(settings, flags.document(invocation.source())));
             SandboxProvider provider = job.options().sandboxProvider();
-            provider.diagnose(host).forEach(finding -> check(provider.name(), () -> finding));
+            List<Diagnosis> findings = provider.diagnose(host);
+            findings.forEach(finding -> check(provider.name(), () -> finding));
+            sandboxWorks = provider.capabilities().placement() == Placement.HOST
+                    || (provider instanceof ContainerProvider
+                            && findings.stream().allMatch(finding -> finding.level() == Diagnosis.Level.OK));
             check(job.task().agent().name(), () -> invocation.outpost().diagnose(job));
             return Diagnosis.ok(
                     settings.files().isEmpty()
@@ -133,9 +142,12 @@ public final class DoctorCommand extends Subcommand {
                     .ifPresent(
                             remedy -> text.append(" ".repeat(21)).append(remedy).append('\n'));
         }
+        if (!failures().isEmpty()) {
+            return text + "\n" + Words.count(failures().size(), "check") + " failed.";
+        }
         return text
-                + (failures().isEmpty()
+                + (sandboxWorks
                         ? "\nReady to run."
-                        : "\n" + Words.count(failures().size(), "check") + " failed.");
+                        : "\nNo check failed, but no sandbox was started. To try one: outpost demo, with the same flags");
     }
 }

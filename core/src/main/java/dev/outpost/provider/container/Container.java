@@ -13,25 +13,41 @@ record Container(EngineClient client, String name) {
     private static final String GONE = "no such (container|object)";
     private static final String GOING = "removal .* is already in progress|marked for removal";
 
-    record State(boolean running, boolean outOfMemory, int status, String user) {}
+    record State(boolean running, boolean paused, boolean outOfMemory, int status, String user) {}
 
     /** Empty if there is no such container, or if it is not a sandbox. */
-    Optional<State> inspect() {
-        String format = "{{.State.Running}} {{.State.OOMKilled}} {{.State.ExitCode}} {{index .Config.Labels \""
-                + RunArguments.USER_LABEL + "\"}}";
+    private Optional<State> inspect() {
+        String format =
+                "{{.State.Running}} {{.State.Paused}} {{.State.OOMKilled}} {{.State.ExitCode}} {{index .Config.Labels \""
+                        + RunArguments.USER_LABEL + "\"}}";
         Program.Exit exit = client.ask("container", "inspect", "--format", format, name);
         if (EngineClient.says(exit, GONE)) {
             return Optional.empty();
         }
-        Matcher state = Pattern.compile("(\\w+) (\\w+) (-?\\d+) (\\d+:\\d+)")
+        Matcher state = Pattern.compile("(\\w+) (\\w+) (\\w+) (-?\\d+) (\\d+:\\d+)")
                 .matcher(client.require("inspect the container " + name, exit));
         return state.matches()
                 ? Optional.of(new State(
                         Boolean.parseBoolean(state.group(1)),
                         Boolean.parseBoolean(state.group(2)),
-                        Integer.parseInt(state.group(3)),
-                        state.group(4)))
+                        Boolean.parseBoolean(state.group(3)),
+                        Integer.parseInt(state.group(4)),
+                        state.group(5)))
                 : Optional.empty();
+    }
+
+    /** Its state after any pause has been lifted: nothing can be ended in a paused container, or fetched from it. */
+    Optional<State> wake() {
+        Optional<State> state = inspect();
+        if (state.filter(State::paused).isEmpty()) {
+            return state;
+        }
+        Program.Exit exit = client.change(List.of("unpause", name));
+        state = inspect();
+        if (state.filter(State::paused).isPresent()) {
+            throw client.failure("unpause the container " + name, exit);
+        }
+        return state;
     }
 
     /** False if it has gone meanwhile: a removal outlives the process that asked for it. */

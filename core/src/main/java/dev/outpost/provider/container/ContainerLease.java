@@ -71,13 +71,13 @@ final class ContainerLease extends ShellLease {
     protected Optional<OutpostException> whyStopped() {
         Optional<Container.State> found;
         try {
-            found = container.inspect();
+            found = container.wake();
             // A container's processes die a moment before the engine notes that it stopped.
             for (int tries = 0;
                     tries < 4 && found.filter(Container.State::running).isPresent();
                     tries++) {
                 Threads.sleep(Duration.ofMillis(100L << tries));
-                found = container.inspect();
+                found = container.wake();
             }
         } catch (OutpostException silentEngine) {
             return Optional.empty();
@@ -96,6 +96,14 @@ final class ContainerLease extends ShellLease {
             return lost("stopped at the end of its lifetime.", "Allow more time with ‹--timeout›.");
         }
         Program.Exit log = container.client().ask("logs", "--tail", "10", container.name());
+        if (log.error().matches("(?s).*exec .*: operation not permitted.*")) {
+            return Optional.of(new OutpostException(
+                    ErrorCode.PROVIDER_UNAVAILABLE,
+                    "The container may not start its first program:\n"
+                            + log.error().strip()
+                            + "\nUnder Docker's snap, AppArmor refuses that to a container with no-new-privileges, which Outpost requires.",
+                    "Install Docker from a package instead of the snap, or use ‹--sandbox podman›."));
+        }
         // Podman can lose the error that its init prints for a missing shell. The main script always prints one when it
         // fails, so a silent failure means that it never ran.
         boolean mute = state.status() == 1 && log.ok() && log.error().isBlank();

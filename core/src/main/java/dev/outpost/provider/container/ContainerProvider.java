@@ -7,7 +7,6 @@ import dev.outpost.provider.Diagnosis;
 import dev.outpost.provider.Host;
 import dev.outpost.provider.Lease;
 import dev.outpost.provider.Locator;
-import dev.outpost.provider.Mount;
 import dev.outpost.provider.Placement;
 import dev.outpost.provider.SandboxProvider;
 import dev.outpost.provider.SandboxSpec;
@@ -25,8 +24,7 @@ import java.util.Optional;
  */
 public class ContainerProvider implements SandboxProvider {
     private static final String NO_IMAGE = "no such image|image not known|unable to find image";
-    private static final String NO_SOURCE = "bind source path does not exist|statfs .*: no such file or directory";
-    private static final String ISOLATE = "Send it a copy of the repository instead: ‹--isolated›";
+
     private static final Duration PULL_LIMIT = Duration.ofHours(1);
 
     private final Engine engine;
@@ -41,7 +39,7 @@ public class ContainerProvider implements SandboxProvider {
     ContainerProvider(Engine engine, ContainerOptions options) {
         this.engine = engine;
         this.options = options;
-        refuseMountsIfIsolated(options, options.mounts());
+        Refusals.ofMountsIfIsolated(options, options.mounts());
     }
 
     @Override
@@ -79,11 +77,12 @@ public class ContainerProvider implements SandboxProvider {
     @Override
     public Lease acquire(Host host, SandboxSpec spec) {
         ContainerOptions wanted = options.withDetails(spec.locator().details());
-        refuseMountsIfIsolated(wanted, spec.mounts());
+        Refusals.ofMountsIfIsolated(wanted, spec.mounts());
         wanted = spec.allowed().map(wanted::withoutNetwork).orElse(wanted);
         Container container = container(host, spec.locator());
         EngineClient client = container.client();
         EngineFacts facts = facts(client, wanted);
+        Refusals.ofNestedMounts(facts, spec.mounts());
         String user = wanted.user().orElseGet(facts::user);
         List<String> laterNetworks =
                 engine == Engine.DOCKER ? wanted.networks().stream().skip(1).toList() : List.of();
@@ -100,8 +99,9 @@ public class ContainerProvider implements SandboxProvider {
                 exit = client.change(run);
             }
             mayExist = !EngineClient.says(exit, "name .* is already in use");
-            refuseIfItCannotSeeOurFiles(exit);
+            Refusals.ofUnseenFiles(engine, exit);
             client.require("start a container", exit);
+            Refusals.ofIgnoredLimits(engine, wanted, exit);
             for (String network : laterNetworks) {
                 client.require(
                         "join the network " + network,
@@ -125,7 +125,7 @@ public class ContainerProvider implements SandboxProvider {
     public Optional<Lease> find(Host host, Locator locator) {
         Container container = container(host, locator);
         return container
-                .inspect()
+                .wake()
                 .filter(state -> state.running() || container.start())
                 .map(state -> new ContainerLease(container, state.user()));
     }
@@ -153,7 +153,8 @@ public class ContainerProvider implements SandboxProvider {
             }
             findings.add(Diagnosis.ok(engine.title + " answers."));
             if (image.ok()) {
-                findings.add(Diagnosis.ok("The image " + options.image() + " is there."));
+                Trial.run(this, host, !options.isolated());
+                findings.add(Diagnosis.ok("A container of the image " + options.image() + " starts, and has Git."));
             } else {
                 refuseToPullOurOwn(options.image());
                 findings.add(Diagnosis.warning(
@@ -195,22 +196,9 @@ public class ContainerProvider implements SandboxProvider {
                     ErrorCode.UNSUPPORTED,
                     engine.title + " runs on another machine ("
                             + facts.elsewhere().get() + "), where your files cannot be mounted.",
-                    ISOLATE);
+                    Refusals.ISOLATE);
         }
         return facts;
-    }
-
-    /**
-     * A remote engine looks local when it is reached through a tunnel or a shared socket. Every mount's source was checked on
-     * this machine, so an engine that misses one must be on another.
-     */
-    private void refuseIfItCannotSeeOurFiles(Program.Exit run) {
-        if (EngineClient.says(run, NO_SOURCE)) {
-            throw new OutpostException(
-                    ErrorCode.UNSUPPORTED,
-                    engine.title + " cannot see this machine's files, so it cannot mount them:\n" + run.error(),
-                    ISOLATE);
-        }
     }
 
     private void pull(EngineClient client, String image) {
@@ -227,20 +215,12 @@ public class ContainerProvider implements SandboxProvider {
     }
 
     private void refuseToPullOurOwn(String image) {
-        if (image.matches("(localhost/)?outpost-agent(:[^/]*)?")) {
+        // "outpost init" adds the repository's name.
+        if (image.matches("(localhost/)?outpost-agent(-[a-z0-9-]+)?(:[^/]*)?")) {
             throw new OutpostException(
                     ErrorCode.IMAGE_MISSING,
                     engine.title + " has no image " + image + ".",
                     "Build it: outpost image build" + (engine == Engine.DOCKER ? "" : " --sandbox podman"));
-        }
-    }
-
-    private static void refuseMountsIfIsolated(ContainerOptions options, List<Mount> mounts) {
-        if (options.isolated() && !mounts.isEmpty()) {
-            throw new OutpostException(
-                    ErrorCode.UNSUPPORTED,
-                    "An isolated container cannot mount " + mounts.get(0).source() + ".",
-                    "Remove the mount, or copy a file in: ‹--file HOST:GUEST›");
         }
     }
 

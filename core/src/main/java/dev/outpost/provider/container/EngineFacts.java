@@ -15,8 +15,9 @@ import java.util.regex.Pattern;
  * @param user the {@code uid:gid} inside a container that is the host's user outside it
  * @param namespace the {@code --userns} that makes it so
  * @param elsewhere the engine's address, if it is on another machine
+ * @param desktop whether it is Docker Desktop
  */
-record EngineFacts(String user, Optional<String> namespace, Optional<String> elsewhere) {
+record EngineFacts(String user, Optional<String> namespace, Optional<String> elsewhere, boolean desktop) {
     private static final Pattern THIS_MACHINE = Pattern.compile(
             "(unix|fd|npipe):.*|/.*|(\\w+://)?([^/]*@)?(localhost|127\\.[0-9.]+|\\[::1]|)([:/]\\d.*|/.*)?");
     private static final boolean LINUX = "Linux".equals(System.getProperty("os.name"));
@@ -38,6 +39,12 @@ record EngineFacts(String user, Optional<String> namespace, Optional<String> els
     private static EngineFacts docker(EngineClient client, String user) {
         Program.Exit exit =
                 client.ask("info", "--format", "{{.SecurityOptions}} {{.OperatingSystem}} {{.KernelVersion}}");
+        if (EngineClient.says(exit, "can't evaluate field SecurityOptions")) {
+            throw new OutpostException(
+                    ErrorCode.PROVIDER_UNAVAILABLE,
+                    "The 'docker' on your PATH is Podman.",
+                    "Choose it by its own name: ‹--sandbox podman›");
+        }
         // Some clients exit with 0 when the engine is silent, and only "version" then says why.
         if (!exit.ok() || exit.text().strip().equals("[]")) {
             Program.Exit version = client.ask("version");
@@ -64,7 +71,8 @@ record EngineFacts(String user, Optional<String> namespace, Optional<String> els
         return new EngineFacts(
                 userIsRoot ? "0:0" : user,
                 info.contains("name=userns") ? Optional.of("host") : Optional.empty(),
-                elsewhere(url));
+                elsewhere(url),
+                info.contains("Docker Desktop"));
     }
 
     private static EngineFacts podman(EngineClient client, String user) {
@@ -77,7 +85,7 @@ record EngineFacts(String user, Optional<String> namespace, Optional<String> els
                     client.require("describe itself", client.ask("info", "--format", "{{.Host.Security.Rootless}}")));
             url = url.or(() -> connectionUrl(client, connection));
         }
-        return new EngineFacts(user, rootless ? Optional.of("keep-id") : Optional.empty(), elsewhere(url));
+        return new EngineFacts(user, rootless ? Optional.of("keep-id") : Optional.empty(), elsewhere(url), false);
     }
 
     private static Optional<String> connectionUrl(EngineClient client, Optional<String> name) {

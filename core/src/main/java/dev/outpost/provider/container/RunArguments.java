@@ -65,6 +65,8 @@ final class RunArguments {
     }
 
     private void limits() {
+        // The engines' 64 MB is too little for a browser. It counts as memory only once it is used.
+        add("--shm-size", "2g");
         add("--pids-limit", Integer.toString(options.pidsLimit()));
         options.cpus().ifPresent(cpus -> add("--cpus", String.format(Locale.ROOT, "%.3f", cpus)));
         options.memory().ifPresent(memory -> add("--memory", memory, "--memory-swap", memory));

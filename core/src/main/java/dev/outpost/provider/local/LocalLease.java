@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Pattern;
 
 /** A directory on the host, and the processes that carry its mark. */
@@ -43,7 +44,7 @@ final class LocalLease extends ShellLease {
     /** Starts a process that ends the sandbox's commands after this time, whether or not the JVM still lives. */
     void watch(Duration time) throws IOException {
         String seconds = Long.toString(time.plusMillis(999).toSeconds());
-        ProcessBuilder watchdog = shell(WATCHDOG, marks.commands(), seconds)
+        ProcessBuilder watchdog = shell(Marks.shownIn(WATCHDOG, Set.of(marks.watchdog())), marks.commands(), seconds)
                 .builder()
                 .redirectOutput(ProcessBuilder.Redirect.DISCARD)
                 .redirectError(ProcessBuilder.Redirect.DISCARD);

@@ -3,6 +3,7 @@ package dev.outpost.provider.shell;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.outpost.io.Scripts;
+import dev.outpost.provider.sweep.Marks;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
 import java.util.List;
@@ -39,7 +40,9 @@ final class LaunchLine {
      */
     private static String line(
             String runner, List<String> arguments, List<String> argv, Map<String, String> variables) {
-        StringBuilder line = new StringBuilder("set -- ").append(word(runner)).append(" outpost \"$PATH\"");
+        StringBuilder line = new StringBuilder("set -- ")
+                .append(word(Marks.shownIn(runner, variables.keySet())))
+                .append(" outpost \"$PATH\"");
         Stream.concat(arguments.stream(), argv.stream())
                 .forEach(argument -> line.append(' ').append(word(argument)));
         line.append("; export");

@@ -174,7 +174,12 @@ public abstract class ShellLease implements Lease {
         idle.whileSweeping(() -> runSweep(mark));
     }
 
+    /** A provider that is asked why a sweep failed may mend the cause, such as a pause. So one that fails early is repeated. */
     private void runSweep(String mark) {
+        runSweep(mark, true);
+    }
+
+    private void runSweep(String mark, boolean mayRepeat) {
         if (!usable) {
             return;
         }
@@ -188,11 +193,16 @@ public abstract class ShellLease implements Lease {
             }
             return;
         }
-        if (!sweep.endsWithin(SWEEP_LIMIT)) {
+        boolean endedInTime = sweep.endsWithin(SWEEP_LIMIT);
+        if (!endedInTime) {
             sweep.disconnect();
         }
         // In a sandbox that has stopped, nothing is left to end.
         if (!sweep.succeeded() && usable && askWhyStopped().isEmpty()) {
+            if (mayRepeat && endedInTime) {
+                runSweep(mark, false);
+                return;
+            }
             throw new OutpostException(
                     ErrorCode.SANDBOX_LOST,
                     withDetail("The sandbox's processes could not be ended.", sweep.lastErrors()),

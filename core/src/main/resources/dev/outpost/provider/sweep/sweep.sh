@@ -13,6 +13,7 @@ if [ -r /proc/self/stat ]; then
   }
 else
   # macOS shows no session ids, so process groups stand in for them.
+  # It hides the environment of its own programs too, so each command's first shell has the mark on its command line.
   marked() { ps -axEww -o pid= -o command= | sed -n "s/^ *\([0-9]*\) .*$mark.*/\1/p"; }
   living() {
     ps -ax -o pid= -o ppid= -o pgid= -o state= |

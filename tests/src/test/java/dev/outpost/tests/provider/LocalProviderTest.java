@@ -2,7 +2,10 @@ package dev.outpost.tests.provider;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.outpost.io.Tail;
+import dev.outpost.provider.Command;
 import dev.outpost.provider.Lease;
+import dev.outpost.provider.SandboxProcess;
 import dev.outpost.provider.local.LocalSandboxProvider;
 import dev.outpost.provider.sweep.Marks;
 import dev.outpost.support.Await;
@@ -51,5 +54,21 @@ class LocalProviderTest {
                         .allMatch(process -> process.info().command().isEmpty()));
         assertThat(home.resolve("mine")).exists();
         assertThat(home.resolve("state/providers/local")).isEmptyDirectory();
+    }
+
+    /** A stand-in for macOS: no {@code /proc}, and a {@code ps} that shows no process's environment. */
+    @Test
+    void aSweepFindsAShellWhoseEnvironmentIsHidden() throws Exception {
+        Sandboxes sandboxes = new Sandboxes(home);
+        String onMacOs = Marks.SWEEP.replace("[ -r /proc/self/stat ]", "false").replace("ps -axEww", "ps -axww");
+        try (Lease lease = sandboxes.acquire(LocalSandboxProvider.create())) {
+            Tail output = new Tail();
+            SandboxProcess script = lease.start(Command.shell("echo started; sleep 20"), output, output);
+            Await.until("it runs", () -> output.text().contains("started"));
+
+            sandboxes.run("sh", "-c", onMacOs, "sh", new Marks(sandboxes.name).commands());
+
+            assertThat(script.waitFor()).isEqualTo(143);
+        }
     }
 }
