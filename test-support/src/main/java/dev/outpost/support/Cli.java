@@ -3,8 +3,10 @@ package dev.outpost.support;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.outpost.io.FileTrees;
 import dev.outpost.io.Json;
 import dev.outpost.io.Program;
+import dev.outpost.io.Scripts;
 import dev.outpost.io.Threads;
 import java.io.ByteArrayOutputStream;
 import java.io.File;
@@ -14,8 +16,10 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -143,14 +147,31 @@ public final class Cli {
                 .collect(Collectors.joining(File.pathSeparator));
     }
 
-    /** Starts the command as the leader of its own process group. */
-    public Started start(String... arguments) {
+    /** Puts the command on the user's {@code PATH} as {@code outpost}, for scripts. */
+    public void install() {
+        Path bin = scratch.directory().resolve("installed");
+        FileTrees.write(
+                bin.resolve("outpost"),
+                command().stream()
+                        .map(Scripts::quote)
+                        .collect(Collectors.joining(" ", "#!/bin/sh\nexec ", " \"$@\"\n")));
+        scratch.sh("chmod +x ../installed/outpost");
+        scratch.environment().merge("PATH", bin.toString(), (path, first) -> first + ":" + path);
+    }
+
+    private List<String> command() {
         List<String> argv = new ArrayList<>(WITH_SIGNALS);
         argv.addAll(JAVA);
         // With another class path the JVM does without the archive, and would say so on the standard output.
         argv.addAll(List.of(ClassArchive.OPTION, "-Xlog:disable"));
         argv.addAll(jvmOptions);
         argv.addAll(List.of("-cp", classPath(), main));
+        return argv;
+    }
+
+    /** Starts the command as the leader of its own process group. */
+    public Started start(String... arguments) {
+        List<String> argv = command();
         argv.addAll(List.of(arguments));
         try {
             Path streams = Files.createTempDirectory(scratch.directory(), "cli");
@@ -186,6 +207,27 @@ public final class Cli {
         /** Sends {@code INT}, {@code TERM} or {@code KILL} to the whole process group, as a terminal does. */
         public void signal(String name) {
             scratch.sh("kill -s " + name + " -- -" + pid());
+        }
+
+        /** Kills the command and every process below it at one moment, as a power cut would. */
+        public void killWithChildren() {
+            Set<ProcessHandle> frozen = new HashSet<>();
+            // A stopped process starts no other, so the search ends.
+            for (List<ProcessHandle> found = List.of(process.toHandle());
+                    !found.isEmpty();
+                    found = process.descendants()
+                            .filter(child -> !frozen.contains(child))
+                            .toList()) {
+                frozen.addAll(found);
+                scratch.sh(found.stream()
+                        .map(each -> " " + each.pid())
+                        .collect(Collectors.joining("", "kill -s STOP", " || :")));
+            }
+            frozen.forEach(ProcessHandle::destroyForcibly);
+        }
+
+        public boolean isAlive() {
+            return process.isAlive();
         }
 
         /** The standard output so far. */
