@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.outpost.cli.command.Invocation;
 import dev.outpost.cli.command.Signals;
 import dev.outpost.cli.output.Terminal;
+import dev.outpost.io.HostFailures;
 import dev.outpost.io.Threads;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
@@ -88,6 +89,9 @@ public final class Main {
     private static OutpostException explain(Throwable thrown) {
         if (thrown instanceof OutpostException known) {
             return known;
+        }
+        if (thrown instanceof OutOfMemoryError) {
+            return HostFailures.from(thrown);
         }
         if (thrown instanceof InvalidPathException path) {
             return new OutpostException(

@@ -11,6 +11,7 @@ import dev.outpost.landing.Landing;
 import dev.outpost.provider.Command;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
+import dev.outpost.sandbox.FailureCauses;
 import dev.outpost.sandbox.UserScript;
 import dev.outpost.state.Check;
 import dev.outpost.state.LandingState;
@@ -162,15 +163,21 @@ public final class CheckGate implements Gate {
         int status = step.run(staged, requireNonNull(site).environment(), cancellation);
         if (status != 0) {
             output = step.longOutput();
-            throw new OutpostException(
-                    ErrorCode.CHECK_FAILED,
-                    step.describe(status),
-                    "Let the agent mend it: ‹outpost run --resume " + run.id() + "›"
-                            + (site.hasAgent()
-                                    ? ""
-                                    : "\nOr land it unchecked: ‹outpost land --no-verify " + run.id() + "›"));
+            throw explained(
+                    staged,
+                    new OutpostException(
+                            ErrorCode.CHECK_FAILED,
+                            step.describe(status),
+                            "Let the agent mend it: ‹outpost run --resume " + run.id() + "›"
+                                    + (site.hasAgent()
+                                            ? ""
+                                            : "\nOr land it unchecked: ‹outpost land --no-verify " + run.id() + "›")));
         }
         return true;
+    }
+
+    private OutpostException explained(Guest staged, OutpostException failure) {
+        return FailureCauses.explain(failure, run, staged, requireNonNull(site).environment());
     }
 
     private double score(String command, Guest staged, Cancellation cancellation) {
@@ -178,13 +185,15 @@ public final class CheckGate implements Gate {
                 staged.script(Command.shell(command).with(requireNonNull(site).environment())));
         String last = exit.text().substring(exit.text().lastIndexOf('\n') + 1).strip();
         if (!exit.ok() || last.length() > 100 || !NUMBER.matcher(last).matches()) {
-            throw new OutpostException(
-                    ErrorCode.CHECK_FAILED,
-                    "The score `" + command + "` "
-                            + (exit.ok()
-                                    ? "did not end with a number" + Exits.lastOutput(exit.text())
-                                    : Exits.describe(exit.status(), exit.error())),
-                    "Make its last line a number, such as 12.5");
+            throw explained(
+                    staged,
+                    new OutpostException(
+                            ErrorCode.SCORE_FAILED,
+                            "The score `" + command + "` "
+                                    + (exit.ok()
+                                            ? "did not end with a number" + Exits.lastOutput(exit.text())
+                                            : Exits.describe(exit.status(), exit.error())),
+                            "Make its last line a number, such as 12.5"));
         }
         return Double.parseDouble(last);
     }

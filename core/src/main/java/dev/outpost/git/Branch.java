@@ -88,12 +88,13 @@ public final class Branch {
      * Moves the branch forward, with its checkout if it has one.
      *
      * @param keepEdits whether files that differ from the old commit are the agent's own, and stay as they are
+     * @param again whether an earlier attempt was cut short
      */
-    public void fastForward(String from, String to, boolean keepEdits) {
+    public void fastForward(String from, String to, boolean keepEdits, boolean again) {
         Optional<Repository> checkout =
                 name.equals(DETACHED) ? Optional.of(checkout()) : Worktrees.holding(repository, name);
         if (checkout.isPresent()) {
-            new FastForward(checkout.get(), name, from, to, reason).run(keepEdits);
+            new FastForward(checkout.get(), name, from, to, reason).run(keepEdits, again);
         } else {
             swap(from, to);
         }

@@ -147,11 +147,7 @@ public final class CheckoutUpdate {
 
     /** A submodule is no file of this checkout. */
     private static String asFile(String entry) {
-        return Index.isSubmodule(entry) ? absent(entry) : entry;
-    }
-
-    private static String absent(String entry) {
-        return entry.replaceAll("\\S", "0");
+        return Index.isSubmodule(entry) ? Index.absent(entry) : entry;
     }
 
     /** Finds out which of its allowed entries each file has. */
@@ -162,20 +158,18 @@ public final class CheckoutUpdate {
                         .filter(file -> flags.skipWorktree().contains(file.getKey()))
                         .collect(Collectors.toMap(
                                 Map.Entry::getKey,
-                                file -> absent(file.getValue().entry()))))
+                                file -> Index.absent(file.getValue().entry()))))
                 .forEach(wanted::remove);
         take(wanted, file -> file.replaces().get(0));
         take(wanted, file -> file.replaces().get(file.replaces().size() - 1));
         if (again && !wanted.isEmpty()) {
-            // Git deletes a file and then writes it, so a power cut can leave none, or an empty one.
-            String empty = checkout.git().text("hash-object", "--stdin");
-            take(wanted, file -> absent(file.entry()));
-            take(
-                    wanted,
-                    file -> (Index.isAbsent(file.entry())
-                                    ? "100644 "
-                                    : file.entry().substring(0, 7))
-                            + empty);
+            HalfWrittenFiles.remove(
+                    checkout,
+                    wanted.entrySet().stream()
+                            .collect(Collectors.toMap(
+                                    Map.Entry::getKey, file -> file.getValue().entry())));
+            // Git deletes a file and then writes it, so a crash can leave none.
+            take(wanted, file -> Index.absent(file.entry()));
         }
         collisions.addAll(wanted.keySet());
     }

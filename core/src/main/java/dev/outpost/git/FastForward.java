@@ -34,10 +34,18 @@ final class FastForward {
         index = new Index(checkout);
     }
 
-    void run(boolean keepEdits) {
+    void run(boolean keepEdits, boolean again) {
         List<Change> changes = index.changes(from, to);
         refuseUnlessWritable(checkout, changes);
-        if (!keepEdits) {
+        if (again && !keepEdits) {
+            Set<String> untouched =
+                    index.alreadyApplied(changes.stream().map(Change::reversed).toList());
+            HalfWrittenFiles.remove(
+                    checkout,
+                    changes.stream()
+                            .filter(change -> !untouched.contains(change.path()))
+                            .collect(Collectors.toMap(Change::path, Change::after)));
+        } else if (!keepEdits) {
             refuseRestoringDeletedFiles(changes);
             if (merge().ok()) {
                 return;

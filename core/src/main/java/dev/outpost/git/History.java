@@ -1,5 +1,6 @@
 package dev.outpost.git;
 
+import dev.outpost.io.Program;
 import dev.outpost.result.Commit;
 import dev.outpost.result.DiffSummary;
 import java.util.List;
@@ -47,10 +48,16 @@ public final class History {
         if (base.equals(tip)) {
             return Size.NONE;
         }
-        String summary = repository
+        Program.Exit lines = repository
                 .git()
                 .config("core.bigFileThreshold", "16m")
-                .text("diff-tree", "-r", "--no-renames", "--shortstat", base, tip);
+                .program("diff-tree", "-r", "--no-renames", "--shortstat", base, tip)
+                .run();
+        if (!lines.ok() && repository.isPartial()) {
+            // The old content of a file is on a remote that is out of reach.
+            return new Size(repository.changedPaths(base, tip).size(), 0, 0);
+        }
+        String summary = Git.checked(lines, "diff-tree").text();
         return new Size((int) count(summary, "file"), count(summary, "insertion"), count(summary, "deletion"));
     }
 

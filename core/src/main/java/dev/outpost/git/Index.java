@@ -2,6 +2,7 @@ package dev.outpost.git;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import dev.outpost.result.OutpostException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -10,11 +11,16 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Reads and sets entries of a checkout's index. Paths are {@link Git#records}, and an entry is a mode and an id. */
 final class Index {
+    /** A shell takes any file name, where Java takes only those that are text. */
+    private static final String UNREADABLE =
+            "for f; do [ -h \"./$f\" ] || { [ -f \"./$f\" ] && [ -r \"./$f\" ]; } || printf '%s\\0' \"$f\"; done";
+
     private final Repository checkout;
     private final Git git;
 
@@ -36,6 +42,11 @@ final class Index {
 
     static boolean isAbsent(String entry) {
         return entry.startsWith("000000");
+    }
+
+    /** The entry that stands for no file, in the same hash format. */
+    static String absent(String entry) {
+        return entry.replaceAll("\\S", "0");
     }
 
     static boolean isSubmodule(String entry) {
@@ -161,6 +172,24 @@ final class Index {
                     .flatMap(some -> some)
                     .toArray(String[]::new);
             git.feed((String.join("\0", paths) + "\0").getBytes(ISO_8859_1), arguments);
+        }
+    }
+
+    /** Stages these files, and returns those that it had to leave out because they are no files that the user can read. */
+    static List<String> addReadable(Git git, Collection<String> paths) {
+        String[] options = {"--add", "--remove", "--replace"};
+        try {
+            update(git, paths, options);
+            return List.of();
+        } catch (OutpostException e) {
+            List<String> unreadable = Git.split(git.other(List.of("xargs", "-0", "sh", "-c", UNREADABLE, "sh"))
+                    .input((String.join("\0", paths) + "\0").getBytes(ISO_8859_1))
+                    .run()
+                    .bytes());
+            Set<String> rest = new TreeSet<>(paths);
+            unreadable.forEach(rest::remove);
+            update(git, rest, options);
+            return unreadable;
         }
     }
 

@@ -47,6 +47,11 @@ public final class Quarantine implements AutoCloseable {
         git = repository().git();
     }
 
+    /** Lets {@link #repository()} read the objects of another folder too. */
+    void borrow(Path objects) {
+        FileTrees.write(directory.resolve("info/alternates"), "../objects\n" + objects + "\n");
+    }
+
     /** The user's repository, writing its new objects here. */
     public Repository repository() {
         return repository.writingTo(directory);

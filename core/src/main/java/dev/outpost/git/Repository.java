@@ -225,7 +225,13 @@ public final class Repository {
     public String overlay(String commit, String other, Collection<String> paths) {
         Set<String> taken = Set.copyOf(paths);
         try (ScratchIndex index = new ScratchIndex(this)) {
-            index.git().text("read-tree", commit);
+            // In a partial clone, read-tree would fetch every file of the commit.
+            index.git()
+                    .feed(
+                            git.feed(new byte[0], "ls-tree", "-r", "-z", commit).bytes(),
+                            "update-index",
+                            "-z",
+                            "--index-info");
             index.set(new Index(this)
                     .changes(commit, other).stream()
                             .filter(change -> taken.contains(change.path()))

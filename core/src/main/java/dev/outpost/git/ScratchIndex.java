@@ -17,7 +17,12 @@ final class ScratchIndex implements AutoCloseable {
 
     /** Starts empty. */
     ScratchIndex(Repository checkout) {
-        git = checkout.git()
+        git = using(checkout, file);
+    }
+
+    /** The checkout's Git with another index file. */
+    static Git using(Repository checkout, Path file) {
+        return checkout.git()
                 .with("GIT_INDEX_FILE", file.toString())
                 .config("core.splitIndex", "false")
                 .config("core.untrackedCache", "false")

@@ -6,16 +6,23 @@ import dev.outpost.io.Program;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Saves the index and the files of the user's checkout as commits. It changes neither, and enters no nested repository. */
 public final class UserFiles implements AutoCloseable {
+    private static final Pattern UNREADABLE_FOLDER =
+            Pattern.compile("(?m)^warning: could not open directory '(.*)': [^:]*$");
+
     private final Repository checkout;
     private final ScratchIndex index;
     private final String head;
+    private final LargeFiles large;
+    private final List<String> unreadable = new ArrayList<>();
 
     /**
      * What was saved.
@@ -24,11 +31,13 @@ public final class UserFiles implements AutoCloseable {
      * @param visible a commit with the files as {@code git status} sees them; the head if nothing is pending
      * @param all a commit that holds the visible one, and also the edits that the index hides, if those were asked for
      * @param ignored the ignored files and folders, as {@link Git#records}
+     * @param unreadable the files and folders that were left out because the user cannot read them, likewise
      */
-    public record Saved(String staged, String visible, String all, List<String> ignored) {}
+    public record Saved(String staged, String visible, String all, List<String> ignored, List<String> unreadable) {}
 
-    /** The repository is that of a {@link Quarantine}, which the caller then accepts. */
-    public UserFiles(Repository checkout, String head) {
+    /** The repository is that of a {@link Quarantine}, which the caller then accepts. Large files are kept apart. */
+    public UserFiles(Repository checkout, String head, LargeFiles large) {
+        this.large = large;
         this.checkout = checkout;
         this.head = head;
         index = new ScratchIndex(checkout);
@@ -69,7 +78,7 @@ public final class UserFiles implements AutoCloseable {
         String all = onDisk.equals(files)
                 ? visible
                 : commitFiles(author, onDisk, head, commitStaged(author, staged), visible);
-        return new Saved(staged, visible, all, ignored);
+        return new Saved(staged, visible, all, ignored, unreadable);
     }
 
     private String staged() {
@@ -85,27 +94,40 @@ public final class UserFiles implements AutoCloseable {
     private boolean addChanges(List<String> ignored) {
         List<String> removed = new ArrayList<>();
         List<String> written = new ArrayList<>();
-        for (String record : index.git()
-                .records(
+        List<String> untracked = new ArrayList<>();
+        Set<String> unstaged = new HashSet<>();
+        Program.Exit status = index.git()
+                .feed(
+                        new byte[0],
                         "status",
                         "--porcelain",
                         "-z",
                         "--no-renames",
                         "--untracked-files=all",
                         "--ignored=matching",
-                        "--ignore-submodules=all")) {
+                        "--ignore-submodules=all");
+        UNREADABLE_FOLDER
+                .matcher(status.error())
+                .results()
+                .forEach(folder -> unreadable.add(Git.record(folder.group(1))));
+        for (String record : Git.split(status.bytes())) {
             String path = record.substring(3);
             char state = record.charAt(1);
             if (state == '!') {
                 ignored.add(path);
             } else if (state == 'D') {
                 removed.add(path);
+            } else if (record.charAt(0) == 'D') {
+                unstaged.add(path);
             } else if (state != ' ' && !path.endsWith("/")) {
-                written.add(path);
+                (state == '?' && !unstaged.contains(path) ? untracked : written).add(path);
             }
         }
+        Set<String> apart = LargeFiles.among(checkout, untracked);
+        unreadable.addAll(large.keep(apart));
+        untracked.stream().filter(path -> !apart.contains(path)).forEach(written::add);
         Index.update(index.git(), removed, "--force-remove");
-        Index.update(index.git(), written, "--add", "--remove", "--replace");
+        unreadable.addAll(Index.addReadable(index.git(), written));
         return !removed.isEmpty() || !written.isEmpty();
     }
 
@@ -117,10 +139,9 @@ public final class UserFiles implements AutoCloseable {
         }
         Index.update(index.git(), flags.assumeUnchanged(), "--no-assume-unchanged");
         Index.update(index.git(), flags.skipWorktree(), "--no-skip-worktree");
-        Index.update(
+        Index.addReadable(
                 index.git(),
-                index.git().records("diff-files", "-z", "--name-only", "--diff-filter=d", "--ignore-submodules"),
-                "--remove");
+                index.git().records("diff-files", "-z", "--name-only", "--diff-filter=d", "--ignore-submodules"));
         return true;
     }
 

@@ -41,11 +41,15 @@ public final class BatchRun implements Scheduler.Rules {
         Repository repository = ExposedCheckouts.open(host, group.options().repository());
         try (OwnedGroup owned =
                 OwnedGroup.open(host, repository, group.name(), Fingerprint.of("batch", group.tasks()), size)) {
-            Optional<OutpostException> stopped = new Scheduler(dispatch, owned, group, size)
-                    .run(IntStream.range(0, size).boxed().toList(), new BatchRun(group, repository, owned.origin()));
+            Scheduler scheduler = new Scheduler(dispatch, owned, group, size);
+            Optional<OutpostException> stopped = scheduler.run(
+                    IntStream.range(0, size).boxed().toList(), new BatchRun(group, repository, owned.origin()));
+            if (scheduler.isFinished(size)) {
+                owned.finish();
+            }
             List<GroupResult.Member> members = IntStream.range(0, size)
-                    .<GroupResult.Member>mapToObj(
-                            member -> MemberResult.of(group.labels().get(member), owned.attempts(member), true))
+                    .<GroupResult.Member>mapToObj(member ->
+                            MemberResult.of(group.labels().get(member), owned, member, owned.attempts(member), true))
                     .toList();
             MemberResult.Group result = new MemberResult.Group(members, Optional.empty());
             long failed = size - result.count(Verdict.PASSED);

@@ -1,5 +1,7 @@
 package dev.outpost.group;
 
+import dev.outpost.json.Fault;
+import dev.outpost.result.Failure;
 import dev.outpost.result.GroupResult;
 import dev.outpost.result.OutpostException;
 import dev.outpost.result.Result;
@@ -15,7 +17,13 @@ import java.util.OptionalDouble;
 
 /** A member's outcome, from the records of its runs. */
 record MemberResult(
-        String label, Verdict verdict, Optional<Result> run, Usage usage, Duration time, OptionalDouble score)
+        String label,
+        Verdict verdict,
+        Optional<Result> run,
+        Optional<Failure> error,
+        Usage usage,
+        Duration time,
+        OptionalDouble score)
         implements GroupResult.Member {
     /** A whole group's outcome. */
     record Group(List<Member> members, Optional<Member> winner) implements GroupResult {
@@ -43,9 +51,13 @@ record MemberResult(
             return members.stream()
                     .filter(member -> member.verdict() != Verdict.PASSED)
                     .sorted(Comparator.comparing(member -> member.verdict() != Verdict.FAILED))
-                    .flatMap(member -> member.run().stream())
+                    .flatMap(member -> member
+                            .run()
+                            .map(run -> "See why: ‹outpost show " + run.id() + "›")
+                            .or(() -> member.error()
+                                    .map(refusal -> refusal.advice().text()))
+                            .stream())
                     .findFirst()
-                    .map(run -> "See why: ‹outpost show " + run.id() + "›")
                     .orElse("List the runs: ‹outpost runs›");
         }
 
@@ -55,13 +67,15 @@ record MemberResult(
         }
     }
 
-    static MemberResult of(String label, List<RunRecord> attempts, boolean answerIsWork) {
+    static MemberResult of(String label, OwnedGroup owned, int member, List<RunRecord> attempts, boolean answerIsWork) {
         Optional<RunRecord> last = attempts.stream().reduce((earlier, later) -> later);
-        Verdict verdict = Verdicts.of(attempts, answerIsWork);
+        Optional<Failure> refusal = owned.refusal(member).map(Fault::of);
+        Verdict verdict = refusal.isPresent() ? Verdict.FAILED : Verdicts.of(attempts, answerIsWork);
         return new MemberResult(
                 label,
                 verdict,
-                last.map(RunRecord::result),
+                last.map(owned::result),
+                refusal.or(() -> last.map(record -> record.outcome().error())),
                 attempts.stream()
                         .map(record -> record.conversations().usage().toUsage())
                         .reduce(Usage.NONE, Usage::plus),

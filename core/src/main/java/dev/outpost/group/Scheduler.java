@@ -1,6 +1,5 @@
 package dev.outpost.group;
 
-import dev.outpost.catalog.Providers;
 import dev.outpost.event.Event;
 import dev.outpost.io.HostFailures;
 import dev.outpost.io.Threads;
@@ -9,6 +8,7 @@ import dev.outpost.job.Job;
 import dev.outpost.job.SandboxOptions;
 import dev.outpost.lifecycle.Dispatch;
 import dev.outpost.lifecycle.MemberOptions;
+import dev.outpost.provider.SandboxProvider;
 import dev.outpost.recorded.RecordedRuns;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
@@ -16,12 +16,13 @@ import dev.outpost.result.Result;
 import dev.outpost.result.Status;
 import dev.outpost.run.Run;
 import dev.outpost.state.RunRecord;
-import dev.outpost.state.Step;
 import dev.outpost.store.ListenerQueue;
+import dev.outpost.store.RunStore;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.HashMap;
@@ -90,22 +91,36 @@ final class Scheduler {
         this.owned = owned;
         this.group = group;
         for (int member = 0; member < size; member++) {
-            for (RunRecord record : owned.attempts(member)) {
-                if (record.nextStep() != Step.NOTHING) {
-                    new RecordedRuns(dispatch)
-                            .recover(
-                                    record.id(),
-                                    group.options()
-                                                    .sandboxProvider()
-                                                    .name()
-                                                    .equals(record.sandbox().provider())
-                                            ? group.options().sandboxProvider()
-                                            : Providers.recorded(
-                                                    record.sandbox().provider()));
+            try {
+                recover(member);
+            } catch (OutpostException e) {
+                owned.refused(member, e);
+            }
+            owned.attempts(member)
+                    .forEach(record -> tokens.addAndGet(
+                            record.conversations().usage().toUsage().total()));
+        }
+    }
+
+    private void recover(int member) {
+        RecordedRuns runs = new RecordedRuns(dispatch);
+        SandboxProvider provider = group.options().sandboxProvider();
+        for (String id : owned.ids(member)) {
+            if (new RunStore(dispatch.host()).isUnfinished(id)) {
+                if (runs.get(id).provider().equals(provider.name())) {
+                    runs.recover(id, provider);
+                } else {
+                    runs.recover(id);
                 }
-                tokens.addAndGet(record.conversations().usage().toUsage().total());
             }
         }
+    }
+
+    /** Whether each of these members has its verdict. */
+    boolean isFinished(int size) {
+        return IntStream.range(0, size)
+                .allMatch(member ->
+                        owned.last(member).filter(Scheduler::isVerdict).isPresent());
     }
 
     /** Whether a run's outcome is its member's verdict. An engine that was down, or a limit, says nothing of the work. */
@@ -114,7 +129,14 @@ final class Scheduler {
                 || (record.status() == Status.FAILED
                         && record.outcome().error() != null
                         && record.outcome().error().code().exitStatus() != ErrorCode.PROVIDER_UNAVAILABLE.exitStatus()
-                        && !Set.of(ErrorCode.USAGE_LIMIT, ErrorCode.UNCHECKED, ErrorCode.TRANSFER_FAILED)
+                        && !Set.of(
+                                        ErrorCode.USAGE_LIMIT,
+                                        ErrorCode.MODEL_UNAVAILABLE,
+                                        ErrorCode.UNCHECKED,
+                                        ErrorCode.TRANSFER_FAILED,
+                                        ErrorCode.HOST_FAILED,
+                                        ErrorCode.OUT_OF_MEMORY,
+                                        ErrorCode.SANDBOX_DISK_FULL)
                                 .contains(record.outcome().error().code()));
     }
 
@@ -125,12 +147,12 @@ final class Scheduler {
     /**
      * Runs those of the members that have no verdict, and returns when none is at work.
      *
-     * @return why the whole group stopped: an interrupt, which stays set, or a job that was refused
+     * @return why the whole group stopped: an interrupt, which stays set, or a refusal that every member met
      */
     Optional<OutpostException> run(List<Integer> members, Rules rules) {
         List<Integer> open = members.stream()
-                .filter(member ->
-                        owned.last(member).filter(Scheduler::isVerdict).isEmpty())
+                .filter(member -> owned.refusal(member).isEmpty()
+                        && owned.last(member).filter(Scheduler::isVerdict).isEmpty())
                 .toList();
         synchronized (this) {
             halted = rules.isOverBudget(tokens.get());
@@ -163,8 +185,17 @@ final class Scheduler {
             Thread.currentThread().interrupt();
         }
         synchronized (this) {
-            return Optional.ofNullable(failure);
+            return Optional.ofNullable(failure).or(() -> commonRefusal(members));
         }
+    }
+
+    /** A refusal that all of them met is the group's own, such as a missing credential. */
+    private Optional<OutpostException> commonRefusal(List<Integer> members) {
+        return owned.refusal(members.get(0))
+                .filter(first -> members.stream()
+                        .allMatch(member -> owned.refusal(member)
+                                .filter(other -> other.message().equals(first.message()))
+                                .isPresent()));
     }
 
     private void watch(Rules rules, int tick) {
@@ -214,10 +245,19 @@ final class Scheduler {
             tell(task, event);
         });
         earlier.ifPresent(options::resume);
-        Run run = dispatch.start(
-                Job.of(group.tasks().get(task), options.build()),
-                rules.memberOptions(member),
-                id -> owned.add(member, id));
+        List<String> named = new ArrayList<>();
+        Run run;
+        try {
+            run = dispatch.start(Job.of(group.tasks().get(task), options.build()), rules.memberOptions(member), id -> {
+                named.add(id);
+                owned.add(member, id);
+            });
+        } catch (OutpostException refusal) {
+            owned.refused(member, refusal);
+            return;
+        } finally {
+            named.forEach(owned::started);
+        }
         synchronized (this) {
             running.put(member, run);
             if (halted) {

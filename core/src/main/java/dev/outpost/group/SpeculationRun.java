@@ -12,6 +12,7 @@ import dev.outpost.lifecycle.MemberOptions;
 import dev.outpost.provider.Host;
 import dev.outpost.recorded.RecordedRuns;
 import dev.outpost.result.ErrorCode;
+import dev.outpost.result.Failure;
 import dev.outpost.result.GroupResult;
 import dev.outpost.result.OutpostException;
 import dev.outpost.result.Result;
@@ -66,6 +67,7 @@ public final class SpeculationRun implements Scheduler.Rules {
             if (speculation.integrates()) {
                 land(scheduler);
             }
+            owned.finish();
         } catch (OutpostException e) {
             throw result().stoppedBy(e);
         }
@@ -84,7 +86,30 @@ public final class SpeculationRun implements Scheduler.Rules {
     }
 
     private OutpostException noWinner(Scheduler scheduler) {
+        if (scheduler.isFinished(size)) {
+            owned.finish();
+        }
         MemberResult.Group result = result();
+        List<Failure> errors = result.members().stream()
+                .filter(member -> member.verdict() == Verdict.FAILED)
+                .flatMap(member -> member.error().stream())
+                .toList();
+        Optional<Failure> score = errors.stream()
+                .filter(error -> error.code() == ErrorCode.SCORE_FAILED)
+                .findFirst();
+        if (score.isPresent()) {
+            return new OutpostException(
+                    ErrorCode.NO_WINNER,
+                    "No candidate could be scored. " + score.get().message(),
+                    score.get().advice().text());
+        }
+        if (errors.size() == size && errors.stream().noneMatch(error -> error.code() == ErrorCode.CHECK_FAILED)) {
+            return new OutpostException(
+                    ErrorCode.NO_WINNER,
+                    "Every candidate failed, and none at its check. The first: "
+                            + errors.get(0).message(),
+                    result.remedy());
+        }
         String goal = "passed the check" + (result.count(Verdict.NO_CHANGES) == 0 ? "." : " with a change.");
         return new OutpostException(
                 ErrorCode.NO_WINNER,
@@ -138,6 +163,8 @@ public final class SpeculationRun implements Scheduler.Rules {
         List<GroupResult.Member> members = IntStream.range(0, size)
                 .<GroupResult.Member>mapToObj(member -> MemberResult.of(
                         group.labels().get(member),
+                        owned,
+                        member,
                         Stream.concat(
                                         owned.attempts(member).stream(),
                                         member == winner ? owned.attempts(size).stream() : Stream.empty())

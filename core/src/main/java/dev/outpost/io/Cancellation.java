@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -90,6 +91,11 @@ public final class Cancellation implements AutoCloseable {
         if (reason != null) {
             throw reason;
         }
+    }
+
+    /** Why the work should stop, if it should. */
+    public synchronized Optional<OutpostException> reason() {
+        return Optional.ofNullable(reason);
     }
 
     public synchronized boolean isOver() {

@@ -15,6 +15,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns whatever went wrong on the host into the one exception that callers see. */
 public final class HostFailures {
+    public static final String FREE_SPACE = "The disk is full: free some space.";
+
     private HostFailures() {}
 
     public static OutpostException of(String message, @Nullable Throwable cause) {
@@ -24,7 +26,7 @@ public final class HostFailures {
 
     /** The remedy for a full disk if the message speaks of one, else the given one. */
     public static String remedy(String message, String otherwise) {
-        return isFullDisk(message) ? "The disk is full: free some space." : otherwise;
+        return isFullDisk(message) ? FREE_SPACE : otherwise;
     }
 
     public static boolean isFullDisk(String message) {
@@ -45,6 +47,14 @@ public final class HostFailures {
                             ? " (no such file)"
                             : cause instanceof FileAlreadyExistsException ? " (a file is in the way)" : "";
             return of("A file operation failed on the host: " + cause.getMessage() + reason + ".", failure);
+        }
+        if (failure instanceof OutOfMemoryError || failure.getCause() instanceof OutOfMemoryError) {
+            return new OutpostException(
+                    ErrorCode.HOST_FAILED,
+                    "Outpost itself ran out of memory, with a Java heap of "
+                            + Sizes.format(Runtime.getRuntime().maxMemory()) + ".",
+                    "Give it more, as with OUTPOST_JAVA_OPTS=-Xmx1g",
+                    failure);
         }
         if (failure instanceof InvalidPathException path) {
             return new OutpostException(

@@ -18,6 +18,8 @@ import org.apache.commons.io.input.BOMInputStream;
 
 /** Reads the text files that users write. */
 public final class TextFiles {
+    private static final String SMALLER = "Make it smaller.";
+
     private TextFiles() {}
 
     /**
@@ -25,9 +27,14 @@ public final class TextFiles {
      * names the file in errors.
      */
     public static String read(Path file, String kind, int limit) {
+        return read(file, kind, limit, SMALLER);
+    }
+
+    /** The same, with the remedy for a file that is too large. */
+    public static String read(Path file, String kind, int limit, String ifTooLarge) {
         String subject = "The " + kind + " " + file;
         try (InputStream in = Files.newInputStream(file)) {
-            return read(in, subject, limit);
+            return read(in, subject, limit, ifTooLarge);
         } catch (NoSuchFileException e) {
             throw invalid(subject + " does not exist.", "Check the path.");
         } catch (IOException e) {
@@ -36,10 +43,14 @@ public final class TextFiles {
     }
 
     public static String read(InputStream in, String subject, int limit) {
+        return read(in, subject, limit, SMALLER);
+    }
+
+    public static String read(InputStream in, String subject, int limit, String ifTooLarge) {
         try {
             byte[] bytes = in.readNBytes(limit + 1);
             if (bytes.length > limit) {
-                throw invalid(subject + " is larger than " + (limit >> 20) + " MB.", "Make it smaller.");
+                throw invalid(subject + " is larger than " + (limit >> 20) + " MB.", ifTooLarge);
             }
             String text = decode(bytes);
             if (text.indexOf(0) >= 0) {

@@ -3,6 +3,7 @@ package dev.outpost.job;
 import dev.outpost.document.JobDocument;
 import dev.outpost.document.Option;
 import dev.outpost.io.Links;
+import dev.outpost.io.Sizes;
 import dev.outpost.io.TextFiles;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
@@ -13,9 +14,16 @@ import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The instructions for an agent: up to 32 MB of text. It reaches the model as text, whatever it starts with. */
+/** The instructions for an agent: up to 32 MB of text, and at most a sixteenth of the Java heap. It reaches the model as text, whatever it starts with. */
 public final class Brief {
-    private static final int LIMIT = 32 << 20;
+    /** A run holds a brief several times over, as text, as JSON and as bytes. */
+    private static final int LIMIT =
+            (int) Math.min(32, Math.max(1, Runtime.getRuntime().maxMemory() >> 24)) << 20;
+
+    private static final String SHORTEN = "Put long material in a file that the brief names."
+            + (LIMIT < 32 << 20
+                    ? " The limit is a sixteenth of the Java heap, up to 32 MB, so you can also raise -Xmx."
+                    : "");
     private static final Pattern SLASH_COMMAND = Pattern.compile("/\\S");
     private static final Pattern PLACEHOLDER = Pattern.compile("\\{\\{ ?([A-Za-z_][A-Za-z0-9_]*+) ?}}");
 
@@ -24,7 +32,7 @@ public final class Brief {
 
     private Brief(String text, boolean slashCommand) {
         if (text.length() > LIMIT) {
-            throw invalid("The brief is longer than 32 MB.", "Put long material in a file that the brief names.");
+            throw invalid("The brief is larger than " + Sizes.format(LIMIT) + ".", SHORTEN);
         }
         this.text = text;
         this.slashCommand = slashCommand;
@@ -40,12 +48,12 @@ public final class Brief {
 
     /** Reads a file now: UTF-8, or UTF-16 with a byte order mark. The mark is dropped; line ends stay as they are. */
     public static Brief file(Path file) {
-        return text(TextFiles.read(Links.refuseInCheckout(file), "brief", LIMIT));
+        return text(TextFiles.read(Links.refuseInCheckout(file), "brief", LIMIT, SHORTEN));
     }
 
     /** Reads the stream to its end as {@link #file} reads a file, and leaves it open. */
     public static Brief read(InputStream in) {
-        return text(TextFiles.read(in, "The brief", LIMIT));
+        return text(TextFiles.read(in, "The brief", LIMIT, SHORTEN));
     }
 
     /** No instructions, for a shell command that needs none. */

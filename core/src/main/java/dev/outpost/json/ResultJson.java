@@ -16,7 +16,14 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JsonGenerator;
+import tools.jackson.databind.JacksonSerializable;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.SerializationContext;
+import tools.jackson.databind.jsontype.TypeSerializer;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.JsonNodeFactory;
 import tools.jackson.databind.node.ObjectNode;
@@ -24,15 +31,53 @@ import tools.jackson.databind.node.ObjectNode;
 /** A result, held as the JSON that scripts read. Absent values are left out. */
 public final class ResultJson implements Result {
     private final JsonNode run;
+    private final @Nullable Supplier<Optional<Result>> whole;
 
     /** Nothing else may change the tree. Its remedy is still a {@link Remedy#text}. */
     public ResultJson(JsonNode run) {
+        this(run, null);
+    }
+
+    private ResultJson(JsonNode run, @Nullable Supplier<Optional<Result>> whole) {
         this.run = run;
+        this.whole = whole;
+    }
+
+    /** The same result, which takes its text and its answer from another each time that they are asked for. */
+    public static Result withReplyFrom(Result shortened, Supplier<Optional<Result>> whole) {
+        return new ResultJson(((ResultJson) shortened).run, whole);
+    }
+
+    private JsonNode reply() {
+        return whole == null
+                ? run
+                : whole.get().map(result -> ((ResultJson) result).run).orElse(run);
+    }
+
+    /** A part of a document that is made only while it is being written, so that a long list never is in memory whole. */
+    public static JsonNode whenWritten(Supplier<? extends JsonNode> part) {
+        return JsonNodeFactory.instance.pojoNode(new JacksonSerializable.Base() {
+            @Override
+            public void serialize(JsonGenerator out, SerializationContext context) {
+                part.get().serialize(out, context);
+            }
+
+            @Override
+            public void serializeWithType(JsonGenerator out, SerializationContext context, TypeSerializer types) {
+                serialize(out, context);
+            }
+        });
     }
 
     /** The tree with its remedy not yet worded, as the log keeps it. */
     public static ObjectNode stored(Result result) {
-        return (ObjectNode) ((ResultJson) result).run.deepCopy();
+        ResultJson json = (ResultJson) result;
+        ObjectNode run = (ObjectNode) json.run.deepCopy();
+        JsonNode reply = json.reply();
+        Stream.of("text", "answer")
+                .filter(reply::has)
+                .forEach(key -> run.set(key, reply.get(key).deepCopy()));
+        return run;
     }
 
     public static ObjectNode of(Result result) {
@@ -44,7 +89,7 @@ public final class ResultJson implements Result {
     public static ArrayNode of(List<Result> runs) {
         return JsonNodeFactory.instance
                 .arrayNode()
-                .addAll(runs.stream().map(ResultJson::of).toList());
+                .addAll(runs.stream().map(run -> whenWritten(() -> of(run))).toList());
     }
 
     /** The run so far, or only the status and the error when the request never became a run. */
@@ -176,12 +221,12 @@ public final class ResultJson implements Result {
 
     @Override
     public String text() {
-        return run.path("text").asString();
+        return reply().path("text").asString();
     }
 
     @Override
     public Optional<String> answer() {
-        return run.optional("answer").map(JsonNode::toString);
+        return reply().optional("answer").map(JsonNode::toString);
     }
 
     @Override

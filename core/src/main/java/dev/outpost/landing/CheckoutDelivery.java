@@ -43,7 +43,7 @@ final class CheckoutDelivery {
         // If the user has switched branch, their files are no longer that branch's.
         if (record.work().uncommitted() == null
                 && (onlyCommits || !move.branch().isCheckedOut())) {
-            fastForward(move);
+            fastForward(move, again);
         } else {
             List<CheckoutUpdate> updates = new ArrayList<>();
             for (Part part : plan.parts()) {
@@ -66,10 +66,10 @@ final class CheckoutDelivery {
         return plan.withParts(plan.parts().stream().map(this::delivered).toList());
     }
 
-    private void fastForward(Merging.Move move) {
+    private void fastForward(Merging.Move move, boolean again) {
         if (!move.from().equals(move.to())) {
             beforeChange.run();
-            move.branch().fastForward(move.from(), move.to(), false);
+            move.branch().fastForward(move.from(), move.to(), false, again);
         }
     }
 

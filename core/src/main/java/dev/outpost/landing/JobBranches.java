@@ -41,7 +41,7 @@ public final class JobBranches {
         if (now.isEmpty() && !run.record().work().commits().isEmpty()) {
             branch.create(tip);
         } else if (now.isPresent() && !now.get().equals(tip) && repository.isAncestor(now.get(), tip)) {
-            branch.fastForward(now.get(), tip, false);
+            branch.fastForward(now.get(), tip, false, false);
         }
     }
 
@@ -62,6 +62,6 @@ public final class JobBranches {
     }
 
     private Branch of(String id) {
-        return new Branch(repository, Plan.jobBranch(id), Landing.reason(run.plan()));
+        return new Branch(repository, Plan.jobBranch(id, repository), Landing.reason(run.plan()));
     }
 }

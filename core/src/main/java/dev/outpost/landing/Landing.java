@@ -123,7 +123,7 @@ public final class Landing {
             recordIntent();
             new JobBranches(run).keepCommits();
             if (!run.record().work().commits().isEmpty()) {
-                run.note("HEAD was detached when the run started, so its commits went to " + Plan.jobBranch(plan.id())
+                run.note("HEAD was detached when the run started, so its commits went to " + plan.jobBranch(repository)
                         + ".");
             }
         } else {
@@ -137,7 +137,7 @@ public final class Landing {
             if (plan.copiesCheckout()) {
                 delivered = new CheckoutDelivery(run, merging, this::recordIntent).deliver(again);
             } else {
-                move(plan.root(), target, base(), tip);
+                move(plan.root(), target, base(), tip, again);
             }
             if (plan.inPlace()) {
                 moveSubmodules();
@@ -154,7 +154,7 @@ public final class Landing {
         run.update(record -> record.landingStarted(intent));
     }
 
-    private void move(Part part, String name, String base, String tip) {
+    private void move(Part part, String name, String base, String tip, boolean again) {
         if (tip.equals(base)) {
             return;
         }
@@ -174,7 +174,8 @@ public final class Landing {
                     .fastForward(
                             move.from(),
                             move.to(),
-                            plan.inPlace() && move.branch().isCheckedOut());
+                            plan.inPlace() && move.branch().isCheckedOut(),
+                            again);
         }
     }
 
@@ -184,7 +185,7 @@ public final class Landing {
                     .work()
                     .of(part)
                     .filter(work -> run.open(part).isAncestor(part.start(), work.tip()))
-                    .ifPresent(work -> move(part, part.branch(), run.record().base(part), work.tip()));
+                    .ifPresent(work -> move(part, part.branch(), run.record().base(part), work.tip(), false));
         }
     }
 }

@@ -2,6 +2,7 @@ package dev.outpost.landing;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.outpost.git.Git;
 import dev.outpost.git.Names;
 import dev.outpost.git.Repository;
 import dev.outpost.git.UserFiles;
@@ -96,6 +97,15 @@ public final class Leftovers {
                     Outcome.Note.Kind.UNCOMMITTED,
                     "Left uncommitted" + (delivered ? " in your checkout" : "") + where + ": "
                             + run.secrets().quote(Names.few(uncommitted)) + "."));
+        }
+        List<String> unsaved = Objects.requireNonNullElse(work.unsaved(), List.of());
+        if (!unsaved.isEmpty()) {
+            notes.add(new Outcome.Note(
+                    Outcome.Note.Kind.UNCOMMITTED,
+                    "Git could not read these" + where + ", so the work lacks them: "
+                            + run.secrets()
+                                    .quote(Names.few(
+                                            unsaved.stream().map(Git::record).toList())) + "."));
         }
         if (work.extra()) {
             note("The agent also left other branches, stashes or nested repositories" + where + ". They are parents of "

@@ -10,7 +10,6 @@ import dev.outpost.result.OutpostException;
 import dev.outpost.state.LandingState;
 import dev.outpost.store.OwnedRun;
 import dev.outpost.workspace.Part;
-import dev.outpost.workspace.Plan;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -65,8 +64,8 @@ final class Merging {
         } else if (common.equals(from) && (!root || continuesFirstParents(checkout, name, from, tip))) {
             to = tip;
         } else {
-            String message =
-                    "Merge branch '" + (name.equals(part.branch()) ? Plan.jobBranch(run.id()) : part.branch()) + "'";
+            String message = "Merge branch '"
+                    + (name.equals(part.branch()) ? run.plan().jobBranch(checkout) : part.branch()) + "'";
             to = pinned(run, checkout, List.of(from, tip), writer -> branch.merged(writer, from, tip, message));
         }
         gates.admitMove(new Gate.Move(part, name, from, to, common.equals(from)), landing, cancellation);

@@ -38,17 +38,12 @@ public record Dispatch(Host host, Features features) {
         Request.of(host, job, null).agent(host);
     }
 
-    /** The listener gets the run's id once it has a record, before anything is allocated. */
-    public Run start(Job job, @Nullable MemberOptions member, Consumer<String> recorded) {
+    /** The listener gets the run's id before it has a record, so that no crash leaves a run that the caller does not know. */
+    public Run start(Job job, @Nullable MemberOptions member, Consumer<String> named) {
         Request request = Request.of(host, job, member);
         PreparedAgent agent = request.agent(host);
-        Session session = Session.begin(host, features, request, agent);
+        Session session = Session.begin(host, features, request, agent, named);
         OwnedRun run = session.run();
-        try {
-            recorded.accept(run.id());
-        } catch (RuntimeException e) {
-            session.close(HostFailures.from(e));
-        }
         Task task = request.job().task();
         Interaction turns = new TurnLoop(
                 run,

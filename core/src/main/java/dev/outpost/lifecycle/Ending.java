@@ -20,6 +20,7 @@ import dev.outpost.state.RunRecord;
 import dev.outpost.state.Step;
 import dev.outpost.store.ExposedCheckouts;
 import dev.outpost.store.OwnedRun;
+import dev.outpost.workspace.Plan;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.function.Consumer;
@@ -52,9 +53,16 @@ final class Ending {
             failure = keptForRecovery();
         } else if (failure == null) {
             allocation.saveResources(this::tidy);
+        } else {
+            sayWhereTheWorkIs();
         }
-        cleanUp(release ->
-                tidy(release, "The sandbox could not be removed; `outpost recover " + run.id() + "` tries again."));
+        cleanUp(release -> {
+            try {
+                release.run();
+            } catch (RuntimeException e) {
+                run.remember(record -> record.notRemoved(HostFailures.from(e)));
+            }
+        });
         failure = failure == null ? null : run.secrets().mask(failure);
         run.remember(record -> record.judged(failure).finished(Instant.now()));
         tidy(() -> run.update(UnaryOperator.identity()), "The run's record could not be written.");
@@ -93,12 +101,26 @@ final class Ending {
         }
         try {
             cleanUp(Runnable::run);
-            run.remember(record -> record.finished(Instant.now()));
+            run.remember(record -> record.recovered().finished(Instant.now()));
         } finally {
             run.update(UnaryOperator.identity());
         }
         run.announceEnd();
         return run.record().result();
+    }
+
+    /** Removing a large workspace takes a while, and someone who has just cancelled is waiting. */
+    private void sayWhereTheWorkIs() {
+        Plan plan = run.plan();
+        if (failure != null
+                && failure.code() == ErrorCode.CANCELLED
+                && run.record()
+                        .work()
+                        .root()
+                        .filter(work -> !work.work().equals(plan.root().start()))
+                        .isPresent()) {
+            run.events().notice("The work is saved in " + plan.ref("work") + ". Cleaning up.");
+        }
     }
 
     private boolean isDue(Step step) {
@@ -149,6 +171,7 @@ final class Ending {
         if (isDue(Step.RELEASE)) {
             release.accept(allocation::release);
         }
+        tidy(allocation::deleteUnused, "The workspace could not be deleted.");
         if (run.plan().inPlace() && !isDue(Step.COLLECT)) {
             tidy(
                     () -> new ExposedCheckouts(run.host()).end(run.id()).forEach(run::note),

@@ -2,6 +2,9 @@ package dev.outpost.lifecycle;
 
 import dev.outpost.document.JobDocument;
 import dev.outpost.document.JobVariables;
+import dev.outpost.git.Repository;
+import dev.outpost.git.StaleLocks;
+import dev.outpost.io.Cancellation;
 import dev.outpost.io.Threads;
 import dev.outpost.job.Job;
 import dev.outpost.landing.Landing;
@@ -20,12 +23,17 @@ import dev.outpost.state.SecretState;
 import dev.outpost.state.Step;
 import dev.outpost.store.OwnedRun;
 import dev.outpost.store.RunSecrets;
+import dev.outpost.workspace.Part;
+import dev.outpost.workspace.Plan;
 import java.io.UncheckedIOException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 
 /** Ends a run whose owner could not: the same steps as any ending, taken by another process. */
 public final class Recovery {
@@ -33,8 +41,9 @@ public final class Recovery {
 
     private Recovery() {}
 
-    public static Result recover(OwnedRun run, Features features, SandboxProvider provider) {
+    public static Result recover(OwnedRun run, Features features, SandboxProvider provider, Cancellation cancellation) {
         awaitOrphans(run.record());
+        removeStaleLocks(run);
         if (run.record().status() == Status.RUNNING) {
             run.remember(RunRecord::abandoned);
         }
@@ -47,7 +56,31 @@ public final class Recovery {
             run.note("Recovery could not mask " + String.join(", ", unknown)
                     + ", so it stored no new transcript, commit subjects or file names. The work itself is whole.");
         }
-        return new Ending(run, Allocation.leftBehind(run, provider), features, null).ofRecovery();
+        Allocation allocation = Allocation.leftBehind(run, provider);
+        allocation.stopsWith(cancellation);
+        return new Ending(run, allocation, features, null).ofRecovery();
+    }
+
+    /** An earlier owner's Git may have been killed with it. */
+    public static void removeStaleLocks(OwnedRun run) {
+        RunRecord record = run.record();
+        Plan plan = record.plan();
+        for (Part part : plan.parts()) {
+            Repository repository = run.open(part);
+            Stream<String> branches = Stream.of(
+                            part.branch(),
+                            plan.target(),
+                            plan.jobBranch(repository),
+                            record.landing().intent() == null
+                                    ? null
+                                    : record.landing().intent().target())
+                    .filter(Objects::nonNull);
+            StaleLocks.remove(
+                    repository,
+                    Stream.concat(Plan.REFS.stream().map(plan::ref), branches.map(branch -> "refs/heads/" + branch))
+                            .toList(),
+                    Instant.parse(record.identity().startedAt()));
+        }
     }
 
     /** Finds the run's secrets again for a later owner. Returns the names of those that it could not. */

@@ -23,6 +23,7 @@ import dev.outpost.result.OutpostException;
 import dev.outpost.result.Result;
 import dev.outpost.run.Execution;
 import dev.outpost.sandbox.Allocation;
+import dev.outpost.sandbox.FailureCauses;
 import dev.outpost.sandbox.PreparedAgent;
 import dev.outpost.sandbox.Provisioning;
 import dev.outpost.sandbox.Resource;
@@ -49,6 +50,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -84,6 +86,12 @@ final class Session {
 
     /** Refuses what cannot work, claims the branch, and writes the job and the record. Nothing is allocated yet. */
     static Session begin(Host host, Features features, Request request, @Nullable PreparedAgent agent) {
+        return begin(host, features, request, agent, id -> {});
+    }
+
+    /** The same, with a listener that gets the run's id just before the record is written. */
+    static Session begin(
+            Host host, Features features, Request request, @Nullable PreparedAgent agent, Consumer<String> named) {
         SandboxOptions options = request.job().options();
         JobDocument job = request.job().document();
         MemberOptions member = request.member();
@@ -120,6 +128,7 @@ final class Session {
             new RunSecrets(run).give(job, copies.named());
             resumption.ifPresent(earlier -> earlier.takeWork(run));
             session.assign(request.job().task(), agent);
+            named.accept(id);
             run.publish();
             session.inheritedMerge = run.record().landing().refusedMerge();
         } catch (RuntimeException e) {
@@ -186,6 +195,7 @@ final class Session {
             mailbox = new MailboxServer(run);
         }
         mailbox.direct(cancellation, interaction, wholeRun);
+        allocation.stopsWith(cancellation);
     }
 
     /** Makes the workspace and the sandbox, and runs the setup steps. */
@@ -212,7 +222,11 @@ final class Session {
         UnaryOperator<Command> inSandbox = command -> withCli.apply(command.in(guest.directory())
                 .with(options.environment())
                 .with(agent.driver().environment()));
-        interaction.work(new Interaction.Site(run, guest, inSandbox, cancellation), opening, news);
+        try {
+            interaction.work(new Interaction.Site(run, guest, inSandbox, cancellation), opening, news);
+        } catch (OutpostException e) {
+            throw interaction.isUnattended() ? FailureCauses.explain(e, run, guest, options.environment()) : e;
+        }
         autoCommit(cancellation);
         run.update(RunRecord::turnEnded);
     }

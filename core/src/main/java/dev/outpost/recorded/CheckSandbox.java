@@ -67,7 +67,7 @@ final class CheckSandbox implements Gate.Site, AutoCloseable {
         environment = options.environment();
         allocation = opened;
         start = commit;
-        new Provisioning(run, options, opened).openForCheck(copies, cancellation.remaining(), cancellation);
+        new Provisioning(run, options, opened).openForCheck(plan, copies, cancellation.remaining(), cancellation);
         return opened;
     }
 
@@ -89,8 +89,7 @@ final class CheckSandbox implements Gate.Site, AutoCloseable {
             try {
                 allocation.release();
             } catch (RuntimeException e) {
-                run.note("The check's sandbox could not be removed; `outpost recover " + run.id() + "` tries again. "
-                        + HostFailures.from(e).message());
+                run.remember(record -> record.notRemoved(HostFailures.from(e)));
             }
         }
     }

@@ -95,7 +95,9 @@ final class KeptWork {
             if (work == null || (refWithFiles().isEmpty() ? work.tip() : work.work()).equals(part.start())) {
                 continue;
             }
-            String branch = part.branch().equals(Branch.DETACHED) ? Plan.jobBranch(plan.id()) : part.branch();
+            String branch = part.branch().equals(Branch.DETACHED)
+                    ? plan.jobBranch(part.open(host.environment()))
+                    : part.branch();
             Map<String, String> refs = new LinkedHashMap<>();
             refs.put("refs/heads/" + branch, work.tip());
             refs.put("HEAD", work.tip());

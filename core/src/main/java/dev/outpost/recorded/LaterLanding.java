@@ -58,6 +58,7 @@ final class LaterLanding {
         if (heir.isPresent()) {
             throw heir.get().refusal(plan.id());
         }
+        Recovery.removeStaleLocks(run);
         Recovery.recallSecrets(run);
         new RunSecrets(run)
                 .recall(JobVariables.withHostValues(

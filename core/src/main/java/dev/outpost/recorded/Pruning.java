@@ -2,6 +2,7 @@ package dev.outpost.recorded;
 
 import dev.outpost.git.Branch;
 import dev.outpost.git.Repository;
+import dev.outpost.lifecycle.Recovery;
 import dev.outpost.provider.Host;
 import dev.outpost.provider.SandboxProvider;
 import dev.outpost.result.OutpostException;
@@ -16,6 +17,7 @@ import dev.outpost.store.RunStore;
 import dev.outpost.workspace.Part;
 import dev.outpost.workspace.Plan;
 import dev.outpost.workspace.Snapshot;
+import dev.outpost.workspace.Workspace;
 import java.nio.file.Files;
 import java.time.Duration;
 import java.time.Instant;
@@ -91,6 +93,10 @@ final class Pruning {
         if (record.sandbox().mayExist()) {
             Allocation.leftBehind(run, provider.get()).remove();
         }
+        if (plan.parts().stream().allMatch(part -> open(part).isPresent())) {
+            Recovery.removeStaleLocks(run);
+        }
+        new Workspace(host, plan).delete();
         leaveChain();
         new ExposedCheckouts(host).end(plan.id());
         for (Part part : plan.parts()) {
@@ -116,7 +122,7 @@ final class Pruning {
         // The job branch of a run that succeeded from a detached HEAD is its result, and the user's to delete.
         if (part.path().isEmpty()
                 && (record.status() != Status.SUCCEEDED || isOnAUsersBranch(repository, record.tip()))) {
-            new Branch(repository, Plan.jobBranch(plan.id()), "").deleteIfAncestorOf(record.tip());
+            new Branch(repository, plan.jobBranch(repository), "").deleteIfAncestorOf(record.tip());
         }
     }
 
@@ -131,7 +137,7 @@ final class Pruning {
                                 "refs/heads",
                                 "refs/remotes")
                         .lines()
-                        .anyMatch(ref -> !ref.startsWith("refs/heads/" + Plan.jobBranch("")));
+                        .anyMatch(ref -> !Plan.isJobBranch(ref));
     }
 
     private Optional<Repository> open(Part part) {

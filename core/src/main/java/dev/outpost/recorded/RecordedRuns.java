@@ -16,6 +16,7 @@ import dev.outpost.provider.SandboxProvider;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
 import dev.outpost.result.Result;
+import dev.outpost.result.Status;
 import dev.outpost.run.Delivery;
 import dev.outpost.run.LandOptions;
 import dev.outpost.run.Retention;
@@ -32,13 +33,12 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 
 /** {@link Runs} over the state directory. Whatever changes a run first becomes its owner. */
 public final class RecordedRuns implements Runs {
@@ -54,23 +54,26 @@ public final class RecordedRuns implements Runs {
 
     @Override
     public List<Result> list() {
-        return HostFailures.guard(() -> results(readable(store.ids())));
+        return HostFailures.guard(() -> new Listing(host).of(store.ids()));
     }
 
     @Override
     public List<Result> needingRecovery() {
         return HostFailures.guard(
-                () -> results(readable(store.unfinishedWithoutOwner()).filter(RunRecord::needsRecovery)));
+                () -> new Listing(host).of(store.unfinishedWithoutOwner(), RunRecord::needsRecovery, damaged -> true));
     }
 
     @Override
     public Result get(String run) {
-        return HostFailures.guard(() -> results(Stream.of(store.find(run))).get(0));
-    }
-
-    private List<Result> results(Stream<RunRecord> records) {
-        return new LaterChanges(host)
-                .applyTo(records.toList()).stream().map(RunRecord::result).toList();
+        return HostFailures.guard(() -> {
+            String id = store.findId(run);
+            return store.isDamaged(id)
+                    ? new DamagedRun(host, id).result()
+                    : new LaterChanges(host)
+                            .applyTo(List.of(store.find(id)))
+                            .get(0)
+                            .result();
+        });
     }
 
     @Override
@@ -99,7 +102,7 @@ public final class RecordedRuns implements Runs {
 
     @Override
     public Result cancel(String run) {
-        HostFailures.run(() -> MailboxServer.cancel(store, store.find(run).id()));
+        HostFailures.run(() -> MailboxServer.cancel(store, store.findId(run)));
         return get(run);
     }
 
@@ -172,25 +175,54 @@ public final class RecordedRuns implements Runs {
         return recover(run, record -> provider);
     }
 
-    private Result recover(String id, Function<RunRecord, SandboxProvider> provider) {
+    private Result recover(String name, Function<RunRecord, SandboxProvider> provider) {
+        String id = HostFailures.guard(() -> store.findId(name));
+        HostFailures.run(() -> {
+            if (store.isDamaged(id)) {
+                OwnedRun.replaceDamaged(
+                        host,
+                        id,
+                        () -> new DamagedRun(host, id).rebuilt(list().stream().map(Result::repository)));
+            }
+        });
         return owning(
                 id,
                 event -> {},
                 (run, cancellation) -> run.record().nextStep() == Step.NOTHING
                         ? run.record().result()
-                        : Recovery.recover(run, dispatch.features(), provider.apply(run.record())));
+                        : Recovery.recover(run, dispatch.features(), provider.apply(run.record()), cancellation));
     }
 
     @Override
     public List<Result> prunable(Retention retention) {
-        return HostFailures.guard(() ->
-                results(readable(store.ids()).filter(record -> new Pruning(host, record, retention).isDue())));
+        return HostFailures.guard(() -> {
+            Set<String> needed = new GroupStore(host).runsInUse(!retention.includesUnlanded());
+            return new Listing(host)
+                    .of(
+                            store.ids().stream()
+                                    .filter(id -> !needed.contains(id))
+                                    .toList(),
+                            record -> new Pruning(host, record, retention).isDue(),
+                            damaged -> retention.includesUnlanded()
+                                    && !damaged.startedAt()
+                                            .plus(retention.age())
+                                            .isAfter(Instant.now()));
+        });
     }
 
     @Override
     public List<Result> prune(Retention retention) {
         List<Result> pruned = new ArrayList<>();
         for (Result old : prunable(retention)) {
+            if (store.isDamaged(old.id())) {
+                HostFailures.run(() -> store.own(old.id()).ifPresent(owner -> {
+                    try (owner) {
+                        new DamagedRun(host, old.id()).delete();
+                        pruned.add(old);
+                    }
+                }));
+                continue;
+            }
             // A run that another process has taken over meanwhile is skipped.
             HostFailures.run(() -> OwnedRun.takeOver(host, old.id(), event -> {})
                     .ifPresent(run -> {
@@ -205,19 +237,15 @@ public final class RecordedRuns implements Runs {
         return List.copyOf(pruned);
     }
 
-    /** One damaged record must not hide the others. Asking for it by its id says what is wrong. */
-    private Stream<RunRecord> readable(List<String> ids) {
-        return ids.stream()
-                .flatMap(id -> {
-                    try {
-                        return store.observe(id).stream();
-                    } catch (OutpostException e) {
-                        return Stream.empty();
-                    }
-                })
-                .sorted(Comparator.comparing((RunRecord record) ->
-                                Instant.parse(record.identity().startedAt()))
-                        .reversed());
+    private OutpostException busy(String id) {
+        return new OutpostException(
+                ErrorCode.BUSY,
+                store.read(id)
+                                .filter(record -> record.status() == Status.RUNNING)
+                                .isPresent()
+                        ? "Run " + id + " is still running."
+                        : "Another command is landing, recovering or exporting run " + id + ".",
+                "Wait for it: ‹outpost logs -f " + id + "›");
     }
 
     /** Acts on a thread of its own, so that an interrupt cannot cut a recovery or a landing short. */
@@ -225,11 +253,7 @@ public final class RecordedRuns implements Runs {
         Cancellation cancellation = new Cancellation(Duration.ofDays(30));
         return new Background<>(cancellation, () -> {
                     String id = store.find(name).id();
-                    OwnedRun run = OwnedRun.takeOver(host, id, listener)
-                            .orElseThrow(() -> new OutpostException(
-                                    ErrorCode.BUSY,
-                                    "Run " + id + " is still running.",
-                                    "Wait for it: ‹outpost logs -f " + id + "›"));
+                    OwnedRun run = OwnedRun.takeOver(host, id, listener).orElseThrow(() -> busy(id));
                     try (run) {
                         return action.apply(run, cancellation);
                     } catch (RuntimeException e) {

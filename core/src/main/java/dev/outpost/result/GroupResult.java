@@ -17,6 +17,9 @@ public interface GroupResult {
         /** Its last run, which holds all its work. */
         Optional<Result> run();
 
+        /** Why it failed: its last run's error, or the reason why it was given no run. */
+        Optional<Failure> error();
+
         /** Of all its runs. */
         Usage usage();
 

@@ -14,7 +14,7 @@ import java.util.function.Consumer;
  * other run shares. Methods fail with {@link OutpostException}. Outpost implements it; later releases add methods.
  */
 public interface Runs {
-    /** Every run whose record can be read, newest first. */
+    /** Every run, newest first. One whose record is damaged has that as its error, and needs recovery. */
     List<Result> list();
 
     /** The runs for which {@link Result#needsRecovery} holds. Quick however many runs there are. */

@@ -7,6 +7,7 @@ import dev.outpost.event.Phase;
 import dev.outpost.io.Cancellation;
 import dev.outpost.io.FileTrees;
 import dev.outpost.io.HostFailures;
+import dev.outpost.io.Sizes;
 import dev.outpost.io.Threads;
 import dev.outpost.job.SandboxOptions;
 import dev.outpost.provider.Lease;
@@ -53,6 +54,7 @@ public final class Allocation {
     private final SandboxProvider provider;
     private final List<Resource> resources;
     private final Supplier<Plan> plan;
+    private final Fetching fetching;
     private volatile @Nullable Lease lease;
     private boolean requestedHere;
     private boolean started;
@@ -69,6 +71,12 @@ public final class Allocation {
         this.provider = provider;
         this.resources = resources;
         this.plan = plan;
+        fetching = new Fetching(run.host());
+    }
+
+    /** Saving the work goes on when this is cancelled or runs out of time, unless it stands still. */
+    public void stopsWith(Cancellation cancellation) {
+        fetching.stopsWith(cancellation);
     }
 
     /** For the sandbox that an earlier owner left. */
@@ -82,6 +90,8 @@ public final class Allocation {
 
     /** Records the sandbox, writes the workspace with the files that an earlier run left untouched, and gets the sandbox. */
     void acquire(Copies copies, SandboxOptions options, Duration lifetime, Cancellation cancellation) {
+        // A mistake in the limit must show before the agent works.
+        TransferLimits.of(run.host());
         SandboxState planned = run.record().sandbox().stage() == SandboxState.Stage.NONE
                 ? run.record().sandbox()
                 // A vendor may still list the earlier sandbox under its name.
@@ -142,7 +152,7 @@ public final class Allocation {
     /** Fetches a remote sandbox's work at this interval, until it is collected. */
     public void checkpointEvery(Duration interval) {
         if (checkpoints == null && run.plan().placement() == Placement.REMOTE) {
-            checkpoints = new Checkpoints(run, guest(), interval);
+            checkpoints = new Checkpoints(run, guest(), fetching, interval);
         }
     }
 
@@ -176,8 +186,21 @@ public final class Allocation {
     }
 
     private void collect(boolean removeEarly) {
-        stopCheckpoints();
-        run.events().phase(Phase.COLLECTING);
+        fetching.gaveUp().ifPresent(failure -> {
+            throw failure;
+        });
+        SlowStep slow = new SlowStep(
+                run.events(),
+                () -> "Still saving the work (" + Sizes.format(fetching.received()) + " so far). Until then it is in "
+                        + place() + ".");
+        try (slow) {
+            stopCheckpoints();
+            run.events().phase(Phase.COLLECTING);
+            fetch(removeEarly);
+        }
+    }
+
+    private void fetch(boolean removeEarly) {
         boolean takesOver = lease == null;
         for (int attempt = 1; run.record().nextStep() == Step.COLLECT; attempt++) {
             try {
@@ -187,12 +210,12 @@ public final class Allocation {
                 }
                 if (takesOver && run.visitors().seen()) {
                     // The owner may have died during a check.
-                    stage().leave(true);
+                    new Stage(run.host(), plan.get(), fetching.work(guest())).leave(true);
                 }
                 run.visitors().forgetDeparted();
                 Map<String, Snapshot> work = new Collector(run.host(), run.plan())
                         .collect(
-                                guest(),
+                                fetching.work(guest()),
                                 run.record().work().parts(),
                                 removeEarly && attempt == 1 ? this::removeEarly : () -> {});
                 if (earlyRemoval == null) {
@@ -200,7 +223,9 @@ public final class Allocation {
                 }
                 CollectedWork.record(run, work, false);
             } catch (RuntimeException e) {
-                if (attempt == ATTEMPTS || run.record().nextStep() != Step.COLLECT) {
+                if (attempt == ATTEMPTS
+                        || fetching.gaveUp().isPresent()
+                        || run.record().nextStep() != Step.COLLECT) {
                     throw HostFailures.from(e);
                 }
                 Threads.sleep(Duration.ofMillis(200L * attempt));
@@ -239,7 +264,7 @@ public final class Allocation {
             }
             acquire(TIME_TO_RESCUE, List.of());
         } else if (takesOver) {
-            found.get().killAll();
+            fetching.work(new Guest(found.get(), "/")).lease().killAll();
         }
         return true;
     }
@@ -247,7 +272,7 @@ public final class Allocation {
     /** A failure here is only a note, since a run can land without its transcript. */
     private void saveTranscripts() {
         try {
-            for (String agent : new Transcripts(run, guest().lease()).save()) {
+            for (String agent : new Transcripts(run, fetching.conversations(guest().lease())).save()) {
                 run.remember(record -> record.with(record.conversations().forgotten(agent)));
             }
         } catch (RuntimeException e) {
@@ -270,7 +295,7 @@ public final class Allocation {
     public void quiesce() {
         try {
             if (lease != null) {
-                lease.killAll();
+                fetching.impatient(lease).killAll();
             }
         } catch (OutpostException e) {
             // A sandbox that cannot be reached still stops at the end of its lifetime.
@@ -284,8 +309,8 @@ public final class Allocation {
                 resources.stream().filter(Resource::savesAtTheEnd).toList();
         if (started && !saving.isEmpty()) {
             quiesce();
-            saving.forEach(resource ->
-                    attempt.accept(() -> resource.save(guest()), "Later runs will not get what this one downloaded."));
+            saving.forEach(resource -> attempt.accept(
+                    () -> resource.save(fetching.other(guest())), "Later runs will not get what this one downloaded."));
         }
     }
 
@@ -295,6 +320,10 @@ public final class Allocation {
         if (lease != null) {
             lease.detach();
         }
+        return place();
+    }
+
+    private String place() {
         return run.plan().placement() == Placement.REMOTE
                 ? "the sandbox " + run.record().sandbox().name()
                 : workspace().tree().toString();
@@ -307,11 +336,21 @@ public final class Allocation {
         }
     }
 
+    /** Deletes what was written for a sandbox that was never asked for. */
+    public void deleteUnused() {
+        if (run.record().sandbox().stage() == SandboxState.Stage.NONE) {
+            workspace().delete();
+        }
+    }
+
     public void release() {
-        if (removal == null) {
-            remove();
-        } else {
-            Threads.join(removal);
+        SlowStep slow = new SlowStep(run.events(), () -> "Still removing the sandbox and its files.");
+        try (slow) {
+            if (removal == null) {
+                remove();
+            } else {
+                Threads.join(removal);
+            }
         }
         run.remember(RunRecord::released);
     }

@@ -14,7 +14,7 @@ final class Checkpoints implements AutoCloseable {
     private final Thread thread;
     private final CountDownLatch closed = new CountDownLatch(1);
 
-    Checkpoints(OwnedRun run, Guest guest, Duration interval) {
+    Checkpoints(OwnedRun run, Guest guest, Fetching fetching, Duration interval) {
         thread = Threads.start("checkpoints", () -> {
             try {
                 boolean failing = false;
@@ -23,9 +23,11 @@ final class Checkpoints implements AutoCloseable {
                         CollectedWork.record(
                                 run,
                                 new Collector(run.host(), run.plan())
-                                        .collect(guest, run.record().work().parts()),
+                                        .collect(
+                                                fetching.other(guest),
+                                                run.record().work().parts()),
                                 true);
-                        new Transcripts(run, guest.lease()).save();
+                        new Transcripts(run, fetching.conversations(guest.lease())).save();
                         failing = false;
                     } catch (RuntimeException e) {
                         // One failure is common: the agent deletes a file while Git reads it.

@@ -7,6 +7,7 @@ import dev.outpost.git.Repository;
 import dev.outpost.job.BranchMode;
 import dev.outpost.state.Work;
 import dev.outpost.store.OwnedRun;
+import dev.outpost.workspace.Pins;
 import dev.outpost.workspace.Plan;
 import dev.outpost.workspace.Snapshot;
 import dev.outpost.workspace.TargetMerge;
@@ -23,7 +24,7 @@ public final class CollectedWork {
         String tip = root == null ? run.plan().root().start() : root.tip();
         Repository repository = run.repository();
         String mergedIn = run.record().landing().mergedIn();
-        Plan before = run.plan();
+        Plan before = Pins.withChangedLargeFiles(run.host(), run.plan(), parts);
         boolean merged = mergedIn != null && repository.isAncestor(mergedIn, tip);
         Plan plan = merged ? new TargetMerge(run.host(), before).committed(requireNonNull(mergedIn)) : before;
 
@@ -43,6 +44,6 @@ public final class CollectedWork {
                 : null;
         Work work = new Work(
                 Map.copyOf(parts), uncommitted, commits, History.size(repository, plan.base(), tip), moreInSandbox);
-        run.update(record -> (merged ? record.mergeCommitted(plan) : record).collected(work));
+        run.update(record -> (merged ? record.mergeCommitted(plan) : record.with(plan)).collected(work));
     }
 }

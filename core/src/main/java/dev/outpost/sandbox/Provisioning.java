@@ -2,6 +2,7 @@ package dev.outpost.sandbox;
 
 import dev.outpost.document.Option;
 import dev.outpost.event.Phase;
+import dev.outpost.git.Names;
 import dev.outpost.git.NestedRepositories;
 import dev.outpost.io.Cancellation;
 import dev.outpost.io.Threads;
@@ -15,6 +16,7 @@ import dev.outpost.store.OwnedRun;
 import dev.outpost.workspace.Copies;
 import dev.outpost.workspace.Pins;
 import dev.outpost.workspace.Plan;
+import dev.outpost.workspace.Workspace;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -36,7 +38,7 @@ public final class Provisioning {
     /** For the run's own work. */
     public void open(Copies copies, Duration lifetime, Cancellation cancellation) {
         announce(cancellation);
-        CompletableFuture<Pins.Pinned> pinned = pin();
+        CompletableFuture<Pins.Pinned> pinned = pin(copies);
         try {
             allocation.acquire(
                     run.plan().copiesCheckout()
@@ -58,8 +60,13 @@ public final class Provisioning {
     }
 
     /** For commits that the run's refs hold already. */
-    public void openForCheck(Copies copies, Duration lifetime, Cancellation cancellation) {
+    public void openForCheck(Plan plan, Copies copies, Duration lifetime, Cancellation cancellation) {
         announce(cancellation);
+        if (run.plan().mode() == BranchMode.Kind.CURRENT) {
+            plan.parts()
+                    .forEach(part ->
+                            new Workspace(run.host(), plan).largeFiles(part).keepThoseNotIn(List.of(part.start())));
+        }
         allocation.acquire(copies, options, lifetime, cancellation);
         cancellation.run(allocation::start);
         setUp(cancellation);
@@ -77,7 +84,7 @@ public final class Provisioning {
     }
 
     /** Saves the user's pending edits first, if the agent will see them. With none to save, the start ref is written in parallel with start-up. */
-    private CompletableFuture<Pins.Pinned> pin() {
+    private CompletableFuture<Pins.Pinned> pin(Copies copies) {
         Plan plan = run.plan();
         boolean givesPendingEdits = options.document().flag(Option.INCLUDE_UNCOMMITTED)
                 && run.record().work().parts().isEmpty()
@@ -85,7 +92,11 @@ public final class Provisioning {
                         .resolve("HEAD")
                         .equals(Optional.of(plan.root().start()));
         if (plan.mode() != BranchMode.Kind.CURRENT && !givesPendingEdits) {
-            return Threads.call("pin", () -> Pins.pin(run.host(), plan, false, List.of()));
+            return Threads.call("pin", () -> {
+                Pins.Pinned pinned = Pins.pin(run.host(), plan, false, List.of());
+                copies.agentFilesLeftOut(run.repository()).ifPresent(run.events()::notice);
+                return pinned;
+            });
         }
         List<Path> nested = List.of();
         if (plan.inPlace()) {
@@ -93,7 +104,17 @@ public final class Provisioning {
             nested = NestedRepositories.in(root);
             new ExposedCheckouts(run.host()).begin(run.id(), root, nested, plan.placement() != Placement.HOST);
         }
-        Pins.Pinned pinned = Pins.pin(run.host(), plan, true, nested);
+        Pins.Pinned pinned;
+        SlowStep slow = new SlowStep(run.events(), () -> "Still saving your pending edits and untracked files.");
+        try (slow) {
+            pinned = Pins.pin(run.host(), plan, true, nested);
+        }
+        if (!pinned.unreadable().isEmpty()) {
+            run.announce("You cannot read these, so they are left out: " + Names.few(pinned.unreadable()) + ".");
+        }
+        if (plan.mode() != BranchMode.Kind.CURRENT) {
+            copies.agentFilesLeftOut(run.repository()).ifPresent(run.events()::notice);
+        }
         run.remember(record -> record.with(pinned.plan()));
         return CompletableFuture.completedFuture(pinned);
     }
@@ -113,8 +134,12 @@ public final class Provisioning {
             UserScript step = new UserScript(run.events(), "The setup step", script);
             int status = step.run(allocation.guest(), options.environment(), cancellation);
             if (status != 0) {
-                throw new OutpostException(
-                        ErrorCode.SETUP_FAILED, step.describe(status), "Nothing ran after it. Mend the step.");
+                throw FailureCauses.explain(
+                        new OutpostException(
+                                ErrorCode.SETUP_FAILED, step.describe(status), "Nothing ran after it. Mend the step."),
+                        run,
+                        allocation.guest(),
+                        options.environment());
             }
         }
     }

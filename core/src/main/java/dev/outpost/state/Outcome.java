@@ -24,7 +24,9 @@ public record Outcome(
         public enum Kind {
             GENERAL,
             /** It lists uncommitted files, and is replaced whenever they are listed again. */
-            UNCOMMITTED
+            UNCOMMITTED,
+            /** It asks for a recovery, and goes when that is done. */
+            UNTIL_RECOVERED
         }
 
         public static Note of(String text) {

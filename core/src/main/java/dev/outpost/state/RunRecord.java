@@ -220,6 +220,27 @@ public record RunRecord(
         return with(outcome.withNotes(Stream.concat(outcome.notes().stream(), Stream.of(Outcome.Note.of(note)))));
     }
 
+    public RunRecord notRemoved(Failure why) {
+        return with(outcome.withNotes(Stream.concat(
+                outcome.notes().stream(),
+                Stream.of(new Outcome.Note(
+                        Outcome.Note.Kind.UNTIL_RECOVERED,
+                        "The sandbox could not be removed; `outpost recover " + id() + "` tries again. "
+                                + why.message())))));
+    }
+
+    /** Nothing is left for a recovery to do, so nothing may advise one any more. */
+    public RunRecord recovered() {
+        require(nextStep().compareTo(Step.RELEASE) > 0, "recovered");
+        Fault error = outcome.error();
+        return with(outcome.with(
+                        status(),
+                        error != null && error.advice().offers("outpost recover")
+                                ? new Fault(error.code(), error.message(), "The work has since been recovered.")
+                                : error)
+                .withNotes(outcome.notes().stream().filter(note -> note.kind() != Outcome.Note.Kind.UNTIL_RECOVERED)));
+    }
+
     /** Its owner died. */
     public RunRecord abandoned() {
         require(status() == Status.RUNNING, "abandoned");

@@ -6,14 +6,18 @@ import dev.outpost.io.Json;
 import dev.outpost.io.Lock;
 import dev.outpost.io.Sha256;
 import dev.outpost.provider.Host;
+import dev.outpost.result.Status;
 import dev.outpost.workspace.Origin;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The files of named groups. One holds little more than the ids of its runs, whose records say how each stands. */
+/** The files of groups. One holds little more than the ids of its runs, whose records say how each stands. */
 public final class GroupStore {
     private final Path home;
     private final RunStore runs;
@@ -36,6 +40,12 @@ public final class GroupStore {
 
         /** For each member, its runs in order: each takes over from the one before. */
         public List<List<String>> runs;
+
+        /** Of those, the ones that may have no record yet. */
+        public List<String> starting = new ArrayList<>();
+
+        /** Whether the same call again would have nothing to run. Absent in state format 1. */
+        public @Nullable Boolean finished;
 
         /** How long owners have worked on it. */
         public long spentMillis;
@@ -64,6 +74,33 @@ public final class GroupStore {
 
     public void save(Path directory, Entry entry) {
         FileTrees.replace(file(directory), Json.MAPPER.writeValueAsBytes(entry));
+    }
+
+    /** The runs of the groups that are at work, and if asked of the named ones that can still be resumed. */
+    public Set<String> runsInUse(boolean withHalfFinished) {
+        Set<String> ids = new HashSet<>();
+        for (Path directory : FileTrees.list(home)) {
+            read(directory)
+                    .filter(entry ->
+                            Lock.isHeld(directory.resolve("owner")) || (withHalfFinished && isHalfFinished(entry)))
+                    .ifPresent(entry -> entry.runs.forEach(ids::addAll));
+        }
+        return ids;
+    }
+
+    private boolean isHalfFinished(Entry entry) {
+        if (entry.name.isEmpty() || entry.finished != null) {
+            return !entry.name.isEmpty() && !Boolean.TRUE.equals(entry.finished);
+        }
+        return entry.winner == null
+                && entry.runs.stream().anyMatch(ids -> ids.isEmpty() || !hasEnded(ids.get(ids.size() - 1)));
+    }
+
+    private boolean hasEnded(String id) {
+        return !runs.isDamaged(id)
+                && runs.read(id)
+                        .filter(record -> record.status() == Status.SUCCEEDED || record.status() == Status.FAILED)
+                        .isPresent();
     }
 
     /** Deletes the groups that have no run left. */

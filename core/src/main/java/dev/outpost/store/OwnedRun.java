@@ -17,6 +17,7 @@ import java.util.Arrays;
 import java.util.Deque;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 
 /** A run as its owner holds it: the one writer of its record and its log, with the locks that show the owner to be alive. */
@@ -58,6 +59,18 @@ public final class OwnedRun implements AutoCloseable {
             } catch (RuntimeException e) {
                 owner.close();
                 throw e;
+            }
+        });
+    }
+
+    /** Gives a run whose record is damaged a new one, unless a live process owns it. */
+    public static void replaceDamaged(Host host, String id, Supplier<RunRecord> rebuilt) {
+        RunStore store = new RunStore(host);
+        store.own(id).ifPresent(owner -> {
+            try (owner) {
+                if (store.isDamaged(id)) {
+                    store.save(rebuilt.get());
+                }
             }
         });
     }

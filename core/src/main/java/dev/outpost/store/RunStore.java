@@ -14,12 +14,14 @@ import dev.outpost.result.Status;
 import dev.outpost.state.Format1;
 import dev.outpost.state.RunRecord;
 import dev.outpost.state.Step;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
-import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.ObjectWriter;
@@ -70,6 +72,11 @@ public final class RunStore {
         }
         byte[] json = json(record);
         FileTrees.replace(recordFile(record.id()), json);
+        try (OutputStream copy = new FileOutputStream(copyFile(record.id()).toFile())) {
+            copy.write(json);
+        } catch (IOException e) {
+            // The record itself is saved, and the next save writes the copy again.
+        }
         if (record.nextStep() == Step.NOTHING) {
             FileTrees.delete(mark);
         }
@@ -97,9 +104,7 @@ public final class RunStore {
     }
 
     public List<String> unfinishedWithoutOwner() {
-        return ids().stream()
-                .filter(id -> Files.exists(unfinishedMark(id)) && !isOwned(id))
-                .toList();
+        return ids().stream().filter(id -> isUnfinished(id) && !isOwned(id)).toList();
     }
 
     public boolean isOwned(String id) {
@@ -108,6 +113,11 @@ public final class RunStore {
 
     /** The one run whose id starts so, as {@link #observe} gives it. */
     public RunRecord find(String start) {
+        return observe(findId(start)).orElseThrow(() -> noSuchRun(start));
+    }
+
+    /** The same for a run whose record may be damaged. */
+    public String findId(String start) {
         List<String> matching = ids().stream()
                 .filter(id -> !start.isEmpty() && id.startsWith(start))
                 .toList();
@@ -117,17 +127,25 @@ public final class RunStore {
         }
         return matching.stream()
                 .findFirst()
-                .flatMap(this::observe)
-                .orElseThrow(() -> new OutpostException(
-                        ErrorCode.INVALID_INPUT, "There is no run '" + start + "'.", "List them with: ‹outpost runs›"));
+                .filter(id -> Files.exists(recordFile(id)))
+                .orElseThrow(() -> noSuchRun(start));
     }
 
-    /** The record as it is stored, for its owner. */
+    private static OutpostException noSuchRun(String start) {
+        return new OutpostException(
+                ErrorCode.INVALID_INPUT, "There is no run '" + start + "'.", "List them with: ‹outpost runs›");
+    }
+
+    /** The record as it is stored, for its owner. If it is damaged, its copy takes its place. */
     public Optional<RunRecord> read(String id) {
-        Path file = recordFile(id);
-        if (!Files.exists(file)) {
-            return Optional.empty();
+        Optional<RunRecord> record = parse(id, recordFile(id));
+        if (record.isPresent() || !Files.exists(recordFile(id))) {
+            return record;
         }
+        return Optional.of(parse(id, copyFile(id)).orElseThrow(() -> damaged(id)));
+    }
+
+    private static Optional<RunRecord> parse(String id, Path file) {
         try {
             JsonNode json = Json.MAPPER.readTree(FileTrees.readIfPresent(file));
             int format = json.path("format").asInt(0);
@@ -137,15 +155,29 @@ public final class RunStore {
             }
             if (!json.path("plan").isObject()
                     || (format == RunRecord.FORMAT && !json.path("outcome").isObject())) {
-                throw damaged(file, null);
+                return Optional.empty();
             }
             return Optional.of(
                     format == RunRecord.FORMAT
                             ? Json.MAPPER.treeToValue(json, RunRecord.class)
                             : Json.MAPPER.treeToValue(json, Format1.class).migrated());
         } catch (JacksonException e) {
-            throw damaged(file, e);
+            return Optional.empty();
         }
+    }
+
+    public boolean isDamaged(String id) {
+        try {
+            read(id);
+            return false;
+        } catch (OutpostException e) {
+            return e.code() == ErrorCode.RECORD_DAMAGED;
+        }
+    }
+
+    /** Whether the run had something left to do when its record was last saved. */
+    public boolean isUnfinished(String id) {
+        return Files.exists(unfinishedMark(id));
     }
 
     /** The record as others see it: a run that says it is running and has no owner is abandoned. */
@@ -177,6 +209,7 @@ public final class RunStore {
             String owner = FileTrees.readIfPresent(ownerFile);
             if (!Lock.isHeld(file)
                     && !owner.isEmpty()
+                    && isUnfinished(owner)
                     && observe(owner)
                             .filter(last ->
                                     last.needsRecovery() && last.nextStep().compareTo(Step.RELEASE) < 0)
@@ -210,7 +243,11 @@ public final class RunStore {
         return directory(id).resolve("events.jsonl");
     }
 
-    private Path recordFile(String id) {
+    private Path copyFile(String id) {
+        return directory(id).resolve("record.copy");
+    }
+
+    public Path recordFile(String id) {
         return directory(id).resolve("record.json");
     }
 
@@ -223,11 +260,10 @@ public final class RunStore {
                 .resolve(Sha256.of(repository.location().commonDirectory()).substring(0, 16));
     }
 
-    private static OutpostException damaged(Path file, @Nullable Throwable cause) {
+    public OutpostException damaged(String id) {
         return new OutpostException(
-                ErrorCode.HOST_FAILED,
-                "The run record " + file + " is damaged.",
-                "The run's work is still under: git for-each-ref refs/outpost",
-                cause);
+                ErrorCode.RECORD_DAMAGED,
+                "The run record " + recordFile(id) + " is damaged.",
+                "Stop the run and save its work: ‹outpost recover " + id + "›");
     }
 }

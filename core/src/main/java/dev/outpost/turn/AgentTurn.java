@@ -6,6 +6,7 @@ import dev.outpost.agent.driver.Turn;
 import dev.outpost.event.Event;
 import dev.outpost.io.Durations;
 import dev.outpost.io.Exits;
+import dev.outpost.io.HostFailures;
 import dev.outpost.io.Lines;
 import dev.outpost.io.Tail;
 import dev.outpost.io.Threads;
@@ -21,6 +22,7 @@ import dev.outpost.store.OwnedRun;
 import dev.outpost.workspace.Guest;
 import java.io.FilterOutputStream;
 import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
@@ -211,8 +213,8 @@ final class AgentTurn implements Turn {
                 call.run();
             } catch (RuntimeException e) {
                 fail(
-                        e instanceof OutpostException known
-                                ? known
+                        e instanceof OutpostException || e instanceof UncheckedIOException
+                                ? HostFailures.from(e)
                                 : new OutpostException(
                                         ErrorCode.AGENT_FAILED,
                                         "The agent's output could not be read: " + e + ".",

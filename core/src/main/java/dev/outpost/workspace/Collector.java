@@ -87,7 +87,7 @@ public final class Collector {
                         writer -> writer.commit(old.work() + "^{tree}", "Uncommitted work", tip, old.work()))
                 : tip;
         Map<String, Snapshot> changed = new HashMap<>(collected);
-        changed.put("", new Snapshot(tip, tip, work, null, old.extra(), old.nested(), old.ignored()));
+        changed.put("", new Snapshot(tip, tip, work, null, old.extra(), old.nested(), old.ignored(), old.unsaved()));
         pin(changed);
         return changed;
     }

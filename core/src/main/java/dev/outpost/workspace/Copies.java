@@ -27,6 +27,18 @@ public final class Copies {
     private static final List<String> INSTRUCTIONS_IN_FOLDERS =
             List.of(".claude/CLAUDE.md", ".claude/rules/", ".github/copilot-instructions.md");
 
+    /** The other files that an agent's CLI reads. They can hold credentials, so only the user may send them along. */
+    private static final List<String> AGENT_SETTINGS = List.of(
+            ".mcp.json",
+            ".claude/settings.json",
+            ".claude/settings.local.json",
+            ".claude/commands/",
+            ".claude/agents/",
+            ".claude/skills/",
+            ".codex/",
+            ".gemini/",
+            "opencode.json");
+
     private final Path root;
     private final List<String> paths;
     private final List<String> named;
@@ -95,11 +107,32 @@ public final class Copies {
                 root, Stream.concat(paths.stream(), instructions).distinct().toList(), named);
     }
 
+    /** A sentence on the ignored instructions and settings for agents that a workspace with only these copies lacks, if there are any. */
+    public Optional<String> agentFilesLeftOut(Repository repository) {
+        List<String> ignored =
+                repository
+                        .git()
+                        .records("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
+                        .stream()
+                        .map(Git::readable)
+                        .toList();
+        return leftOut(Stream.concat(withInstructions(ignored).paths.stream(), agentSettings(ignored))
+                .toList());
+    }
+
+    private Stream<String> agentSettings(List<String> ignored) {
+        return AGENT_SETTINGS.stream()
+                .filter(name -> ignored.stream()
+                        .anyMatch(path -> path.equals(name) || (path.endsWith("/") && name.startsWith(path))))
+                .filter(name -> Files.exists(root.resolve(name)));
+    }
+
     /** A sentence on the ignored files and folders that the workspace does not get, if there are any. */
     public Optional<String> leftOut(List<String> ignored) {
         List<String> left = ignored.stream()
                 .filter(path -> paths.stream().noneMatch(copy -> (path + "/").startsWith(copy + "/")))
-                .sorted(Comparator.comparingInt(path -> path.split("/").length))
+                .sorted(Comparator.comparing((String path) -> !AGENT_SETTINGS.contains(path))
+                        .thenComparingInt(path -> path.split("/").length))
                 .map(Git::record)
                 .toList();
         return left.isEmpty()

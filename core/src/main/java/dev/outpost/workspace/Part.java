@@ -36,7 +36,7 @@ public record Part(
         @Nullable String inherited,
         @Nullable String delivered) {
 
-    static Part of(String path, Repository repository, String branch, String start) {
+    public static Part of(String path, Repository repository, String branch, String start) {
         return new Part(path, repository.location(), inodeOf(repository), branch, start, null, null, null);
     }
 
@@ -62,7 +62,14 @@ public record Part(
     /** What the part holds before any agent has worked. */
     public Snapshot asStarted() {
         return new Snapshot(
-                start, start, Objects.requireNonNullElse(inherited, start), null, false, List.of(), List.of());
+                start,
+                start,
+                Objects.requireNonNullElse(inherited, start),
+                null,
+                false,
+                List.of(),
+                List.of(),
+                List.of());
     }
 
     /** The commit whose files the workspace starts with, unless that is the start. */

@@ -1,6 +1,8 @@
 package dev.outpost.workspace;
 
 import dev.outpost.git.Branch;
+import dev.outpost.git.Branches;
+import dev.outpost.git.Repository;
 import dev.outpost.job.BranchMode;
 import dev.outpost.provider.Placement;
 import java.util.List;
@@ -43,11 +45,29 @@ public record Plan(
 
     /** One of this run's {@link #REFS}. */
     public String ref(String name) {
+        return ref(id, name);
+    }
+
+    public static String ref(String id, String name) {
         return "refs/outpost/runs/" + id + "/" + name;
     }
 
-    public static String jobBranch(String id) {
-        return "outpost/job-" + id;
+    /** Git cannot have a branch {@code outpost/job-ID} beside one that is named {@code outpost}. */
+    static String jobBranch(String id, Branches branches) {
+        return (branches.names().contains("outpost") ? "outpost-job-" : "outpost/job-") + id;
+    }
+
+    /** The branch for this run's commits while they are on none of the user's. */
+    public String jobBranch(Repository repository) {
+        return jobBranch(id, repository);
+    }
+
+    public static String jobBranch(String id, Repository repository) {
+        return jobBranch(id, Branches.of(repository));
+    }
+
+    public static boolean isJobBranch(String ref) {
+        return ref.matches("refs/heads/outpost[/-]job-.*");
     }
 
     public Plan withBase(String base) {
@@ -88,7 +108,7 @@ public record Plan(
     public Plan forCheck(Placement placement, String commit, Map<String, Snapshot> work) {
         List<Part> clean = parts.stream()
                 .map(part -> part.path().isEmpty()
-                        ? new Part("", part.location(), part.inode(), jobBranch(id), commit, null, null, null)
+                        ? new Part("", part.location(), part.inode(), "outpost/job-" + id, commit, null, null, null)
                         : new Part(
                                 part.path(),
                                 part.location(),

@@ -52,11 +52,17 @@ public final class Planner {
                 : mode.branch().isPresent()
                         ? namedStart(repository, mode)
                         : branches.tip().orElseGet(() -> head(repository));
-        String branch = mode.kind() == BranchMode.Kind.INTEGRATE ? Plan.jobBranch(id) : requireNonNull(target);
+        String branch =
+                mode.kind() == BranchMode.Kind.INTEGRATE ? Plan.jobBranch(id, branches) : requireNonNull(target);
         if (withPendingEdits && !options.document().has(Option.RESUME) && !start.equals(head(repository))) {
             throw invalid(
                     "Your uncommitted changes belong to HEAD, and the run starts from another commit.",
                     "Leave out ‹--include-uncommitted›.");
+        }
+        if (target != null && target.indexOf('\uFFFD') >= 0) {
+            throw invalid(
+                    "The name of the branch " + target + " is not UTF-8 text, so Java cannot pass it to Git.",
+                    "Rename it: git branch -m NAME");
         }
         if (mode.kind() != BranchMode.Kind.CURRENT) {
             refuseNameClash(branches, branch);

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param extra whether the work holds commits that the tip does not
  * @param nested the user's own nested repositories before a run in place, as Git quotes their paths
  * @param ignored the files that the work lacks only because they are ignored now, quoted likewise
+ * @param unsaved the files and folders that the work lacks because Git could not read them, quoted likewise
  */
 public record Snapshot(
         String head,
@@ -23,7 +24,8 @@ public record Snapshot(
         @Nullable String index,
         boolean extra,
         List<String> nested,
-        @Nullable List<String> ignored) {
+        @Nullable List<String> ignored,
+        @Nullable List<String> unsaved) {
     private static final Pattern OID = Pattern.compile("[0-9a-f]{40}|[0-9a-f]{64}");
 
     /** Reads the script's lines, which may come from a sandbox and hold anything. */
@@ -35,7 +37,12 @@ public record Snapshot(
                 values(lines, "index").isEmpty() ? null : oid(lines, "index"),
                 lines.contains("extra"),
                 List.of(),
-                values(lines, "ignored"));
+                values(lines, "ignored"),
+                values(lines, "unsaved"));
+    }
+
+    Snapshot withWork(String commit) {
+        return new Snapshot(head, tip, commit, index, extra, nested, ignored, unsaved);
     }
 
     /** The commit with the files that go with the tip. Those of an agent that went to look at another commit do not. */

@@ -69,7 +69,14 @@ public final class TargetMerge {
         boolean clean = plan.root().pending().isEmpty();
         return withRoot(plan.root()
                         .withBefore(new Snapshot(
-                                commit, commit, clean ? commit : pending, index, false, List.of(), List.of())))
+                                commit,
+                                commit,
+                                clean ? commit : pending,
+                                index,
+                                false,
+                                List.of(),
+                                List.of(),
+                                List.of())))
                 .withBase(commit);
     }
 

@@ -2,6 +2,7 @@ package dev.outpost.workspace;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.outpost.git.LargeFiles;
 import dev.outpost.git.Repository;
 import dev.outpost.io.FileTrees;
 import dev.outpost.io.HostFailures;
@@ -26,6 +27,14 @@ public final class Workspace {
     /** The status of {@code fill.sh} in a workspace that lacks what the host wrote. */
     private static final int NOT_MOUNTED = 98;
 
+    /** Its status where the checkout's own Git directory shows, and not the private one, which has a file {@link #COVER}. */
+    private static final int NOT_COVERED = 96;
+
+    private static final String COVER = "outpost-cover";
+
+    /** In each part's Git directory, where {@code files.sh} reads it. */
+    private static final String LARGE_INDEX = "outpost-large";
+
     private final Host host;
     private final Plan plan;
 
@@ -36,7 +45,11 @@ public final class Workspace {
 
     /** The host directory that holds it. */
     public Path directory() {
-        return host.stateDirectory().resolve("workspaces").resolve(plan.id());
+        return directory(host, plan.id());
+    }
+
+    public static Path directory(Host host, String run) {
+        return host.stateDirectory().resolve("workspaces").resolve(run);
     }
 
     /** The work tree on the host. On remote placement it only holds what is about to be uploaded. */
@@ -63,6 +76,9 @@ public final class Workspace {
      */
     public void create(Copies copies, int depth) {
         if (plan.inRepository()) {
+            plan.parts()
+                    .forEach(
+                            part -> giveLargeFiles(part, Path.of(part.location().gitDirectory())));
             return;
         }
         try {
@@ -93,6 +109,26 @@ public final class Workspace {
             own.write(tags(source, part, commit -> true), copies.patterns(part));
             own.borrowObjects();
         }
+        if (plan.inPlace()) {
+            FileTrees.write(gitDirectory.resolve(COVER), "");
+        }
+        giveLargeFiles(part, gitDirectory);
+    }
+
+    public LargeFiles largeFiles(Part part) {
+        return new LargeFiles(
+                part.open(host.environment()),
+                directory().resolve("large-" + plan.parts().indexOf(part)));
+    }
+
+    private void giveLargeFiles(Part part, Path gitDirectory) {
+        LargeFiles large = largeFiles(part);
+        if (large.exist()) {
+            FileTrees.copy(large.index(), gitDirectory.resolve(LARGE_INDEX));
+            if (!plan.inPlace()) {
+                large.copyTo(tree().resolve(part.path()));
+            }
+        }
     }
 
     /** What a sandbox must mount to see the workspace, once that is created. */
@@ -112,6 +148,12 @@ public final class Workspace {
                         part -> arguments.addAll(List.of("./" + part.path(), startingTree(part), startingIndex(part))));
         Program.Exit exit = guest.script(WorkspaceScripts.command("fill.sh", arguments));
         WorkspaceScripts.refuseMissingTool(exit);
+        if (exit.status() == NOT_COVERED) {
+            throw new OutpostException(
+                    ErrorCode.UNSUPPORTED,
+                    "The engine lost the mount that keeps the agent away from your .git.",
+                    "Leave out ‹--in-place›.");
+        }
         if (exit.status() == NOT_MOUNTED) {
             throw new OutpostException(
                     ErrorCode.UNSUPPORTED,
@@ -155,6 +197,10 @@ public final class Workspace {
     }
 
     public void delete() {
+        if (plan.inRepository()) {
+            plan.parts()
+                    .forEach(part -> FileTrees.delete(Path.of(part.location().gitDirectory(), LARGE_INDEX)));
+        }
         FileTrees.delete(directory());
     }
 

@@ -9,16 +9,23 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** The scripts that run in a workspace, each after the lines that they share. */
 final class WorkspaceScripts {
     /** The status with which a script names a missing program. */
     private static final int TOOL_MISSING = 97;
 
+    private static final Set<String> STAGE_FILES = Set.of("snapshot.sh", "stage.sh", "commit-rest.sh");
+
     private WorkspaceScripts() {}
 
+    private static String load(String name) {
+        return Scripts.load(WorkspaceScripts.class, name);
+    }
+
     static Command command(String name, List<String> arguments) {
-        String script = Scripts.load(WorkspaceScripts.class, "common.sh") + Scripts.load(WorkspaceScripts.class, name);
+        String script = load("common.sh") + (STAGE_FILES.contains(name) ? load("files.sh") : "") + load(name);
         return Command.shell(script, arguments.toArray(String[]::new));
     }
 

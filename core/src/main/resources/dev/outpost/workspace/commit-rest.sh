@@ -22,18 +22,27 @@ while [ $# -gt 0 ]; do
   if [ -e "$1/.git" ]; then (
     enter "$1"
     make_scratch
-    # An unfinished merge stays so, or its conflict markers would land.
+    # An unfinished merge, rebase or cherry-pick stays so, or its conflict markers would land.
     if git rev-parse -q --verify MERGE_HEAD >/dev/null; then conclude_merge || exit 0; fi
+    [ -z "$(git ls-files --unmerged)" ] || exit 0
+    head=$(git rev-parse -q --verify HEAD) || head=
+    committed=$(if [ -n "$head" ]; then git rev-parse 'HEAD^{tree}'; else git mktree </dev/null; fi)
     copy_index "$(git rev-parse --absolute-git-dir)"
-    add_all
-    git diff-index --cached -z --no-renames --name-only "$2" -- >"$scratch/paths"
-    git read-tree HEAD
-    git update-index --add --remove --replace -z --stdin <"$scratch/paths"
-    tree=$(git write-tree)
+    add_all dirty
+    base=$2
+    if [ "$base" = HEAD ]; then base=$committed; fi
+    git diff-index --cached --no-renames --ignore-submodules=none --ita-invisible-in-index "$base" -- >"$scratch/changes"
+    sed 's/^:[0-7]* \([0-7]*\) [0-9a-f]* \([0-9a-f]*\) [A-Z]/\1 \2/' "$scratch/changes" >"$scratch/entries"
+    # In a partial clone, read-tree would fetch every file of the tree.
+    git ls-tree -r "$committed" >"$scratch/committed"
+    rm -f "$GIT_INDEX_FILE"
+    cat "$scratch/committed" "$scratch/entries" | git update-index --index-info
+    tree=$(write_tree)
     unset GIT_INDEX_FILE
-    if [ "$tree" != "$(git rev-parse 'HEAD^{tree}')" ]; then
-      commit=$(git commit-tree -p HEAD -m "$message" "$tree")
-      git update-index --add --remove --replace -z --stdin <"$scratch/paths"
+    if [ "$tree" != "$committed" ]; then
+      commit=$(git commit-tree ${head:+-p "$head"} -m "$message" "$tree")
+      git update-index --index-info <"$scratch/entries"
+      git update-index -q --refresh >/dev/null 2>&1 || :
       git update-ref -m "commit: $message" HEAD "$commit"
     fi
   ) fi

@@ -28,11 +28,10 @@ bring_up_to_date() {
 need git
 # An engine on another machine may mount an empty folder of its own instead of failing.
 if [ "$placement" = MOUNTED ] && [ ! -f .git ] && [ ! -e .git/HEAD ] && [ -x . ]; then exit 98; fi
-# Docker Desktop can show mounted files with another owner.
-# shellcheck disable=SC3067 # A shell without -O goes on to ask Git.
-if [ "$placement" = MOUNTED ] && ! { [ -O . ] && [ -O .git ]; } 2>/dev/null && ! git rev-parse --git-dir >/dev/null 2>&1; then
-  git config --global --add safe.directory '*'
-fi
+# An engine that loses the mount over .git would leave the real one open to the agent.
+if [ "$placement $where" = 'MOUNTED in-place' ] && [ -d .git ] && [ ! -e .git/outpost-cover ]; then exit 96; fi
+# Docker Desktop can show mounted files as root's, at any moment.
+if [ "$placement" = MOUNTED ]; then (cd / && git config --global --add safe.directory '*') || :; fi
 
 while [ $# -gt 0 ]; do
   (
@@ -55,6 +54,10 @@ while [ $# -gt 0 ]; do
       git read-tree --reset "$3"
       git update-index -q --refresh >/dev/null || :
     fi
+    large=.git/outpost-large
+    if [ -f .git ]; then large=$(git rev-parse --absolute-git-dir)/outpost-large; fi
+    # Git notes the files' times, so that later steps need not read them again.
+    if [ -f "$large" ]; then (export GIT_INDEX_FILE="$large"; git update-index -q --refresh >/dev/null) || :; fi
   )
   shift 3
 done

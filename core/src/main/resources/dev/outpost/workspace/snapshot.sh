@@ -5,21 +5,10 @@
 # Prints "KEY VALUE" lines, then "pack" and a pack of what the commits in OUTPOST_KNOWN lack.
 # A large pack is left in the file OUTPOST_SPOOL, if that is set, and the last line is then "spooled".
 # OUTPOST_GIVEN, if set, has the files that the agent was given. Those that it has since made Git ignore are listed.
+# What Git cannot read is left out, and listed as "unsaved".
 # Without OUTPOST_KNOWN this is the user's own repository: only the files and the index are saved, and nothing is packed.
 export GIT_AUTHOR_NAME=Outpost GIT_AUTHOR_EMAIL=outpost@localhost
 export GIT_COMMITTER_NAME=Outpost GIT_COMMITTER_EMAIL=outpost@localhost
-
-# Sets $path from a name as Git quotes it. POSIX sh cannot read names that end in NUL.
-unquote() {
-  path=$1
-  case $1 in \"*)
-    # shellcheck disable=SC2059 # Git's escapes are printf's.
-    path=$(printf "x$(printf %s "$1" | sed 's/^"//; s/"$//; s/\\\\/\\134/g; s/\\"/\\042/g; s/%/%%/g')x")
-    path=${path#x}
-    path=${path%x}
-    ;;
-  esac
-}
 
 # Keeps a commit as a further parent, under a name for the message.
 keep() {
@@ -34,7 +23,8 @@ keep_nested() {
     outer=$scratch
     unset GIT_INDEX_FILE
     enter "./$path"
-    top=
+    git rev-parse --git-dir >/dev/null 2>&1 || exit 0
+    top='' folder=${folder-}$name/
     make_scratch
     look
     save
@@ -43,16 +33,36 @@ keep_nested() {
       work=$(git commit-tree -m "Files of a repository with partial history" "$tree")
     fi
     echo "$work" | git pack-objects -q --revs --stdout >"$outer/nested.pack"
+    git ls-tree -r --name-only "$tree" >"$outer/nested.files"
     echo "$work"
   )
-  git index-pack --stdin <"$scratch/nested.pack" >/dev/null
+  if [ -z "$inner" ]; then
+    if grep -qxF -e "$name" "$scratch/repositories"; then printf '%s\n' "$name" | not_saved; fi
+    return
+  fi
+  empty=$(git mktree </dev/null)
+  if [ ${#inner} = ${#empty} ]; then git index-pack --stdin <"$scratch/nested.pack" >/dev/null; else convert_nested; fi
   keep "$inner" "nested repository $name"
+}
+
+# One repository cannot hold objects of two hash formats. So the files are hashed again, and the history is kept as a file.
+convert_nested() {
+  pack=$(git hash-object -w --stdin <"$scratch/nested.pack")
+  pack=$(printf '100644 blob %s\thistory.pack\n' "$pack" | git mktree)
+  pack=$(git commit-tree -m "The history up to $inner, for git index-pack --stdin" "$pack")
+  files=$(
+    cd "./$path" || exit
+    export GIT_DIR="$directory" GIT_WORK_TREE="$PWD" GIT_INDEX_FILE="$scratch/nested.index"
+    rm -f "$GIT_INDEX_FILE"
+    git update-index --add --remove --stdin <"$scratch/nested.files"
+    write_tree
+  )
+  inner=$(git commit-tree -p "$pack" -m "Files of a repository with another hash format" "$files")
 }
 
 # Sets $tree to the work tree's content. Git would add a nested repository as a bare pointer, or fail on it.
 save_files() {
-  printf '.\0' >"$scratch/pathspec"
-  git ls-files -o --exclude-standard >"$scratch/others"
+  add_all all
   git ls-files --stage >"$scratch/staged"
   {
     sed -n 's|/$||p; s|/"$|"|p' "$scratch/others"
@@ -61,7 +71,6 @@ save_files() {
   while IFS= read -r name; do
     unquote "$name"
     [ -e "./$path/.git" ] || continue
-    printf ':(exclude,literal)%s\0' "$path" >>"$scratch/pathspec"
     commit=$(while [ $# -gt 0 ]; do if [ "$1" = "$path" ]; then echo "$2"; fi; shift 2; done)
     if [ -n "$commit" ]; then
       git update-index --add --cacheinfo "160000,$commit,$path"
@@ -73,15 +82,14 @@ save_files() {
       git read-tree --prefix="$path/" "$inner"
     fi
   done <"$scratch/repositories"
-  add_all --pathspec-from-file="$scratch/pathspec" --pathspec-file-nul
-  tree=$(git write-tree)
+  tree=$(write_tree)
 }
 
 # The usual end of a turn: all is committed, and no entry is a repository. Finding that out writes no index.
 is_clean() {
   [ -n "$head" ] &&
     git ls-files --stage >"$scratch/staged" && ! grep -q '^160000 ' "$scratch/staged" &&
-    changes=$(git --no-optional-locks status --porcelain --untracked-files=normal --no-renames) && [ -z "$changes" ]
+    changes=$(git --no-optional-locks status --porcelain --untracked-files=normal --no-renames 2>&1) && [ -z "$changes" ]
 }
 
 # Git does not notice a repository in a folder that has tracked files.
@@ -122,21 +130,21 @@ EOF
 
 # Then sets $index, $tree and $work.
 save() {
+  # The same state gives the same commit, so that a checkpoint with nothing new sends nothing.
+  export GIT_AUTHOR_DATE="$date" GIT_COMMITTER_DATE="$date"
   : >"$scratch/kept"
   : >"$scratch/repositories"
   if is_clean; then
     index=$committed tree=$committed
   else
     copy_index "$directory"
-    index=$(git write-tree 2>/dev/null) || index=
+    index=$(write_tree 2>/dev/null) || index=
     save_files "$@"
   fi
   save_hidden_repositories
   if [ -n "$OUTPOST_KNOWN" ]; then save_commits; fi
   if [ -n "$top" ] && [ "$tip" != "$head" ]; then keep "$tip" "$OUTPOST_BRANCH"; fi
 
-  # The same state gives the same commit, so that a checkpoint with nothing new sends nothing.
-  export GIT_AUTHOR_DATE="$date" GIT_COMMITTER_DATE="$date"
   set -- ${head:+-p "$head"}
   if [ -n "$index" ] && [ "$index" != "$committed" ] && [ "$index" != "$tree" ]; then
     set -- "$@" -p "$(git commit-tree "$@" -m "Staged files" "$index")"
@@ -156,7 +164,7 @@ if [ ! -e "$OUTPOST_PART/.git" ]; then
 fi
 enter "$OUTPOST_PART"
 make_scratch
-top=yes
+top=yes unsaved=$scratch/unsaved
 look
 
 # The result is HEAD, unless the agent left its branch to look at something else.
@@ -176,6 +184,7 @@ save "$@"
 printf 'head %s\ntip %s\nwork %s\n' "${head:-$tip}" "$tip" "$work"
 if [ -n "$index" ]; then echo "index $index"; fi
 if [ -s "$scratch/kept" ]; then echo extra; fi
+if [ -s "$unsaved" ]; then sed 's/^/unsaved /; 1000q' "$unsaved"; fi
 if [ -n "$OUTPOST_GIVEN" ]; then
   git diff-tree -r --name-only --no-renames --diff-filter=D "$OUTPOST_GIVEN" "$tree" | while IFS= read -r name; do
     unquote "$name"
@@ -192,7 +201,7 @@ pack() {
     for commit in $OUTPOST_KNOWN; do
       if git cat-file -e "$commit" 2>/dev/null; then printf '^%s\n^%s^{tree}\n' "$commit" "$commit"; fi
     done
-  } | git -c core.bigFileThreshold=32m -c pack.compression=1 \
+  } | git -c pack.compression=1 \
     pack-objects -q --revs --delta-base-offset --missing=allow-any --stdout
 }
 

@@ -55,7 +55,7 @@ class RunRecordTest {
 
     private static Work work(String tip) {
         return new Work(
-                Map.of("", new Snapshot(tip, tip, tip, null, false, List.of(), List.of())),
+                Map.of("", new Snapshot(tip, tip, tip, null, false, List.of(), List.of(), List.of())),
                 null,
                 List.of(new History.Entry(tip, "Work")),
                 History.Size.NONE,

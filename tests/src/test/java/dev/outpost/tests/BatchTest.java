@@ -3,18 +3,27 @@ package dev.outpost.tests;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.outpost.Outpost;
+import dev.outpost.agent.claude.ClaudeCode;
 import dev.outpost.agent.shell.ShellCommand;
 import dev.outpost.event.Event;
+import dev.outpost.io.FileTrees;
 import dev.outpost.job.Brief;
 import dev.outpost.job.GroupOptions;
 import dev.outpost.job.SandboxOptions;
 import dev.outpost.job.Task;
 import dev.outpost.provider.SandboxProvider;
+import dev.outpost.result.ErrorCode;
+import dev.outpost.result.Failure;
+import dev.outpost.result.GroupResult;
 import dev.outpost.result.Result;
+import dev.outpost.result.Verdict;
+import dev.outpost.run.Retention;
 import dev.outpost.support.Await;
 import dev.outpost.support.Cli;
 import dev.outpost.tests.cloud.Cloud;
 import java.lang.management.ManagementFactory;
+import java.nio.file.Files;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -168,5 +177,82 @@ class BatchTest extends Scenario {
             assertThat(owner.await().expect(130).out())
                     .containsSubsequence("a.md", "cancelled", "+1 -0", "b.md", "cancelled", "c.md", "not started");
         }
+    }
+
+    private String[] namedBatch(String command) {
+        user.sh("cd ..; for name in one two three; do echo $name > $name.md; done");
+        return new String[] {
+            "batch",
+            "../one.md",
+            "../two.md",
+            "../three.md",
+            "--sandbox=local",
+            "--parallel=1",
+            "--name=n",
+            "--command=set -e; " + command
+        };
+    }
+
+    @Test
+    void aMemberThatIsRefusedFailsAlone() {
+        GroupOptions batch = GroupOptions.builder(
+                        job(Where.MOUNTED, "true").build().options())
+                .task("refused", Task.of(ClaudeCode.create(), Brief.text("It has no key.")))
+                .task("later", Task.of(ShellCommand.of(COMMIT), Brief.none()))
+                .parallel(1)
+                .build();
+
+        GroupResult result = failure(
+                        ErrorCode.BATCH_FAILED, () -> user.outpost().batch(batch))
+                .group()
+                .orElseThrow();
+
+        assertThat(result.members())
+                .extracting(GroupResult.Member::verdict)
+                .containsExactly(Verdict.FAILED, Verdict.PASSED);
+        assertThat(result.members().get(0).run()).isEmpty();
+        assertThat(result.members().get(0).error()).map(Failure::code).contains(ErrorCode.CREDENTIAL_MISSING);
+        assertThat(subjects("main")).isEqualTo("Add new,first");
+    }
+
+    @Test
+    void everyRunThatHasARecordIsKnownToItsBatch() {
+        String[] command = namedBatch(ADD);
+        try (Cli.Started owner = new Cli(user).start(command)) {
+            // No pause between two looks, since the moment after the first record is short.
+            while (FileTrees.list(user.state().resolve("runs")).stream()
+                    .noneMatch(run -> Files.exists(run.resolve("record.json")))) {
+                Thread.onSpinWait();
+            }
+            ProcessHandle.of(owner.pid()).orElseThrow().destroyForcibly();
+            owner.await().expect(137);
+        }
+
+        new Cli(user).run(command).expect(0);
+
+        assertThat(runs().needingRecovery()).isEmpty();
+        assertThat(subjects("main")).isEqualTo("three,two,one,first");
+    }
+
+    @Test
+    void pruningLeavesTheRunsOfALiveOrHalfFinishedBatch() {
+        Retention all = Retention.olderThan(Duration.ZERO);
+        String[] command = namedBatch("test ! -e one -o -e ~/go || { echo ready$((1+1)) >&2; sleep 600; }; " + ADD);
+        try (Cli.Started owner = new Cli(user).start(command)) {
+            Await.until(
+                    "the second run works",
+                    () -> user.sh("cat ../state/runs/*/events.jsonl 2>/dev/null || :")
+                            .contains("ready2"));
+            assertThat(runs().prune(all.includingUnlanded())).isEmpty();
+            owner.signal("INT");
+            owner.await().expect(130);
+        }
+        assertThat(runs().prune(all)).isEmpty();
+
+        user.sh("touch ~/go");
+        new Cli(user).run(command).expect(0);
+
+        assertThat(subjects("main")).isEqualTo("three,two,one,first");
+        assertThat(runs().prune(all)).hasSize(4);
     }
 }

@@ -19,6 +19,7 @@ import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Fills the lab's small disk, a real file system. */
 @Execution(ExecutionMode.SAME_THREAD)
@@ -88,5 +89,15 @@ class FullDiskTest extends Scenario {
 
         user.outpost().runs().land(id);
         assertThat(disk.resolve("repo/big")).hasSize(5_000_000);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "rm big"})
+    void anAgentThatFailsOnTheHostsFullDiskIsNotBlamed(String cleanUp) {
+        user.environment().put("OUTPOST_HOME", disk.resolve("state").toString());
+
+        String id = failsClearly(job(Engine.DOCKER, COMMIT + "; cat /dev/zero > big || { " + cleanUp + "\n exit 1; }"));
+
+        assertThat(kept(user.outpost().runs().recover(id), "new.txt")).isEqualTo("new");
     }
 }

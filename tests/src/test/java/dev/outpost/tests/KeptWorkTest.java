@@ -7,6 +7,7 @@ import dev.outpost.event.Event;
 import dev.outpost.event.Phase;
 import dev.outpost.io.FileTrees;
 import dev.outpost.result.ErrorCode;
+import dev.outpost.result.Failure;
 import dev.outpost.result.Result;
 import dev.outpost.result.Status;
 import dev.outpost.run.Retention;
@@ -142,9 +143,8 @@ class KeptWorkTest extends Scenario {
     void aDamagedRecordHidesNoOtherAndIsNamedWhenAskedFor() {
         String good = run(job(Where.LOCAL, "true")).id();
         FileTrees.write(user.state().resolve("runs/zzz/record.json"), "{\"format\": 1, \"pl");
-        assertThat(runs().list()).extracting(Result::id).containsExactly(good);
-        assertThat(failure(ErrorCode.HOST_FAILED, () -> runs().get("zzz")).message())
-                .contains("damaged");
+        assertThat(runs().list()).extracting(Result::id).containsExactly(good, "zzz");
+        assertThat(runs().get("zzz").error()).map(Failure::code).contains(ErrorCode.RECORD_DAMAGED);
         failure(ErrorCode.INVALID_INPUT, () -> runs().get("../runs"));
     }
 

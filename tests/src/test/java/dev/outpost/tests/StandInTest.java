@@ -28,8 +28,9 @@ class StandInTest extends Scenario {
     void aCommandHasNeitherTheUsersHomeNorTheirVariables() {
         user.environment().put("PRIVATE", "1");
 
-        assertThat(run(on(StandIn.MOUNTED, "ls -A ~; echo ${PRIVATE-unset}")).text())
-                .isEqualTo("unset");
+        assertThat(run(on(StandIn.MOUNTED, "ls -A ~; git config --global --list; echo ${PRIVATE-unset}"))
+                        .text())
+                .isEqualTo(".gitconfig\nsafe.directory=*\nunset");
     }
 
     @Test

@@ -56,4 +56,27 @@ class WithoutRootTest extends Scenario {
         assertThat(user.sh("git status --porcelain; chmod 700 data")).isEmpty();
         assertThat(subjects("main")).isEqualTo("Add new,ignore,first");
     }
+
+    @ParameterizedTest
+    @MethodSource("hostAndDocker")
+    void aFileThatNobodyMayReadIsNamedAndTheRestComesBack(Target where) {
+        user.sh(
+                "echo mine > locked.txt; mkdir vault; echo mine > vault/a; chmod 0 locked.txt vault; echo open > open.txt");
+
+        Result run = run(current(
+                        where,
+                        "test -f open.txt; " + COMMIT
+                                + "; echo loose > loose.txt; echo x > secret.txt; mkdir shut; echo x > shut/x; chmod 0 secret.txt shut")
+                .verify("test -f new.txt"));
+        run(job(where, "echo more > more.txt; echo x > secret.txt; chmod 0 secret.txt")
+                .autoCommit(true)
+                .verify("test -f more.txt"));
+
+        assertThat(run.notes())
+                .contains(
+                        "You cannot read these, so they are left out: vault/, locked.txt.",
+                        "Git could not read these, so the work lacks them: shut/, secret.txt.");
+        assertThat(user.sh("chmod 700 locked.txt vault; cat new.txt loose.txt more.txt locked.txt vault/a"))
+                .isEqualTo("new\nloose\nmore\nmine\nmine");
+    }
 }

@@ -86,6 +86,7 @@ public record Invocation(Map<String, String> environment, Path directory, Termin
         try (Progress progress = Progress.on(terminal)) {
             signals.defer("saving the work");
             Run run = outpost().start(job.toBuilder().listener(progress).build());
+            signals.worksOn(run.id());
             signals.onSignal(run::cancel);
             return run.await();
         }

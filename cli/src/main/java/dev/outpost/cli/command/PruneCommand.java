@@ -30,6 +30,12 @@ public final class PruneCommand extends Subcommand {
             description = "Also delete work that exists nowhere else, and sandboxes that were kept for recovery.")
     private boolean includeUnlanded;
 
+    /** It may be about to delete them, so it mentions those that are left afterwards. */
+    @Override
+    public boolean mentionsAbandonedRuns() {
+        return false;
+    }
+
     @Override
     public int run(Invocation invocation) {
         Retention old = olderThan == null ? Retention.standard() : Retention.olderThan(Durations.parse(olderThan));
@@ -41,6 +47,7 @@ public final class PruneCommand extends Subcommand {
         List<Result> kept =
                 candidates.stream().filter(run -> !ids.contains(run.id())).toList();
         invocation.terminal().result(() -> document(pruned, kept), () -> text(pruned, kept));
+        invocation.mentionAbandonedRuns();
         return 0;
     }
 
@@ -52,12 +59,12 @@ public final class PruneCommand extends Subcommand {
     }
 
     private String text(List<Result> pruned, List<Result> kept) {
-        String text = (pruned.isEmpty() ? "" : RunTable.of(pruned) + "\n") + (dryRun ? "Would delete " : "Deleted ")
-                + Words.count(pruned.size(), "run") + ".";
+        String text = (pruned.isEmpty() ? "" : (dryRun ? RunTable.of(pruned) : RunTable.ofDeleted(pruned)) + "\n")
+                + (dryRun ? "Would delete " : "Deleted ") + Words.count(pruned.size(), "run") + ".";
         if (kept.isEmpty() || includeUnlanded) {
             return text;
         }
         return text + "\n" + (dryRun ? "Would keep " : "Kept ") + Words.count(kept.size(), "old run")
-                + " with work that may exist nowhere else. To delete that too, add --include-unlanded.";
+                + " with work that may exist nowhere else, or in a batch that is not finished. To delete that too, add --include-unlanded.";
     }
 }

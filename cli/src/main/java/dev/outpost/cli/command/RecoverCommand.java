@@ -25,6 +25,7 @@ public final class RecoverCommand extends Subcommand {
     public int run(Invocation invocation) {
         Runs runs = invocation.runs();
         Result before = runs.get(run.name());
+        invocation.signals().worksOn(before.id());
         Result result = invocation.finish("finishing the recovery", () -> runs.recover(before.id()));
         if (before.error().isEmpty() && result.error().isPresent()) {
             // The landing that was under way has stopped, as it would have for the run's own process.
@@ -38,7 +39,7 @@ public final class RecoverCommand extends Subcommand {
                 .terminal()
                 .result(
                         () -> ResultJson.of(result),
-                        () -> outcome + "\n\n" + RunSummary.inFull(result, invocation.directory()));
+                        () -> outcome + "\n\n" + RunSummary.recovered(result, invocation.directory()));
         return 0;
     }
 }

@@ -11,10 +11,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Ends a command on SIGINT, SIGTERM or SIGHUP: at once, or after cancelling the work that it has under way. */
 public final class Signals {
+    private static final int INTERRUPTED = 130;
+
     private final Terminal terminal;
     private final List<Runnable> cancellations = new ArrayList<>();
     private @Nullable String finishing;
     private int status;
+    private String run = "RUN (see outpost runs)";
 
     /** One that hears no signal until it is installed. */
     public Signals(Terminal terminal) {
@@ -24,7 +27,7 @@ public final class Signals {
     public static Signals install(Terminal terminal) {
         Signals signals = new Signals(terminal);
         signals.handle("HUP", 129);
-        signals.handle("INT", 130);
+        signals.handle("INT", INTERRUPTED);
         signals.handle("TERM", 143);
         return signals;
     }
@@ -37,6 +40,11 @@ public final class Signals {
     /** From now on a signal does not end the process, which says instead what it is finishing. */
     synchronized void defer(String finishing) {
         this.finishing = finishing;
+    }
+
+    /** Names the run that is left for recovery if the user will not wait. */
+    synchronized void worksOn(String run) {
+        this.run = run;
     }
 
     /** Runs on the first signal, or now if that has come. It must return at once. */
@@ -63,7 +71,12 @@ public final class Signals {
         } else if (status == 0) {
             status = exitStatus;
             cancellations.forEach(Runnable::run);
-            terminal.say("Cancelling, and " + finishing + ".");
+            terminal.say("Cancelling, and " + finishing + "."
+                    + (terminal.isLive() ? " Press Ctrl-C again to leave that to outpost recover." : ""));
+        } else if (terminal.isLive() && exitStatus == INTERRUPTED) {
+            terminal.say(
+                    "Stopped before " + finishing + " was done. Nothing is lost. To finish: outpost recover " + run);
+            System.exit(exitStatus);
         } else {
             terminal.say("Still " + finishing + ". Outpost exits as soon as that is done.");
         }

@@ -24,7 +24,9 @@ public final class GroupSummary {
     public static ArrayNode runs(GroupResult result) {
         return Json.MAPPER
                 .createArrayNode()
-                .addAll(result.members().stream().map(GroupSummary::run).toList());
+                .addAll(result.members().stream()
+                        .map(member -> ResultJson.whenWritten(() -> run(member)))
+                        .toList());
     }
 
     public static ObjectNode speculation(GroupResult result, Optional<Failure> failure) {
@@ -37,8 +39,10 @@ public final class GroupSummary {
     }
 
     private static ObjectNode run(GroupResult.Member member) {
-        ObjectNode run =
-                member.run().map(ResultJson::of).orElseGet(() -> Json.object().put("status", "cancelled"));
+        ObjectNode run = member.run()
+                .map(ResultJson::of)
+                .orElseGet(() -> Json.object().put("status", member.error().isPresent() ? "failed" : "cancelled"));
+        member.error().ifPresent(error -> run.set("error", ResultJson.error(error)));
         run.put("label", member.label())
                 .put("verdict", ResultJson.name(member.verdict()))
                 .set("usage", ResultJson.usage(member.usage()));
@@ -69,7 +73,8 @@ public final class GroupSummary {
         }
         String remarks = result.members().stream()
                 .filter(member -> result.winner().filter(member::equals).isEmpty())
-                .flatMap(member -> member.run().stream().flatMap(run -> remarks(member, run).stream()))
+                .flatMap(member -> Stream.concat(
+                        refusal(member).stream(), member.run().stream().flatMap(run -> remarks(member, run).stream())))
                 .collect(Collectors.joining("\n"));
         return table
                 + (remarks.isEmpty() ? "" : "\n\n" + remarks)
@@ -77,6 +82,17 @@ public final class GroupSummary {
                         .flatMap(GroupResult.Member::run)
                         .map(run -> "\n\n" + RunSummary.of(run, here))
                         .orElse("");
+    }
+
+    /** No record holds the reason why a member was given no run. */
+    private static Optional<String> refusal(GroupResult.Member member) {
+        return member.error()
+                .filter(error -> !member.run()
+                        .flatMap(Result::error)
+                        .map(Failure::message)
+                        .equals(Optional.of(error.message())))
+                .map(error -> Printable.line(member.label()) + " was refused: " + error.message() + " "
+                        + error.advice().forCommandLine());
     }
 
     /** What the table cannot show: an answer, what an agent said in place of working, and files that it left behind. */
@@ -103,8 +119,7 @@ public final class GroupSummary {
             return word + " (not committed)";
         }
         return word
-                + member.run()
-                        .flatMap(Result::error)
+                + member.error()
                         .filter(error -> member.verdict() == Verdict.FAILED)
                         .map(error -> " (" + ResultJson.name(error.code()) + ")")
                         .orElse("");

@@ -19,6 +19,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** A run as people read it: the agent's answer, the commits, where the work is, and what to type next. */
 public final class RunSummary {
@@ -87,6 +89,12 @@ public final class RunSummary {
         lines.add("\n" + account(result, here));
         lines.addAll(howToGoOn(result));
         return String.join("\n", lines);
+    }
+
+    /** What a recovery saved, and how to go on. The error that made it necessary is history by now. */
+    public static String recovered(Result result, Path here) {
+        return Stream.concat(Stream.of(account(result, here)), howToGoOn(result).stream())
+                .collect(Collectors.joining("\n"));
     }
 
     /** What a later landing did. */

@@ -6,6 +6,7 @@ import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Function;
 
 /** Runs as a table, one to a row. */
 public final class RunTable {
@@ -15,13 +16,21 @@ public final class RunTable {
     private RunTable() {}
 
     public static String of(List<Result> runs) {
+        return of(runs, RunTable::work);
+    }
+
+    public static String ofDeleted(List<Result> runs) {
+        return of(runs, run -> "deleted");
+    }
+
+    private static String of(List<Result> runs, Function<Result, String> work) {
         Table table = new Table(List.of("Run", "Started", "Status", "Work", "Repository", "Title"));
         for (Result run : runs) {
             table.add(List.of(
                     run.id(),
                     TIME.format(run.startedAt()),
                     ResultJson.name(run.status()),
-                    work(run),
+                    work.apply(run),
                     String.valueOf(run.repository().getFileName()),
                     run.title()));
         }

@@ -54,7 +54,7 @@ public final class Terminal {
         return json;
     }
 
-    boolean isLive() {
+    public boolean isLive() {
         return live;
     }
 
@@ -64,13 +64,17 @@ public final class Terminal {
             return;
         }
         clearStatus();
-        String shown =
-                json ? Printable.escaped(Json.MAPPER.writeValueAsString(document.get())) : Printable.text(text.get());
-        answered = true;
-        if (!shown.isEmpty()) {
-            out.print(shown + "\n");
-            out.flush();
+        if (json) {
+            JsonNode whole = document.get();
+            answered = true;
+            Json.MAPPER.writeValue(escaping(), whole);
+            out.print("\n");
+        } else {
+            String shown = Printable.text(text.get());
+            answered = true;
+            out.print(shown.isEmpty() ? "" : shown + "\n");
         }
+        out.flush();
     }
 
     /** Prints one line of a result that comes bit by bit. */

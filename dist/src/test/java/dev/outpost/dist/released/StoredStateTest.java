@@ -198,8 +198,10 @@ class StoredStateTest {
 
         assertThat(runs.list())
                 .extracting(Result::title)
-                .contains("failed", "failed-check", "conflict", "killed", "killed-current", "# second")
-                .doesNotContain("succeeded", "named", "# first");
+                .contains("failed", "failed-check", "conflict", "killed", "killed-current")
+                .as("the members of a half-finished batch")
+                .contains("# first", "# second")
+                .doesNotContain("succeeded", "named");
         assertThat(scratch.sh("git for-each-ref refs/outpost"))
                 .contains(id("failed"))
                 .doesNotContain(id("succeeded"));
