@@ -167,15 +167,20 @@ public final class RecordedRuns implements Runs {
 
     @Override
     public Result recover(String run) {
-        return recover(run, RecordedRuns::provider);
+        return recover(run, event -> {});
+    }
+
+    @Override
+    public Result recover(String run, Consumer<Event> listener) {
+        return recover(run, RecordedRuns::provider, listener);
     }
 
     @Override
     public Result recover(String run, SandboxProvider provider) {
-        return recover(run, record -> provider);
+        return recover(run, record -> provider, event -> {});
     }
 
-    private Result recover(String name, Function<RunRecord, SandboxProvider> provider) {
+    private Result recover(String name, Function<RunRecord, SandboxProvider> provider, Consumer<Event> listener) {
         String id = HostFailures.guard(() -> store.findId(name));
         HostFailures.run(() -> {
             if (store.isDamaged(id)) {
@@ -187,7 +192,7 @@ public final class RecordedRuns implements Runs {
         });
         return owning(
                 id,
-                event -> {},
+                listener,
                 (run, cancellation) -> run.record().nextStep() == Step.NOTHING
                         ? run.record().result()
                         : Recovery.recover(run, dispatch.features(), provider.apply(run.record()), cancellation));

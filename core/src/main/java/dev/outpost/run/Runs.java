@@ -96,6 +96,9 @@ public interface Runs {
      */
     Result recover(String run);
 
+    /** The same, with a listener for its progress. */
+    Result recover(String run, Consumer<Event> listener);
+
     /** The same, for a provider that is not registered with a factory. */
     Result recover(String run, SandboxProvider provider);
 

@@ -7,7 +7,6 @@ import dev.outpost.event.Phase;
 import dev.outpost.io.Cancellation;
 import dev.outpost.io.FileTrees;
 import dev.outpost.io.HostFailures;
-import dev.outpost.io.Sizes;
 import dev.outpost.io.Threads;
 import dev.outpost.job.SandboxOptions;
 import dev.outpost.provider.Lease;
@@ -191,8 +190,7 @@ public final class Allocation {
         });
         SlowStep slow = new SlowStep(
                 run.events(),
-                () -> "Still saving the work (" + Sizes.format(fetching.received()) + " so far). Until then it is in "
-                        + place() + ".");
+                () -> "Still saving the work (" + fetching.progress() + "). Until then it is in " + place() + ".");
         try (slow) {
             stopCheckpoints();
             run.events().phase(Phase.COLLECTING);

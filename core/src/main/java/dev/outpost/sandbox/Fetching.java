@@ -1,6 +1,7 @@
 package dev.outpost.sandbox;
 
 import dev.outpost.io.Cancellation;
+import dev.outpost.io.Sizes;
 import dev.outpost.provider.Host;
 import dev.outpost.provider.Lease;
 import dev.outpost.result.OutpostException;
@@ -53,9 +54,10 @@ final class Fetching {
         return Optional.ofNullable(last).flatMap(WatchedLease::gaveUp);
     }
 
-    /** How much of the work the last transfer has brought. */
-    long received() {
-        return Optional.ofNullable(last).map(WatchedLease::received).orElse(0L);
+    /** How far the last transfer of the work has come, in words. */
+    String progress() {
+        long received = Optional.ofNullable(last).map(WatchedLease::received).orElse(0L);
+        return received < 1 << 20 ? "Git is reading the files" : Sizes.format(received) + " so far";
     }
 
     private WatchedLease watched(Lease lease, TransferLimits limits) {

@@ -80,8 +80,12 @@ public final class StoredJob {
         return record.identity().unstored() != null;
     }
 
-    /** Says what a run of format 1 does not tell. */
+    /** Says what a run of format 1 does not tell, or one whose record was made again. */
     public String unknownRules() {
+        if (isKnown()) {
+            return "The job of run " + record.id()
+                    + " has no check, but one that held a secret would not have been stored.";
+        }
         boolean checkIsKnown =
                 record.check().demand() == Check.Demand.NONE || record.check().script() != null;
         return "Run " + record.id() + " was recorded without its job, so its " + (checkIsKnown ? "" : "check, ")

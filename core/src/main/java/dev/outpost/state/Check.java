@@ -20,7 +20,7 @@ public record Check(
     public enum Demand {
         NONE,
         REQUIRED,
-        /** A run of format 1 that ended before a check would have run. */
+        /** A run of format 1 that ended before a check would have run, or one whose record was damaged. */
         UNKNOWN
     }
 

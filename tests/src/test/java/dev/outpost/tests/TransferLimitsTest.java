@@ -50,9 +50,10 @@ class TransferLimitsTest extends Scenario {
         assertThat(Integer.parseInt(user.sh("du -sk .git | cut -f1"))).isLessThan(1000);
 
         user.environment().put("OUTPOST_TRANSFER_LIMIT", "10 MB");
-        String recovered = new Cli(user).run("recover", id).expect(0).out();
+        Cli.Outcome recovery = new Cli(user).run("recover", id).expect(0);
 
-        assertThat(recovered).contains("outpost land " + id).doesNotContain("Error", "outpost recover");
+        assertThat(recovery.err()).contains("collecting");
+        assertThat(recovery.out()).contains("outpost land " + id).doesNotContain("Error", "outpost recover");
         assertThat(new Cli(user).run("show", id).out()).doesNotContain("outpost recover");
         runs().land(id);
         assertThat(user.repository().resolve("big")).hasSize(3_000_000);

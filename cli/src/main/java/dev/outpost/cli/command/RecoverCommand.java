@@ -1,6 +1,7 @@
 package dev.outpost.cli.command;
 
 import dev.outpost.cli.option.RunArgument;
+import dev.outpost.cli.output.Progress;
 import dev.outpost.cli.output.RunSummary;
 import dev.outpost.json.ResultJson;
 import dev.outpost.result.Failure;
@@ -26,7 +27,10 @@ public final class RecoverCommand extends Subcommand {
         Runs runs = invocation.runs();
         Result before = runs.get(run.name());
         invocation.signals().worksOn(before.id());
-        Result result = invocation.finish("finishing the recovery", () -> runs.recover(before.id()));
+        Result result;
+        try (Progress progress = Progress.on(invocation.terminal())) {
+            result = invocation.finish("finishing the recovery", () -> runs.recover(before.id(), progress));
+        }
         if (before.error().isEmpty() && result.error().isPresent()) {
             // The landing that was under way has stopped, as it would have for the run's own process.
             Failure stop = result.error().get();
