@@ -139,11 +139,12 @@ class BackgroundWorkTest extends AgentScenario {
     @EnumSource(names = "CLAUDE")
     void workThatNeverEndsFailsTheRunWhichCanBeResumed(RealCli cli) {
         Job.Builder job = job(cli, Step.run(FIRST), SERVER, WAITING, WAITING, Step.run(SECOND), DONE);
+        // On a busy machine, some of the others take longer than this to start.
+        Duration idle = Duration.ofSeconds(cli == RealCli.CLAUDE ? 14 : 40);
 
         OutpostException failure = catchThrowableOfType(
                 OutpostException.class,
-                () -> user.outpost()
-                        .dispatch(job.idleTimeout(Duration.ofSeconds(14)).build()));
+                () -> user.outpost().dispatch(job.idleTimeout(idle).build()));
 
         assertThat(failure.code()).isEqualTo(ErrorCode.IDLE_TIMED_OUT);
         assertThat(failure.message()).contains("background work did not end", "/tmp/stop");
@@ -152,8 +153,7 @@ class BackgroundWorkTest extends AgentScenario {
         assertThat(user.sh("git log --format=%s")).isEqualTo("first");
 
         Result resumed = user.outpost()
-                .dispatch(
-                        job.resume(cut.id()).idleTimeout(Duration.ofSeconds(30)).build());
+                .dispatch(job.resume(cut.id()).idleTimeout(idle.multipliedBy(2)).build());
 
         assertThat(resumed.text()).isEqualTo("Done.");
         assertThat(user.sh("git log --format=%s")).isEqualTo("Second\nFirst\nfirst");
