@@ -125,7 +125,9 @@ install_node() {
   [[ -n $node_archive ]] || return 0
   tar --extract --file "$node_archive" --directory "$root/usr/local" --strip-components=1 --no-same-owner ||
     fail "${node_archive@Q} could not be unpacked."
-  chroot "$root" /usr/local/bin/node --version >&2 || fail "${node_archive@Q} has no bin/node that runs in the guest."
+  # Without /proc, the loader must be told where a Node with libraries of its own lies.
+  LD_ORIGIN_PATH=/usr/local/bin chroot "$root" /usr/local/bin/node --version >&2 ||
+    fail "${node_archive@Q} has no bin/node that runs in the guest."
 }
 
 configure_guest() {

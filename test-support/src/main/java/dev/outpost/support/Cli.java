@@ -213,7 +213,8 @@ public final class Cli {
         public void killWithChildren() {
             Set<ProcessHandle> frozen = new HashSet<>();
             // A stopped process starts no other, so the search ends.
-            for (List<ProcessHandle> found = List.of(process.toHandle());
+            for (List<ProcessHandle> found = Stream.concat(Stream.of(process.toHandle()), process.descendants())
+                            .toList();
                     !found.isEmpty();
                     found = process.descendants()
                             .filter(child -> !frozen.contains(child))

@@ -11,6 +11,7 @@ import dev.outpost.support.Cli;
 import dev.outpost.support.Lab;
 import dev.outpost.support.cloud.CloudStandIn;
 import dev.outpost.tests.cloud.Cloud;
+import java.nio.file.Files;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,7 +30,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 class CrashSoakTest extends Scenario {
     private static final int KILLS = Integer.getInteger("soak.kills", 300);
     private static final int FIRST_SEED = Integer.getInteger("soak.seed", 1);
-    private static final int FILES = 300;
+    private static final int FILES = 1000;
 
     /** It prints a line for each thing that it has made, and no such thing may be lost. */
     private static final String AGENT = """
@@ -45,8 +46,22 @@ class CrashSoakTest extends Scenario {
             echo loose > loose; echo made:loose
             """.formatted(FILES);
 
-    private static final List<String> PHASES =
-            List.of("starting", "agent", "collecting", "collecting", "landing", "landing", "landing", "closing");
+    /** The moment in a landing when Git has begun to write the user's files. */
+    private static final String WRITING = "writing";
+
+    /** A kill comes a random time after one of these, up to so many milliseconds. */
+    private static final List<Moment> MOMENTS = List.of(
+            new Moment("starting", 800),
+            new Moment("agent", 600),
+            new Moment("collecting", 400),
+            new Moment("collecting", 400),
+            new Moment("landing", 400),
+            new Moment("landing", 400),
+            new Moment(WRITING, 60),
+            new Moment(WRITING, 60),
+            new Moment("closing", 400));
+
+    private record Moment(String phase, int longest) {}
 
     /** Those with the checkout's files on this machine come up more often, since they have more modes. */
     private static final List<String> PROVIDERS = List.of(
@@ -171,15 +186,13 @@ class CrashSoakTest extends Scenario {
 
     /** Returns what the owner had printed. A run that ends before its moment has come is replaced by another. */
     private String kill(List<String> command, Random random) {
-        String phase = pick(random, PHASES);
-        for (int longest = phase.equals("starting") ? 800 : phase.equals("landing") ? 250 : 400;
-                ;
-                longest = longest / 3 + 1) {
+        Moment moment = pick(random, MOMENTS);
+        for (int longest = moment.longest(); ; longest = longest / 3 + 1) {
             user.sh("cp -a ../repo ../fresh");
             try (Cli.Started owner = new Cli(user).start(command.toArray(String[]::new))) {
-                String awaited = longest < 20 ? "collecting" : phase;
-                while (owner.isAlive() && !owner.err().contains("] " + awaited)) {
-                    Threads.sleep(Duration.ofMillis(3));
+                String awaited = longest < 20 ? "collecting" : moment.phase();
+                while (owner.isAlive() && !hasBegun(awaited, owner.err())) {
+                    Threads.sleep(Duration.ofMillis(2));
                 }
                 Threads.sleep(Duration.ofMillis(random.nextInt(longest)));
                 owner.killWithChildren();
@@ -191,6 +204,13 @@ class CrashSoakTest extends Scenario {
             }
             user.sh("cd ..; rm -rf repo state; mv fresh repo");
         }
+    }
+
+    private boolean hasBegun(String phase, String printed) {
+        return phase.equals(WRITING)
+                ? printed.contains("] closing")
+                        || Files.exists(user.repository().resolve("part1"))
+                : printed.contains("] " + phase);
     }
 
     /** The commands that Outpost offers bring the job to its end. */
