@@ -11,6 +11,7 @@ import dev.outpost.job.Job;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
 import dev.outpost.run.Run;
+import dev.outpost.support.StandIn;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -86,7 +87,8 @@ class OutdatedCliTest extends Scenario {
     }
 
     private Job.Builder claude(String brief) {
-        return job(Where.ISOLATED, "")
+        return job(Where.LOCAL, "")
+                .sandboxProvider(StandIn.REMOTE)
                 .agent(ClaudeCode.create())
                 .brief(Brief.text(brief))
                 .env("PATH", user.directory().resolve("image").toString())

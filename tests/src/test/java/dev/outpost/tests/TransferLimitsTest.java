@@ -10,6 +10,7 @@ import dev.outpost.result.OutpostException;
 import dev.outpost.result.Result;
 import dev.outpost.run.Run;
 import dev.outpost.support.Cli;
+import dev.outpost.support.StandIn;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -91,7 +92,8 @@ class TransferLimitsTest extends Scenario {
                 echo '{"type":"result","subtype":"success","result":"Done.","num_turns":1}'
                 """.formatted(COMMIT));
 
-        Result run = run(job(Where.ISOLATED, "")
+        Result run = run(job(Where.LOCAL, "")
+                .sandboxProvider(StandIn.REMOTE)
                 .agent(ClaudeCode.create())
                 .brief(Brief.text("Work."))
                 .env("PATH", user.sh("chmod +x ../bin/claude; cd ../bin; echo $PWD:$PATH")));
@@ -105,8 +107,11 @@ class TransferLimitsTest extends Scenario {
     void aCachePastTheLimitIsLeftOutAndTheWorkLands() {
         user.environment().put("OUTPOST_TRANSFER_LIMIT", "1m");
 
-        Cli.Outcome run = outpost(
-                        Where.ISOLATED,
+        // A container keeps its cache in a volume, so nothing of it comes back.
+        Cli.Outcome run = new Cli(user)
+                .run(
+                        "run",
+                        "--sandbox=" + StandIn.REMOTE.name(),
                         "--cache=big:~/big",
                         "--command=" + COMMIT + "; mkdir -p ~/big; head -c 3000000 /dev/urandom > ~/big/x")
                 .expect(0);
