@@ -49,7 +49,6 @@ class FirstStepsTest {
                 .json();
 
         assertThat(run.path("commits")).hasSize(1);
-        assertThat(Path.of(run.path("repository").asString())).startsWith(scratch.state());
         assertThat(scratch.sh("git -C " + run.path("repository").asString() + " show main"))
                 .contains(
                         "-To get started, read [the guide](docs/giude.md)",

@@ -10,6 +10,7 @@ import dev.outpost.io.Scripts;
 import dev.outpost.job.Job;
 import dev.outpost.json.ResultJson;
 import dev.outpost.provider.Host;
+import dev.outpost.provider.Placement;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
 import dev.outpost.result.Result;
@@ -44,10 +45,10 @@ public final class DemoCommand extends Subcommand {
         }
         Job job = JobFlags.job(new JobResolver(host)
                 .withSettings(SettingsFiles.read(host, Optional.empty()), given.with(Option.BRIEF, BRIEF)));
-        Path repository = scratchDirectory(host);
+        Path repository = scratchDirectory(parent(
+                host, job.options().sandboxProvider().capabilities().placement(), System.getProperty("os.name")));
         Result result;
         try {
-
             fill(repository, invocation);
             invocation.terminal().say("Made a scratch repository in " + repository + "\nBrief: " + BRIEF);
             result = invocation.dispatch(job.toBuilder().repository(repository).build());
@@ -66,11 +67,16 @@ public final class DemoCommand extends Subcommand {
         return 0;
     }
 
-    /** Beside the workspaces, since an engine in a VM, such as Colima's, may share nothing outside the home. */
-    private static Path scratchDirectory(Host host) {
+    /** Outside Linux an engine runs in a VM, and Colima's shares only the home. So there a mounted demo goes beside the workspaces. */
+    static Path parent(Host host, Placement placement, String system) {
+        return placement == Placement.MOUNTED && !system.equals("Linux")
+                ? FileTrees.createPrivate(host.stateDirectory())
+                : Path.of(host.variable("TMPDIR").orElse("/tmp"));
+    }
+
+    private static Path scratchDirectory(Path parent) {
         try {
-            return Files.createTempDirectory(FileTrees.createPrivate(host.stateDirectory()), "demo-")
-                    .toRealPath();
+            return Files.createTempDirectory(parent, "outpost-demo-").toRealPath();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
