@@ -71,7 +71,7 @@ final class Tunnel extends Process {
 
     private void readLog() {
         boolean over = false;
-        for (int failures = 0; ; ) {
+        for (int failures = 0, fruitless = 0; ; ) {
             long before = delivered();
             logs.forEach(EncodedLog::rewind);
             Reply reply;
@@ -87,7 +87,9 @@ final class Tunnel extends Process {
                 reply = new Reply(
                         e instanceof java.net.SocketTimeoutException ? 200 : 0, String.valueOf(e.getMessage()));
             }
-            if (isComplete() || (over && reply.ok() && delivered() == before)) {
+            // A read that brings nothing may have stalled, so one is no proof that an ended command wrote no more.
+            fruitless = delivered() > before ? 0 : fruitless + (over && reply.ok() ? 1 : 0);
+            if (isComplete() || fruitless == Service.ATTEMPTS) {
                 return;
             }
             failures = reply.ok() || delivered() > before ? 0 : failures + 1;
@@ -95,7 +97,7 @@ final class Tunnel extends Process {
                 failure = reply.reason();
                 return;
             }
-            // What it wrote before it ended is read once more.
+            // What it wrote before it ended is read again.
             over = reply.ok() && command.isOver();
             Waits.sleep(Waits.backoff(failures));
         }
