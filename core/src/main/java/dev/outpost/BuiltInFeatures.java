@@ -1,13 +1,18 @@
 package dev.outpost;
 
 import dev.outpost.cache.RunCache;
+import dev.outpost.delivery.PushDelivery;
 import dev.outpost.document.JobDocument;
 import dev.outpost.document.Option;
 import dev.outpost.gate.CheckGate;
+import dev.outpost.gate.FileGuard;
+import dev.outpost.gate.ReviewGate;
 import dev.outpost.gate.SecretGuard;
-import dev.outpost.gate.SettingsGuard;
+import dev.outpost.gate.SizeGuard;
+import dev.outpost.git.Repository;
 import dev.outpost.job.Job;
 import dev.outpost.job.SandboxOptions;
+import dev.outpost.landing.Delivery;
 import dev.outpost.landing.Gate;
 import dev.outpost.lifecycle.Features;
 import dev.outpost.lifecycle.MemberOptions;
@@ -28,7 +33,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** The gates, resources and policies that every run has. */
+/** The gates, deliveries, resources and policies that every run has. */
 final class BuiltInFeatures implements Features {
     @Override
     public List<Resource> resources(Host host, SandboxOptions options, Plan plan, Use use) {
@@ -64,9 +69,22 @@ final class BuiltInFeatures implements Features {
 
     @Override
     public List<Gate> gates(OwnedRun run, JobDocument job, @Nullable String score, Gate.@Nullable Site site) {
-        return List.of(
-                new CheckGate(run, job.text(Option.VERIFY).orElse(null), score, site),
-                new SecretGuard(run),
-                new SettingsGuard(run));
+        List<Gate> gates = new ArrayList<>(
+                List.of(new CheckGate(run, job, score, site), new SecretGuard(run), new FileGuard(run, job)));
+        if (job.has(Option.MAX_DIFF)) {
+            gates.add(new SizeGuard(run, job.count(Option.MAX_DIFF)));
+        }
+        if (job.flag(Option.REVIEW)) {
+            gates.add(new ReviewGate());
+        }
+        return gates;
+    }
+
+    @Override
+    public Optional<Delivery> delivery(Host host, JobDocument job, Repository repository, Plan plan, Use use) {
+        if (job.flag(Option.REVIEW)) {
+            ReviewGate.requirePossible(plan, use);
+        }
+        return job.pushes() ? Optional.of(PushDelivery.ofRun(host, job, repository, plan, use)) : Optional.empty();
     }
 }

@@ -5,6 +5,7 @@ import dev.outpost.catalog.Providers;
 import dev.outpost.detach.Detaching;
 import dev.outpost.detach.Restart;
 import dev.outpost.document.Limits;
+import dev.outpost.group.CandidateLanding;
 import dev.outpost.group.GroupJob;
 import dev.outpost.group.NamedRuns;
 import dev.outpost.group.RecordedGroups;
@@ -94,10 +95,9 @@ public final class Outpost {
                 .build());
     }
 
-    /**
-     * Runs the job to its end. Interrupting the thread cancels it.
+    /** Runs the job to its end. Interrupting the thread cancels it.
      *
-     * @throws OutpostException unless the run succeeded
+     * @throws OutpostException unless the run succeeded, or is held for review
      */
     public Result dispatch(Job job) {
         return start(job).await();
@@ -181,14 +181,14 @@ public final class Outpost {
         return HostFailures.guard(() -> AgentDiagnosis.of(host, dispatch.complete(job)));
     }
 
-    /** The recorded runs: listing, landing later, recovering and pruning. */
+    /** The recorded runs: listing, reviewing, landing, pushing, discarding, recovering and pruning. */
     public Runs runs() {
-        return new RecordedRuns(dispatch);
+        return new RecordedRuns(dispatch, new CandidateLanding(dispatch));
     }
 
     /** The batches and speculations, by their names. */
     public Groups groups() {
-        return new RecordedGroups(host, Path.of(""));
+        return new RecordedGroups(dispatch, Path.of(""));
     }
 
     /**

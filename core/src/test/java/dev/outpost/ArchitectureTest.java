@@ -42,6 +42,9 @@ class ArchitectureTest {
             "gate",
             "resource",
             "policy",
+            "report",
+            "forge",
+            "delivery",
             "recorded",
             "group",
             "detach");
@@ -80,7 +83,8 @@ class ArchitectureTest {
                 .resideInAnyPackage(packages(List.of("lifecycle", "landing")))
                 .should()
                 .dependOnClassesThat()
-                .resideInAnyPackage(packages(List.of("gate", "resource", "policy", "cache", "gateway")))
+                .resideInAnyPackage(
+                        packages(List.of("gate", "delivery", "forge", "resource", "policy", "cache", "gateway")))
                 .orShould()
                 .dependOnClassesThat()
                 .haveNameMatching("dev\\.outpost\\.job\\.(Cache|Egress)")

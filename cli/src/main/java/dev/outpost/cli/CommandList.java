@@ -7,6 +7,7 @@ import dev.outpost.cli.command.CacheListCommand;
 import dev.outpost.cli.command.CancelCommand;
 import dev.outpost.cli.command.DemoCommand;
 import dev.outpost.cli.command.DiffCommand;
+import dev.outpost.cli.command.DiscardCommand;
 import dev.outpost.cli.command.DoctorCommand;
 import dev.outpost.cli.command.ExportCommand;
 import dev.outpost.cli.command.ImageBuildCommand;
@@ -16,6 +17,7 @@ import dev.outpost.cli.command.LogsCommand;
 import dev.outpost.cli.command.OptionsCommand;
 import dev.outpost.cli.command.ProvidersCommand;
 import dev.outpost.cli.command.PruneCommand;
+import dev.outpost.cli.command.PushCommand;
 import dev.outpost.cli.command.RecoverCommand;
 import dev.outpost.cli.command.RunCommand;
 import dev.outpost.cli.command.RunsCommand;
@@ -48,6 +50,8 @@ public final class CommandList {
             "logs",
             "diff",
             "land",
+            "push",
+            "discard",
             "export",
             "recover",
             "prune",
@@ -117,6 +121,8 @@ public final class CommandList {
             case "logs" -> new LogsCommand();
             case "diff" -> new DiffCommand();
             case "land" -> new LandCommand();
+            case "push" -> new PushCommand();
+            case "discard" -> new DiscardCommand();
             case "export" -> new ExportCommand();
             case "recover" -> new RecoverCommand();
             case "prune" -> new PruneCommand();

@@ -181,6 +181,7 @@ class RecordedRunsTest {
                     .doesNotContain("\033", "\007", "\u009b");
         }
         String diff = diffInAShell(id);
+        scratch.environment().put("TERM", "dumb");
         assertThat(scratch.sh("script -qec " + Scripts.quote(diff) + " /dev/null"))
                 .contains("+r\\u001b]0;hidden\\u0007e\\u009b31md\\u000d")
                 .doesNotContain("\033", "\007", "\u009b");

@@ -150,7 +150,7 @@ class RunCommandTest {
             recover nothing                          | 2 | outpost runs
             export nothing -o -                      | 2 | work.bundle
             prune --older-than 14                    | 2 | not a time
-            run x --retries 1                        | 2 | --verify
+            run x --repairs 1                        | 2 | --schema
             run x --sandbox podman                   | 3 | claude setup-token
             """)
     void badInputGetsOneLineAndOneDocument(String line, int status, String named) {

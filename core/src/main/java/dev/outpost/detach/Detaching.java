@@ -65,7 +65,7 @@ public final class Detaching {
 
     public GroupResult start(GroupJob job) {
         String name = handOver("group", GroupJson.write(job, JobJson::withSecrets));
-        return new RecordedGroups(host, job.options().options().repository()).get(name);
+        return new RecordedGroups(dispatch, job.options().options().repository()).get(name);
     }
 
     /** Returns the run's id, or the group's name. */

@@ -7,6 +7,7 @@ import dev.outpost.io.Threads;
 import dev.outpost.job.Job;
 import dev.outpost.json.Fault;
 import dev.outpost.lifecycle.Dispatch;
+import dev.outpost.recorded.LaterRecovery;
 import dev.outpost.recorded.RecordedRuns;
 import dev.outpost.result.Failure;
 import dev.outpost.result.GroupResult;
@@ -28,16 +29,17 @@ public record Restart(
 
     public static RecoveryReport of(Dispatch dispatch, boolean resume) {
         Restart report = new Restart(new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), new LinkedHashMap<>());
-        RecordedRuns runs = new RecordedRuns(dispatch);
+        LaterRecovery recovery = new LaterRecovery(dispatch);
         // Two at once would resume a run twice.
         Lock turn = Lock.acquire(dispatch.host().stateDirectory().resolve("restart"));
         try (turn) {
-            runs.needingRecovery().stream()
-                    .sorted(Comparator.comparing(Result::startedAt))
-                    .forEach(run ->
-                            report.attempt(run.id(), () -> report.recovered.add(runs.recoverForResumption(run.id()))));
+            new RecordedRuns(dispatch)
+                    .needingRecovery().stream()
+                            .sorted(Comparator.comparing(Result::startedAt))
+                            .forEach(run -> report.attempt(
+                                    run.id(), () -> report.recovered.add(recovery.forResumption(run.id()))));
             if (resume) {
-                report.resume(dispatch, runs);
+                report.resume(dispatch, recovery);
             }
         }
         return new Restart(
@@ -48,14 +50,14 @@ public record Restart(
     }
 
     /** Single runs come first: a group leaves a member alone that the user has resumed. */
-    private void resume(Dispatch dispatch, RecordedRuns runs) {
+    private void resume(Dispatch dispatch, LaterRecovery recovery) {
         Detaching detaching = new Detaching(dispatch);
-        for (String id : runs.awaitingResumption()) {
+        for (String id : recovery.awaitingResumption()) {
             attempt(
                     id,
                     () -> resumed.add(detaching.start(Job.builder().resume(id).build())));
         }
-        new RecordedGroups(dispatch.host(), Path.of(""))
+        new RecordedGroups(dispatch, Path.of(""))
                 .interrupted()
                 .forEach(group -> attempt(
                         group.getKey(),

@@ -20,6 +20,7 @@ public final class Declaration {
     boolean addsUp;
     boolean inSettings;
     boolean rule;
+    boolean onlyLowered;
     String group = "";
     List<String> choices = List.of();
     int least;
@@ -88,8 +89,8 @@ public final class Declaration {
     }
 
     /** A count that has no default. */
-    static Declaration bound(int example, String help) {
-        Declaration declaration = of(ValueType.COUNT, "N", example, help);
+    static Declaration bound(String label, int example, String help) {
+        Declaration declaration = of(ValueType.COUNT, label, example, help);
         declaration.least = 1;
         declaration.most = Integer.MAX_VALUE;
         return declaration;
@@ -160,6 +161,12 @@ public final class Declaration {
         checkoutRule = rule;
         inCheckout = harmless;
         return this;
+    }
+
+    /** The same for a limit, where that file's value counts only if it is below the user's. */
+    Declaration inCheckoutToLower() {
+        onlyLowered = true;
+        return inCheckout("only to lower yours", value -> true);
     }
 
     Declaration onlyIf(BiPredicate<Value, JobDocument> holds, String message, String remedy) {

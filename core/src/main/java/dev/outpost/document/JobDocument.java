@@ -68,6 +68,11 @@ public final class JobDocument {
         return Durations.parse(text(option).orElseThrow());
     }
 
+    /** Whether the work goes to a remote. */
+    public boolean pushes() {
+        return text(Option.PUSH).map(remote -> !remote.equals("false")).orElseGet(() -> flag(Option.PR));
+    }
+
     /** The base URL that {@code agent-url} gives this agent. */
     public Optional<Value> urlOf(String agent) {
         return values(Option.AGENT_URL).stream()

@@ -64,4 +64,14 @@ public final class Limits {
             throw invalid("The base URL is not an address.", "Write it like https://models.example.com");
         }
     }
+
+    /** A remote or a branch. Git says later whether it exists. */
+    public static String gitName(String text) {
+        if (!text.matches("[^-\\s\\p{Cntrl}:~^?*\\[\\\\‹›][^\\s\\p{Cntrl}:~^?*\\[\\\\‹›]{0,250}")) {
+            throw invalid(
+                    "This is not the name of a remote or a branch.",
+                    "Give a name like origin or main, and no address.");
+        }
+        return text;
+    }
 }

@@ -10,6 +10,7 @@ import static dev.outpost.document.Declaration.time;
 
 import dev.outpost.catalog.Agents;
 import dev.outpost.catalog.Providers;
+import dev.outpost.io.PathPattern;
 import dev.outpost.provider.Destination;
 import dev.outpost.provider.Placement;
 import java.util.List;
@@ -106,8 +107,8 @@ public enum Option {
             .rule()
             .inSettings()
             .onlyIf(
-                    (value, job) -> value.content().equals(false) || OptionRules.isCurrentMode(job),
-                    "It works on the branch that is checked out, so it goes with no other branch mode.",
+                    (value, job) -> value.content().equals(false) || OptionRules.allowsInPlace(job),
+                    "It changes your checkout as it goes, so it goes with no other branch mode, no review and no push.",
                     "Give one of them.")),
 
     ENV(text("NAME[=VALUE]", "CI=true", "Set a variable, or pass yours on.")
@@ -191,7 +192,7 @@ public enum Option {
                     (value, job) -> !job.has(Option.COMMAND),
                     "A command has no model to fall back from.",
                     "Remove one or the other.")),
-    TOKEN_BUDGET(Declaration.bound(2_000_000, "Stop the agent at this many tokens, cached ones included.")
+    TOKEN_BUDGET(Declaration.bound("N", 2_000_000, "Stop the agent at this many tokens, cached ones included.")
             .rule()
             .ofTask()
             .inSettings()),
@@ -218,14 +219,56 @@ public enum Option {
             .ofTask()
             .inSettings()
             .inCheckout()),
-    RETRIES(count(0, 0, 1000, "Turns to mend a failed check or a conflict.")
+    NO_VERIFY(flag(false, "Skip the check of your settings for this one run.")
+            .ofTask()
+            .onlyIf(
+                    (value, job) -> value.content().equals(false)
+                            || job.values(Option.VERIFY).stream()
+                                    .noneMatch(check -> check.source().kind() == Source.Kind.FLAGS),
+                    "It would skip the check that you have just given.",
+                    "Give one of them.")),
+    RETRIES(count(0, 0, 1000, "Turns to mend a failed check, a guard's objection or a conflict.")
             .ofTask()
             .inSettings()
-            .inCheckout()
+            .inCheckout()),
+    PROTECT(text("GLOB", "src/test/**", "Stop work that changes, adds, deletes or moves these files.")
+            .checkedBy(PathPattern::parse)
+            .addsUp()
+            .rule()
+            .inSettings()
+            .inCheckout()),
+    MAX_DIFF(Declaration.bound("LINES", 500, "Stop work that adds and deletes more lines than this.")
+            .rule()
+            .inSettings()
+            .inCheckoutToLower()),
+    REVIEW(flag(false, "Hold work that has passed, until you land, push or discard it.")
+            .rule()
+            .inSettings()
+            .inCheckout("only true", value -> value.content().equals(true))),
+    PUSH(Declaration.of(
+                    ValueType.FLAG_OR_TEXT,
+                    "REMOTE",
+                    "upstream",
+                    "Push the work to a branch of its own, and merge nothing here.")
+            .checkedBy(Limits::gitName)),
+    PR(flag(false, "Push the work, and open or update its pull request.")
             .onlyIf(
-                    (value, job) -> value.content().equals(0) || job.has(Option.VERIFY),
-                    "Retries need a check.",
-                    "Give one: ‹--verify SH›")),
+                    (value, job) -> value.content().equals(false)
+                            || !job.texts(Option.PUSH).contains("false"),
+                    "A pull request needs a push.",
+                    "Leave out ‹--no-push›.")),
+    PR_BASE(text("BRANCH", "release", "What the pull request is for. Default: the branch that the run started from.")
+            .checkedBy(Limits::gitName)),
+    FORGE(text("KIND[=URL]", "gitea=https://git.example.com", "What a remote's server is: github, gitlab or gitea.")
+            .checkedBy(ForgeChoice::parse)
+            .addsUp()
+            .inSettings()),
+    AUTHOR(text("'NAME <EMAIL>'", "Agent <agent@example.com>", "The author of the agent's commits. Default: you.")
+            .checkedBy(Author::parse)
+            .inSettings()),
+    RUN_TRAILER(flag(false, "End each of the agent's commit messages with Outpost-Run: ID.")
+            .inSettings()
+            .inCheckout()),
     SCHEMA(Declaration.of(
                     ValueType.SCHEMA, "FILE", Map.of("type", "array"), "Ask for an answer that fits this JSON Schema.")
             .readBy((text, source) -> source.path(text))
@@ -300,6 +343,11 @@ public enum Option {
     /** Whether a file that an agent can edit may give this value. */
     public boolean isHarmless(Value value) {
         return declaration.inCheckout != null && declaration.inCheckout.test(value);
+    }
+
+    /** Whether such a file's value counts only if it is below the user's. */
+    public boolean isOnlyLowered() {
+        return declaration.onlyLowered;
     }
 
     /** Whether such a file may give any value of it. */

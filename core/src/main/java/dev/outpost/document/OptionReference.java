@@ -30,6 +30,8 @@ public final class OptionReference {
             type(property, option.isList() ? "array" : declared.type.inJsonSchema);
             if (declared.type == ValueType.SCHEMA) {
                 property.putArray("type").add("string").add("object").add("boolean");
+            } else if (declared.type == ValueType.FLAG_OR_TEXT) {
+                property.putArray("type").add("boolean").add("string");
             } else if (declared.type == ValueType.COUNT) {
                 property.put("minimum", declared.least).put("maximum", declared.most);
             } else if (!declared.choices.isEmpty()) {

@@ -53,8 +53,10 @@ final class OptionRules {
                 && Providers.recorded(provider).capabilities().placement() == Placement.HOST;
     }
 
-    static boolean isCurrentMode(JobDocument job) {
-        return !job.has(Option.BRANCH)
+    static boolean allowsInPlace(JobDocument job) {
+        return !job.flag(Option.REVIEW)
+                && !job.pushes()
+                && !job.has(Option.BRANCH)
                 && job.text(Option.BRANCH_MODE)
                         .map("current"::equals)
                         .orElseGet(() -> job.placement() != Placement.REMOTE);

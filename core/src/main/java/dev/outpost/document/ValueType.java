@@ -10,6 +10,7 @@ import java.util.Optional;
 public enum ValueType {
     TEXT("string", "a string in quotes"),
     FLAG("boolean", "true or false, without quotes"),
+    FLAG_OR_TEXT("string", "true, false or a name in quotes"),
     COUNT("integer", "a whole number, without quotes"),
     TIME("string", "a string like \"30m\""),
     AMOUNT("number", "a number, without quotes"),
@@ -36,6 +37,7 @@ public enum ValueType {
         Object content = switch (this) {
             case TEXT -> given instanceof String ? given : null;
             case FLAG -> given instanceof Boolean ? given : null;
+            case FLAG_OR_TEXT -> given instanceof Boolean || given instanceof String ? given : null;
             case COUNT -> given instanceof Integer ? given : null;
             case AMOUNT ->
                 given instanceof Number number && Double.isFinite(number.doubleValue())

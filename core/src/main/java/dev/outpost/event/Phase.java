@@ -16,5 +16,7 @@ public enum Phase {
     /** Waiting for a place among the runs that {@code max-running} allows. */
     QUEUED,
     /** Waiting for a usage limit to reset, or for the model service to come back. */
-    WAITING
+    WAITING,
+    /** Pushing to a remote, and opening or updating the pull request. */
+    PUSHING
 }

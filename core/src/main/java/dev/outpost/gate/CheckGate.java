@@ -2,6 +2,8 @@ package dev.outpost.gate;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.outpost.document.JobDocument;
+import dev.outpost.document.Option;
 import dev.outpost.event.Phase;
 import dev.outpost.io.Cancellation;
 import dev.outpost.io.Exits;
@@ -16,6 +18,7 @@ import dev.outpost.sandbox.UserScript;
 import dev.outpost.state.Check;
 import dev.outpost.state.LandingState;
 import dev.outpost.state.RunRecord;
+import dev.outpost.store.CheckLog;
 import dev.outpost.store.OwnedRun;
 import dev.outpost.workspace.Guest;
 import java.time.Instant;
@@ -30,19 +33,28 @@ public final class CheckGate implements Gate {
     private final OwnedRun run;
     private final @Nullable String script;
     private final @Nullable String scoring;
+    private final boolean skipped;
+    private final boolean skipsScript;
     private final @Nullable Site site;
     private String output = "";
 
     /** Without a script or a site it runs nothing, and goes by what the record says has passed. */
-    public CheckGate(OwnedRun run, @Nullable String script, @Nullable String scoring, @Nullable Site site) {
+    public CheckGate(OwnedRun run, JobDocument job, @Nullable String scoring, @Nullable Site site) {
         this.run = run;
-        this.script = script;
+        skipped = job.flag(Option.NO_VERIFY);
+        script = skipped ? null : job.text(Option.VERIFY).orElse(null);
+        skipsScript = skipped && job.has(Option.VERIFY);
         this.scoring = scoring;
         this.site = script == null ? null : site;
     }
 
     @Override
     public RunRecord describe(RunRecord record) {
+        if (skipped) {
+            return skipsScript || record.check().isRequired()
+                    ? record.with(Check.NONE).noted("Its check was skipped with --no-verify.")
+                    : record;
+        }
         return script == null
                 ? record
                 : record.with(record.check().required(run.secrets().holdsSecret(script) ? null : script));
@@ -55,9 +67,7 @@ public final class CheckGate implements Gate {
 
     @Override
     public Optional<String> overriddenBy(LandingState.Intent landing) {
-        return landing.noVerify()
-                ? Optional.of("It was landed with --no-verify, without passing its check.")
-                : Optional.empty();
+        return landing.noVerify() ? Optional.of("with --no-verify, without passing its check") : Optional.empty();
     }
 
     /** Checks the commits, and then the uncommitted files that go to the checkout. With only such files, the start need not pass. */
@@ -78,7 +88,7 @@ public final class CheckGate implements Gate {
             if ((earlier == null || !earlier.tip().equals(record.tip()))
                     && (files == null || !record.tip().equals(record.base()))) {
                 score = requireNonNull(site).at(record.tip(), cancellation, staged -> {
-                    check("The check", staged, cancellation);
+                    check("The check", record.tip(), staged, cancellation);
                     return Optional.ofNullable(scoring).map(command -> score(command, staged, cancellation));
                 });
             }
@@ -129,8 +139,8 @@ public final class CheckGate implements Gate {
         return Optional.of(Objection.rejection(new OutpostException(
                 ErrorCode.UNCHECKED,
                 message,
-                "Land it with " + (script == null ? "a check: ‹outpost land --verify SH " : "its check: ‹outpost land ")
-                        + run.id() + "›\nOr land it unchecked: ‹outpost land --no-verify " + run.id() + "›")));
+                (script == null ? "Give it a check: ‹outpost land --verify SH " : "Run its check: ‹outpost land ")
+                        + run.id() + "›\nOr skip the check: ‹outpost land --no-verify " + run.id() + "›")));
     }
 
     private Optional<Objection> attempt(Runnable checks) {
@@ -154,13 +164,19 @@ public final class CheckGate implements Gate {
     }
 
     private void checkAt(String commit, String subject, Cancellation cancellation) {
-        requireNonNull(site).at(commit, cancellation, staged -> check(subject, staged, cancellation));
+        requireNonNull(site).at(commit, cancellation, staged -> check(subject, commit, staged, cancellation));
     }
 
-    private boolean check(String subject, Guest staged, Cancellation cancellation) {
+    private boolean check(String subject, String commit, Guest staged, Cancellation cancellation) {
         run.events().phase(Phase.CHECKING);
         UserScript step = new UserScript(run.events(), subject, requireNonNull(script));
-        int status = step.run(staged, requireNonNull(site).environment(), cancellation);
+        Instant start = Instant.now();
+        Integer status = null;
+        try {
+            status = step.run(staged, requireNonNull(site).environment(), cancellation);
+        } finally {
+            CheckLog.add(run, script, commit, start, status, step.longOutput());
+        }
         if (status != 0) {
             output = step.longOutput();
             throw explained(
@@ -171,7 +187,7 @@ public final class CheckGate implements Gate {
                             "Let the agent mend it: ‹outpost run --resume " + run.id() + "›"
                                     + (site.hasAgent()
                                             ? ""
-                                            : "\nOr land it unchecked: ‹outpost land --no-verify " + run.id() + "›")));
+                                            : "\nOr skip the check: ‹outpost land --no-verify " + run.id() + "›")));
         }
         return true;
     }

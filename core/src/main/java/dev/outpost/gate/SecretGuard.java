@@ -36,9 +36,7 @@ public final class SecretGuard implements Gate {
 
     @Override
     public Optional<String> overriddenBy(LandingState.Intent landing) {
-        return landing.force()
-                ? Optional.of("It was landed with --force, past the guard for secrets.")
-                : Optional.empty();
+        return landing.force() ? Optional.of("with --force, past the guard for secrets") : Optional.empty();
     }
 
     @Override
@@ -134,29 +132,42 @@ public final class SecretGuard implements Gate {
 
     @Override
     public Optional<Objection> judgeWork(Cancellation cancellation) {
-        return objection().map(Objection::rejection);
+        List<String> unknown = search();
+        return objectionTo(deliveredLeaks())
+                .or(() -> unknown.isEmpty()
+                        ? Optional.empty()
+                        : Optional.of(Objection.rejection(new OutpostException(
+                                ErrorCode.SECRET_FOUND,
+                                "The work could not be searched for " + String.join(", ", unknown)
+                                        + ", because only the run that was given a secret knows its value.",
+                                "Read the commits, which are in " + run.plan().ref("work")
+                                        + ", and if they hold none: ‹outpost land --force " + run.id() + "›"))));
     }
 
-    private Optional<OutpostException> objection() {
-        List<String> unknown = search();
-        List<SecretState.Leak> leaks = deliveredLeaks();
-        String id = run.id();
-        if (!leaks.isEmpty()) {
-            return Optional.of(new OutpostException(
-                    ErrorCode.SECRET_FOUND,
-                    "The work holds a secret, so it did not land: " + describe(leaks) + ".",
-                    "Run the job again, or take what you need from "
-                            + run.plan().ref("work") + ". If it is no secret: ‹outpost land --force " + id + "›"));
+    /** Work that the user has let onto one branch meets the guard again on its way to another. */
+    @Override
+    public Optional<Objection> judgeMove(Move move, Cancellation cancellation) {
+        return objectionTo(leaksIn(
+                (part, work) -> part.path().equals(move.part().path())
+                        ? new ObjectSearch(run.open(part)).objects(move.to(), move.from()).stream()
+                        : Stream.empty()));
+    }
+
+    private Optional<Objection> objectionTo(List<SecretState.Leak> leaks) {
+        if (leaks.isEmpty()) {
+            return Optional.empty();
         }
-        if (!unknown.isEmpty()) {
-            return Optional.of(new OutpostException(
-                    ErrorCode.SECRET_FOUND,
-                    "The work could not be searched for " + String.join(", ", unknown)
-                            + ", because only the run that was given a secret knows its value.",
-                    "Read the commits, which are in " + run.plan().ref("work")
-                            + ", and then land them: ‹outpost land --force " + id + "›"));
-        }
-        return Optional.empty();
+        return Optional.of(new Objection(
+                new OutpostException(
+                        ErrorCode.SECRET_FOUND,
+                        "The work holds a secret, so it did not land: " + describe(leaks) + ".",
+                        "Run the job again, or take what you need from "
+                                + run.plan().ref("work") + ". If it is no secret: ‹outpost land --force " + run.id()
+                                + "›"),
+                "Your work holds a secret: " + describe(leaks)
+                        + ". Take it out of the files and out of every commit that you have made since "
+                        + run.record().base().substring(0, 12)
+                        + ". A further commit that deletes it is not enough, so amend or redo those commits."));
     }
 
     private static String describe(List<SecretState.Leak> leaks) {

@@ -1,5 +1,5 @@
 /**
- * The gates that work must pass: the check, and the guards for secrets and settings. Not exported.
+ * The gates that work must pass: the check, the guards for secrets, files and size, and the review. Not exported.
  * Depends on {@code landing}.
  */
 @NullMarked

@@ -32,23 +32,39 @@ public final class Branch {
 
     /** A merge of the two, made away from any checkout by the repository of a {@link Quarantine}. */
     public String merged(Repository writer, String tip, String work, String message) {
-        List<String> nested = changedOnBothSides(tip, work);
+        List<String> nested = changedOnBothSides(writer, tip, work);
         if (!nested.isEmpty()) {
             throw conflict(work, nested);
         }
+        List<String> records = mergeTree(writer, tip, work);
+        if (records.size() > 1) {
+            throw conflict(work, records.subList(1, records.size()));
+        }
+        return writer.commit(records.get(0), message, tip, work);
+    }
+
+    /** The tree of such a merge, with any conflicts marked in its files. */
+    public String mergedWithMarkers(Repository writer, String tip, String work) {
+        return changedOnBothSides(writer, tip, work).isEmpty()
+                ? mergeTree(writer, tip, work).get(0)
+                : work;
+    }
+
+    /** The tree, and then the paths with conflicts. Some conflicts between folders have no path. */
+    private static List<String> mergeTree(Repository writer, String tip, String work) {
         Program.Exit exit = writer.git()
                 .program("merge-tree", "--write-tree", "-z", "--name-only", "--no-messages", tip, work)
                 .run();
         List<String> records = Git.split(exit.bytes());
         if (exit.status() == 1 && !records.isEmpty()) {
-            throw conflict(work, records.subList(1, records.size()));
+            return records.size() > 1 ? records : List.of(records.get(0), "a renamed folder");
         }
         Git.checked(exit, "merge-tree");
-        return writer.commit(records.get(0), message, tip, work);
+        return records;
     }
 
     /** The nested repositories, other than trusted submodules, that Git would open to merge their two commits. */
-    private List<String> changedOnBothSides(String tip, String work) {
+    private static List<String> changedOnBothSides(Repository repository, String tip, String work) {
         List<String> nested = new Index(repository)
                 .changes(tip, work).stream()
                         .filter(change -> Index.isSubmodule(change.before()) && Index.isSubmodule(change.after()))
@@ -82,6 +98,25 @@ public final class Branch {
                         && repository.isAncestor(tip, commit)
                         && Worktrees.holding(repository, name).isEmpty())
                 .ifPresent(tip -> repository.updateRefs(List.of("delete " + ref() + " " + tip)));
+    }
+
+    /** Whether some checkout has it. */
+    public boolean isInUse() {
+        return Worktrees.holding(repository, name).isPresent();
+    }
+
+    /** The reflog's words for the move that made the branch, unless they have expired. */
+    public Optional<String> madeBy() {
+        return repository
+                .git()
+                .text("log", "--walk-reflogs", "--no-show-signature", "--format=%gs", ref(), "--")
+                .lines()
+                .reduce((later, earlier) -> earlier);
+    }
+
+    /** Moves a branch that no checkout has to an earlier commit. */
+    public void moveBack(String from, String to) {
+        swap(from, to);
     }
 
     /**

@@ -16,7 +16,8 @@ import java.util.stream.Stream;
 public final class GitInputs {
     private static final Pattern INCLUDE = Pattern.compile("include(if\\..*)?\\.path");
     private static final Pattern COMMAND = Pattern.compile(
-            "filter\\..*\\.(clean|smudge|process)|merge\\..*\\.driver|diff\\..*\\.(textconv|command)|core\\.fsmonitor");
+            "filter\\..*\\.(clean|smudge|process)|merge\\..*\\.driver|diff\\..*\\.(textconv|command)|core\\.(fsmonitor|sshcommand|askpass|pager)"
+                    + "|gpg\\.(.*\\.)?(program|defaultkeycommand)|credential\\.(.*\\.)?helper");
 
     private final Repository repository;
     private final Set<Input> inputs = new LinkedHashSet<>();
@@ -62,7 +63,7 @@ public final class GitInputs {
         if (INCLUDE.matcher(setting.key()).matches()) {
             add(resolve(requireNonNull(file.getParent()), setting.value()), false);
         } else if (COMMAND.matcher(setting.key()).matches()) {
-            Stream.of(setting.value().split("[\\s\"';|&()]+"))
+            Stream.of(setting.value().split("[\\s\"';|&()!]+"))
                     .map(word -> resolve(repository.root(), word))
                     .filter(Files::isRegularFile)
                     .forEach(script -> add(script, false));

@@ -65,4 +65,25 @@ public final class History {
         Matcher number = Pattern.compile("(\\d+) " + noun).matcher(summary);
         return number.find() ? Long.parseLong(number.group(1)) : 0;
     }
+
+    /**
+     * The lines that a reviewer has to read: a file that only moved has none, and a binary file counts as one. No attribute
+     * of the checkout's applies, since an agent could call every file binary there.
+     */
+    public static long lines(Repository repository, String from, String to) {
+        Git git = Git.in(repository.environment(), repository.gitDirectory())
+                .with("GIT_DIR", repository.gitDirectory().toString())
+                .with("GIT_WORK_TREE", repository.gitDirectory().toString())
+                .with(
+                        "GIT_INDEX_FILE",
+                        repository.gitDirectory().resolve("outpost-no-index").toString());
+        return from.equals(to)
+                ? 0
+                : git.text("diff-tree", "-r", "-M", "--numstat", from, to)
+                        .lines()
+                        .map(line -> line.split("\t", 3))
+                        .mapToLong(counts ->
+                                counts[0].equals("-") ? 1 : Long.parseLong(counts[0]) + Long.parseLong(counts[1]))
+                        .sum();
+    }
 }

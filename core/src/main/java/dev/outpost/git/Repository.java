@@ -210,13 +210,22 @@ public final class Repository {
                 .orElse(part.equals("name") ? "Outpost" : "outpost@localhost");
     }
 
+    /** Git with an identity for new commits. */
+    public Git asUser() {
+        return git.config("user.name", identity("name")).config("user.email", identity("email"));
+    }
+
+    /** Whether the user's set-up signs commits. */
+    public boolean signsCommits() {
+        return config().containsKey("commit.gpgsign")
+                && git.text("config", "--type=bool", "commit.gpgsign").equals("true");
+    }
+
     /** Makes a commit in the user's name, without touching any branch. */
     public String commit(String tree, String message, String... parents) {
         List<String> arguments = new ArrayList<>(List.of("commit-tree", tree));
         Stream.of(parents).forEach(parent -> arguments.addAll(List.of("-p", parent)));
-        return git.config("user.name", identity("name"))
-                .config("user.email", identity("email"))
-                .config("i18n.commitEncoding", "UTF-8")
+        return asUser().config("i18n.commitEncoding", "UTF-8")
                 .feed((message + "\n").getBytes(UTF_8), arguments.toArray(String[]::new))
                 .text();
     }

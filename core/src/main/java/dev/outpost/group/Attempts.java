@@ -8,6 +8,7 @@ import dev.outpost.result.Result;
 import dev.outpost.result.Status;
 import dev.outpost.result.Usage;
 import dev.outpost.result.Verdict;
+import dev.outpost.state.Review;
 import dev.outpost.state.RunRecord;
 import dev.outpost.store.Heir;
 import dev.outpost.store.RunIndex;
@@ -49,10 +50,11 @@ final class Attempts {
                 runs.stream().map(run -> current.getOrDefault(run.id(), run)).toList()));
     }
 
-    /** The run, and those in which the user went on with it. What follows a success is other work. */
+    /** The run, and those in which the user went on with it. What follows a delivery is other work. */
     private Stream<RunRecord> withResumptions(String id) {
         return records.observe(id).stream().flatMap(record -> {
-            if (record.status() == Status.RUNNING || Verdicts.of(List.of(record), true) == Verdict.PASSED) {
+            if (record.status() == Status.RUNNING
+                    || (Verdicts.of(List.of(record), true) == Verdict.PASSED && !wasSentBack(record))) {
                 return Stream.of(record);
             }
             index = index == null ? new RunIndex(store) : index;
@@ -61,6 +63,11 @@ final class Attempts {
                     index.successor(id).filter(later -> !ofGroup.contains(later)).stream()
                             .flatMap(this::withResumptions));
         });
+    }
+
+    /** Whether a later run took over work that was held or pushed. */
+    private static boolean wasSentBack(RunRecord record) {
+        return record.leftover().continuedBy() != null && (record.review() == Review.HELD || record.isPushed());
     }
 
     /** Oldest first. */

@@ -83,9 +83,9 @@ record GroupView(
 
     private GroupView ended(GroupStore.Entry entry) {
         boolean done = isSpeculation
-                ? winner.flatMap(Member::run).flatMap(Result::deliveredTo).isPresent()
+                ? winner.flatMap(Member::run).filter(Verdicts::isDelivered).isPresent()
                         || (winner.isPresent() && entry.error == null && !entry.interrupted)
-                : count(Verdict.PASSED) == members.size();
+                : members.stream().allMatch(GroupView::isDone);
         if (done) {
             return new GroupView(name, isSpeculation, repository, Status.SUCCEEDED, Optional.empty(), members, winner);
         }
@@ -106,6 +106,10 @@ record GroupView(
                 winner);
     }
 
+    private static boolean isDone(Member member) {
+        return member.verdict() == Verdict.PASSED || member.verdict() == Verdict.DISCARDED;
+    }
+
     private Fault shortfall() {
         if (isSpeculation) {
             return new Fault(ErrorCode.NO_WINNER, "No candidate has won.", remedy());
@@ -113,7 +117,8 @@ record GroupView(
         long unchanged = count(Verdict.NO_CHANGES);
         return new Fault(
                 ErrorCode.BATCH_FAILED,
-                (members.size() - count(Verdict.PASSED)) + " of " + members.size() + " briefs did not succeed"
+                members.stream().filter(member -> !isDone(member)).count() + " of " + members.size()
+                        + " briefs did not succeed"
                         + (unchanged == 0 ? "." : ": " + unchanged + " committed no change."),
                 remedy());
     }
@@ -138,7 +143,7 @@ record GroupView(
             }
         }
         return members.stream()
-                .filter(member -> member.verdict() != Verdict.PASSED)
+                .filter(member -> !isDone(member))
                 .sorted(Comparator.comparing(member -> member.verdict() != Verdict.FAILED))
                 .flatMap(member -> member
                         .run()

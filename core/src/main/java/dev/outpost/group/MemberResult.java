@@ -26,7 +26,9 @@ record MemberResult(
     /** The verdict is the one that follows from the runs. */
     static MemberResult of(GroupStore.Member member, List<RunRecord> runs, Verdict ofRuns, Attempts attempts) {
         Optional<RunRecord> last = runs.stream().reduce((earlier, later) -> later);
-        boolean settled = ofRuns == Verdict.PASSED || ofRuns == Verdict.RUNNING;
+        boolean settled = ofRuns == Verdict.PASSED
+                || (ofRuns == Verdict.DISCARDED && member.restart == null)
+                || ofRuns == Verdict.RUNNING;
         Optional<Failure> refusal = Optional.<Failure>ofNullable(member.refusal).filter(fault -> !settled);
         Verdict verdict = refusal.isPresent()
                 ? Verdict.FAILED

@@ -5,13 +5,17 @@ import dev.outpost.io.HostFailures;
 import dev.outpost.io.Threads;
 import dev.outpost.job.GroupOptions;
 import dev.outpost.json.Fault;
+import dev.outpost.lifecycle.Dispatch;
 import dev.outpost.lifecycle.MailboxServer;
 import dev.outpost.provider.Host;
+import dev.outpost.recorded.RecordedRuns;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.GroupResult;
 import dev.outpost.result.OutpostException;
 import dev.outpost.result.Verdict;
 import dev.outpost.run.Groups;
+import dev.outpost.run.LandOptions;
+import dev.outpost.run.PushOptions;
 import dev.outpost.store.ExposedCheckouts;
 import dev.outpost.store.GroupStore;
 import dev.outpost.store.Mailbox;
@@ -30,19 +34,21 @@ import java.util.function.Supplier;
 
 /** {@link Groups} over the state directory. */
 public final class RecordedGroups implements Groups {
+    private final Dispatch dispatch;
     private final Host host;
     private final GroupStore store;
     private final Path here;
 
-    public RecordedGroups(Host host, Path here) {
-        this.host = host;
+    public RecordedGroups(Dispatch dispatch, Path here) {
+        this.dispatch = dispatch;
+        host = dispatch.host();
         this.here = here;
         store = new GroupStore(host);
     }
 
     @Override
     public Groups in(Path directory) {
-        return new RecordedGroups(host, directory);
+        return new RecordedGroups(dispatch, directory);
     }
 
     @Override
@@ -119,6 +125,30 @@ public final class RecordedGroups implements Groups {
                 store.save(directory, entry);
             }
         });
+    }
+
+    @Override
+    public GroupResult land(String name, LandOptions options) {
+        return HostFailures.guard(() -> decisions(name).land(options));
+    }
+
+    @Override
+    public GroupResult push(String name, PushOptions options) {
+        return HostFailures.guard(() -> decisions(name).push(options));
+    }
+
+    @Override
+    public GroupResult discard(String name) {
+        return HostFailures.guard(() -> {
+            decisions(name).discard();
+            giveUp(directory(name));
+            return get(name);
+        });
+    }
+
+    private GroupDecisions decisions(String name) {
+        Path directory = directory(name);
+        return new GroupDecisions(new RecordedRuns(dispatch, new CandidateLanding(dispatch)), () -> view(directory));
     }
 
     @Override

@@ -5,6 +5,7 @@ import dev.outpost.job.Task;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
 import dev.outpost.result.Verdict;
+import dev.outpost.state.Review;
 import dev.outpost.state.RunRecord;
 import dev.outpost.store.GroupStore;
 import java.util.ArrayList;
@@ -121,10 +122,14 @@ final class Roster {
         }
         Verdict verdict = attempts.verdict(member, true);
         if (verdict == Verdict.PASSED) {
+            Optional<RunRecord> held = attempts.last(member).filter(run -> run.review() == Review.HELD);
             throw new OutpostException(
                     ErrorCode.INVALID_INPUT,
-                    "'" + now.label + "' has landed in the batch '" + entry.name + "', and has been changed since.",
-                    "Leave it out. To run the new text as a further brief, give its file another name.");
+                    "'" + now.label + (held.isPresent() ? "' is held for review" : "' has landed") + " in the batch '"
+                            + entry.name + "', and has been changed since.",
+                    held.map(run -> "To run the new text in its place, first: ‹outpost discard " + run.id() + "›")
+                            .orElse(
+                                    "Leave it out. To run the new text as a further brief, give its file another name."));
         }
         if (verdict == Verdict.RUNNING || atWork.contains(member)) {
             throw new OutpostException(

@@ -2,6 +2,8 @@ package dev.outpost.group;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.outpost.document.JobDocument;
+import dev.outpost.document.Option;
 import dev.outpost.io.Scripts;
 import dev.outpost.io.Sha256;
 import dev.outpost.job.GroupOptions;
@@ -18,6 +20,7 @@ import dev.outpost.result.OutpostException;
 import dev.outpost.result.Result;
 import dev.outpost.result.Verdict;
 import dev.outpost.state.Identity;
+import dev.outpost.state.Review;
 import dev.outpost.state.RunRecord;
 import dev.outpost.store.GroupStore;
 import java.time.Instant;
@@ -30,7 +33,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.IntStream;
 
-/** Lets the candidates try, names the winner, and lands it on request. The run that lands it counts as one more member. */
+/** Lets the candidates try, names the winner, and lands, holds or pushes it on request. The run that lands it counts as one more member. */
 final class SpeculationRun implements GroupRun, Scheduler.Rules {
     private final Dispatch dispatch;
     private final Speculation speculation;
@@ -103,7 +106,7 @@ final class SpeculationRun implements GroupRun, Scheduler.Rules {
         Attempts attempts = owned.attempts();
         boolean landed = owned.numbers().stream()
                 .flatMap(member -> attempts.of(member).stream())
-                .anyMatch(run -> run.result().deliveredTo().isPresent());
+                .anyMatch(run -> Verdicts.isDelivered(run.result()) || run.review() == Review.HELD);
         if (landed || !attempts.of(size).isEmpty()) {
             throw new OutpostException(
                     ErrorCode.INVALID_INPUT,
@@ -136,9 +139,7 @@ final class SpeculationRun implements GroupRun, Scheduler.Rules {
         if (owned.winner().isEmpty()) {
             choose();
         }
-        if (speculation.integrates()) {
-            land();
-        }
+        deliver();
         owned.finish();
     }
 
@@ -211,10 +212,27 @@ final class SpeculationRun implements GroupRun, Scheduler.Rules {
                 .map(Map.Entry::getKey);
     }
 
+    /** A winner that the user has since dealt with stays as it is. */
+    private void deliver() {
+        int winner = owned.winner().orElseThrow();
+        Optional<RunRecord> untouched =
+                owned.attempts(List.of(winner)).last(winner).filter(run -> run.review() != Review.DISCARDED);
+        JobDocument options = group.options().document();
+        if (untouched.isEmpty()) {
+            return;
+        }
+        if (options.flag(Option.REVIEW)) {
+            new Winner(dispatch, untouched.get().id()).hold();
+        } else if (options.pushes()) {
+            new RecordedRuns(dispatch).push(untouched.get().id());
+        } else if (speculation.integrates()) {
+            land();
+        }
+    }
+
     /** The winner's sandbox is gone. If the branch has moved, a new run takes its work over and checks the merge. */
     private void land() {
-        if (owned.ids(size).isEmpty()
-                && new RecordedRuns(dispatch).landIfChecked(predecessor(size).orElseThrow())) {
+        if (owned.ids(size).isEmpty() && new Winner(dispatch, predecessor(size).orElseThrow()).landIfChecked()) {
             return;
         }
         scheduler.run(List.of(size)).ifPresent(stopped -> {

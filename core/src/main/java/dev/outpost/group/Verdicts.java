@@ -5,6 +5,7 @@ import dev.outpost.result.ErrorCode;
 import dev.outpost.result.Result;
 import dev.outpost.result.Status;
 import dev.outpost.result.Verdict;
+import dev.outpost.state.Review;
 import dev.outpost.state.RunRecord;
 import java.util.List;
 import java.util.Set;
@@ -34,12 +35,14 @@ final class Verdicts {
         RunRecord last = attempts.get(attempts.size() - 1);
         Result run = last.result();
         // The user may have landed work that failed. An interrupted agent still has its task to finish.
-        if (run.status() == Status.FAILED && run.deliveredTo().isPresent() && committedChange(run)) {
+        if (run.status() == Status.FAILED && isDelivered(run) && committedChange(run)) {
             return Verdict.PASSED;
         }
         return switch (run.status()) {
-            case SUCCEEDED ->
+            case DISCARDED -> Verdict.DISCARDED;
+            case SUCCEEDED, HELD ->
                 committedChange(run)
+                                || run.pushedTo().isPresent()
                                 || last.work().uncommitted()
                                         != null // Files that went to the checkout, in current mode.
                                 || attempts.stream().map(RunRecord::result).anyMatch(Verdicts::mergedChange)
@@ -56,10 +59,16 @@ final class Verdicts {
     static boolean isFinal(RunRecord record) {
         Fault error = record.outcome().error();
         return record.status() == Status.SUCCEEDED
+                || record.review() == Review.DISCARDED
                 || (record.status() == Status.FAILED
                         && error != null
                         && error.code().exitStatus() != ErrorCode.PROVIDER_UNAVAILABLE.exitStatus()
                         && !PASSING_TROUBLES.contains(error.code()));
+    }
+
+    /** Whether its commits are on a branch here or on a remote, and no push is left to do. */
+    static boolean isDelivered(Result run) {
+        return (run.deliveredTo().isPresent() || run.pushedTo().isPresent()) && !run.awaitsPush();
     }
 
     /** An empty commit is no change, and neither is one that a later commit undoes. */

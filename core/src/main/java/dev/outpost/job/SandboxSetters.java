@@ -129,4 +129,54 @@ public interface SandboxSetters<B> {
     default B cache(Cache cache) {
         return change(document -> document.plus(Option.CACHE, cache.toString()));
     }
+
+    /** Adds a guard against work that changes, adds, deletes or moves a file that this pattern names, as in {@code .gitignore}. */
+    default B protect(String glob) {
+        return change(document -> document.plus(Option.PROTECT, glob));
+    }
+
+    /** A guard against work that adds and deletes more lines than this in all. */
+    default B maxDiff(int lines) {
+        return change(document -> document.with(Option.MAX_DIFF, lines));
+    }
+
+    /** Whether work that has passed is {@linkplain dev.outpost.result.Status#HELD held} until someone lands, pushes or discards it. */
+    default B review(boolean review) {
+        return change(document -> document.with(Option.REVIEW, review));
+    }
+
+    /** Whether the work goes to a branch of its own on the remote that Git would push to, and is not merged here. */
+    default B push(boolean push) {
+        return change(document -> document.with(Option.PUSH, push));
+    }
+
+    /** The same for the remote of this name. */
+    default B push(String remote) {
+        return change(document -> document.with(Option.PUSH, remote));
+    }
+
+    /** Whether to push the work, and to open or update its pull request. */
+    default B pullRequest(boolean pullRequest) {
+        return change(document -> document.with(Option.PR, pullRequest));
+    }
+
+    /** The branch that the pull request is for. Default: the one that the run started from, or else the remote's default. */
+    default B pullRequestBase(String branch) {
+        return change(document -> document.with(Option.PR_BASE, branch));
+    }
+
+    /** Says what a remote's server is: {@code github}, {@code gitlab} or {@code gitea}, and after an equals sign its address. */
+    default B forge(String kindAndUrl) {
+        return change(document -> document.plus(Option.FORGE, kindAndUrl));
+    }
+
+    /** The author of the agent's commits. Default: the user. */
+    default B author(String name, String email) {
+        return change(document -> document.with(Option.AUTHOR, name + " <" + email + ">"));
+    }
+
+    /** Whether each of the agent's commit messages ends with {@code Outpost-Run:} and the run's id. */
+    default B runTrailer(boolean runTrailer) {
+        return change(document -> document.with(Option.RUN_TRAILER, runTrailer));
+    }
 }

@@ -1,6 +1,7 @@
 package dev.outpost.job;
 
 import dev.outpost.document.Limits;
+import dev.outpost.document.Option;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
 import java.time.Duration;
@@ -26,7 +27,8 @@ public final class Speculation {
 
     /** The first candidate whose change passes its check wins, the rest are cancelled, and nothing is merged. */
     public static Speculation of(GroupOptions candidates) {
-        if (candidates.tasks().stream().anyMatch(task -> task.verify().isEmpty())) {
+        if (candidates.tasks().stream()
+                .anyMatch(task -> task.verify().isEmpty() || task.document().flag(Option.NO_VERIFY))) {
             throw new OutpostException(
                     ErrorCode.INVALID_INPUT,
                     "A speculation needs a check to judge its candidates.",

@@ -100,7 +100,12 @@ public interface TaskSetters<B> {
         return change(document -> document.with(Option.VERIFY, script));
     }
 
-    /** How many further turns the agent gets to mend a failed check or a conflict. Default: 0. */
+    /** Whether to skip the check for this one run. Its notes say so, and a run that resumes it has the check again. */
+    default B noVerify(boolean noVerify) {
+        return change(document -> document.with(Option.NO_VERIFY, noVerify));
+    }
+
+    /** How many further turns the agent gets to mend a failed check, a guard's objection or a conflict. Default: 0. */
     default B retries(int retries) {
         return change(document -> document.with(Option.RETRIES, retries));
     }

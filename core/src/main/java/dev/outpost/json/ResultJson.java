@@ -233,6 +233,26 @@ public final class ResultJson implements Result {
     }
 
     @Override
+    public Optional<String> landedAs() {
+        return optional("landedAs");
+    }
+
+    @Override
+    public Optional<String> pushedTo() {
+        return optional("pushedTo");
+    }
+
+    @Override
+    public Optional<String> pullRequest() {
+        return optional("pullRequest");
+    }
+
+    @Override
+    public boolean awaitsPush() {
+        return run.has("awaitsPush");
+    }
+
+    @Override
     public List<Commit> commits() {
         record Entry(String oid, String subject) implements Commit {}
         return run.path("commits")

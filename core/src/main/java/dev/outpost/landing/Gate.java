@@ -11,7 +11,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** A rule that work must pass before it reaches a branch. A gate passes it, sends it back to the agent, or rejects it. */
+/** A rule that work must pass before it reaches a branch. A gate passes it, sends it back to the agent, holds it, or rejects it. */
 public interface Gate {
     /**
      * Why work did not pass.
@@ -57,8 +57,13 @@ public interface Gate {
         return Optional.empty();
     }
 
-    /** The note for the record, if the user's options override this gate. */
+    /** If the user's options override this gate, the end of the record's note: "with --force, past the guard". */
     Optional<String> overriddenBy(LandingState.Intent landing);
+
+    /** Whether work that has passed every gate waits for a person. */
+    default boolean holds() {
+        return false;
+    }
 
     default boolean needsSandbox() {
         return false;

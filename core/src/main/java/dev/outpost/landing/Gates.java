@@ -17,10 +17,21 @@ public final class Gates {
     private final List<Gate> gates;
     private final Set<String> overrides = new LinkedHashSet<>();
     private Gate.@Nullable Objection last;
+    private boolean beforePush;
 
     public Gates(OwnedRun run, List<Gate> gates) {
         this.run = run;
         this.gates = gates;
+    }
+
+    /** From now on their remedies and notes speak of a push. */
+    public Gates beforePush() {
+        beforePush = true;
+        return this;
+    }
+
+    public boolean hold() {
+        return gates.stream().anyMatch(Gate::holds);
     }
 
     /** Adds their demands to the record. */
@@ -39,14 +50,14 @@ public final class Gates {
 
     /** Fails unless the collected work passes. */
     public void admitWork(Cancellation cancellation) {
-        admitWork(new LandingState.Intent(null, false, false, false), cancellation);
+        admitWork(LandingState.Intent.ofRun(null), cancellation);
     }
 
-    void admitWork(LandingState.Intent landing, Cancellation cancellation) {
+    public void admitWork(LandingState.Intent landing, Cancellation cancellation) {
         admit(landing, gate -> gate.judgeWork(cancellation));
     }
 
-    void admitMove(Gate.Move move, LandingState.Intent landing, Cancellation cancellation) {
+    public void admitMove(Gate.Move move, LandingState.Intent landing, Cancellation cancellation) {
         admit(landing, gate -> gate.judgeMove(move, cancellation));
     }
 
@@ -55,10 +66,17 @@ public final class Gates {
             judge.apply(gate)
                     .ifPresent(objection ->
                             overrides.add(gate.overriddenBy(landing).orElseThrow(() -> {
-                                last = objection;
-                                return objection.failure();
+                                last = beforePush ? forPush(objection) : objection;
+                                return last.failure();
                             })));
         }
+    }
+
+    private static Gate.Objection forPush(Gate.Objection objection) {
+        OutpostException failure = objection.failure();
+        return new Gate.Objection(
+                failure.withRemedy(failure.advice().text().replace("‹outpost land ", "‹outpost push ")),
+                objection.feedback());
     }
 
     boolean objected(OutpostException failure) {
@@ -74,8 +92,8 @@ public final class Gates {
         return gates.stream().anyMatch(Gate::forbidsBranch);
     }
 
-    /** Call this once the work has landed. */
-    void noteOverrides() {
-        overrides.forEach(run::note);
+    /** Call this once the work has been delivered. */
+    public void noteOverrides() {
+        overrides.forEach(how -> run.note("It was " + (beforePush ? "pushed " : "landed ") + how + "."));
     }
 }

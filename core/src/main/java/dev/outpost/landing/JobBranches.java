@@ -3,9 +3,12 @@ package dev.outpost.landing;
 import dev.outpost.git.Branch;
 import dev.outpost.git.Repository;
 import dev.outpost.job.BranchMode;
+import dev.outpost.state.Review;
 import dev.outpost.state.RunRecord;
+import dev.outpost.store.Chain;
 import dev.outpost.store.OwnedRun;
 import dev.outpost.workspace.Plan;
+import java.util.List;
 import java.util.Optional;
 
 /** The branches {@code outpost/job-ID}, on which the user finds commits that did not land. */
@@ -29,7 +32,9 @@ public final class JobBranches {
         if (plan.inRepository()) {
             run.note("The agent used your repository itself, so " + plan.target()
                     + " holds what it committed. It was at " + plan.ref("start") + ".");
-        } else if (!forbidden && (plan.mode() == BranchMode.Kind.INTEGRATE || landingStopped)) {
+        } else if (!forbidden
+                && record.review() != Review.DISCARDED
+                && (plan.mode() == BranchMode.Kind.INTEGRATE || landingStopped || record.review() == Review.HELD)) {
             keepCommits();
         }
     }
@@ -49,15 +54,26 @@ public final class JobBranches {
     void deleteMerged() {
         RunRecord record = run.record();
         if (record.outcome().finishedAt() != null) {
-            of(run.id()).deleteIfAncestorOf(record.tip());
+            deleteOwn();
         }
-        for (String earlier = record.identity().resumes();
-                earlier != null;
-                earlier = run.store()
-                        .read(earlier)
-                        .map(before -> before.identity().resumes())
-                        .orElse(null)) {
-            of(earlier).deleteIfAncestorOf(record.tip());
+        Chain chain = Chain.of(run.store(), record);
+        List<RunRecord> takenOver = chain.takenOver().runs();
+        for (RunRecord earlier : chain.runs().subList(0, chain.runs().size() - 1)) {
+            // The later agent may have amended those commits. The earlier run's own ref keeps them.
+            boolean replaced = takenOver.contains(earlier) && earlier.leftover().recoveryRef() != null;
+            of(earlier.id()).deleteIfAncestorOf(replaced ? earlier.tip() : record.tip());
+        }
+    }
+
+    /** A branch that the user has checked out or committed to is theirs, and stays. */
+    public void deleteOwn() {
+        Branch branch = of(run.id());
+        branch.deleteIfAncestorOf(run.record().tip());
+        if (branch.tip()
+                .filter(tip -> !repository.isAncestor(tip, run.record().tip()))
+                .isPresent()) {
+            run.note(run.plan().jobBranch(repository)
+                    + " has later commits that are not the agent's. They stay on that branch.");
         }
     }
 

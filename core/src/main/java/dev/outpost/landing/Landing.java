@@ -43,7 +43,7 @@ public final class Landing {
 
     /** The landing with which a run ends. */
     public static Landing afterTurn(OwnedRun run, Gates gates, Cancellation cancellation) {
-        return new Landing(run, gates, new LandingState.Intent(run.plan().target(), false, false, false), cancellation);
+        return new Landing(run, gates, LandingState.Intent.ofRun(run.plan().target()), cancellation);
     }
 
     /** The reflog's words for a move. */
@@ -106,9 +106,12 @@ public final class Landing {
                 : failure.withFurtherRemedy("To land the work then: ‹outpost land " + run.id() + "›");
     }
 
-    /** A branch that the run was not made for holds none of its work. */
+    /** A branch that the run was not made for holds none of its work, and neither does its own after a landing elsewhere. */
     private String base() {
-        return isForOwnTarget() ? run.record().base() : plan.base();
+        String mergedInto = run.record().landing().integratedInto();
+        return isForOwnTarget() && (mergedInto == null || mergedInto.equals(intent.target()))
+                ? run.record().base()
+                : plan.base();
     }
 
     private boolean isForOwnTarget() {
@@ -116,7 +119,7 @@ public final class Landing {
     }
 
     private void deliver(boolean again) {
-        String tip = run.record().tip();
+        String tip = isForOwnTarget() ? run.record().tip() : run.record().tipOnOwnBranch();
         String target = intent.target();
         Plan delivered = plan;
         if (target == null) {
@@ -132,14 +135,14 @@ public final class Landing {
                     && branch.tip().isEmpty()) {
                 gates.admitMove(new Gate.Move(plan.root(), target, plan.base(), tip, true), intent, cancellation);
                 recordIntent();
-                branch.create(tip);
+                branch.create(intent.squash() || intent.sign() ? plan.base() : tip);
             }
-            if (plan.copiesCheckout()) {
+            if (plan.copiesCheckout() && isForOwnTarget()) {
                 delivered = new CheckoutDelivery(run, merging, this::recordIntent).deliver(again);
             } else {
                 move(plan.root(), target, base(), tip, again);
             }
-            if (plan.inPlace()) {
+            if (plan.inPlace() && isForOwnTarget()) {
                 moveSubmodules();
             }
             new JobBranches(run).deleteMerged();
@@ -151,7 +154,7 @@ public final class Landing {
 
     /** Call this before the first change, and after the gates. Recovery finishes a landing that has got this far. */
     private void recordIntent() {
-        run.update(record -> record.landingStarted(intent));
+        run.update(record -> record.landingStarted(merging.intent()));
     }
 
     private void move(Part part, String name, String base, String tip, boolean again) {
@@ -174,7 +177,7 @@ public final class Landing {
                     .fastForward(
                             move.from(),
                             move.to(),
-                            plan.inPlace() && move.branch().isCheckedOut(),
+                            plan.inPlace() && isForOwnTarget() && move.branch().isCheckedOut(),
                             again);
         }
     }

@@ -21,6 +21,7 @@ final class Merging {
     private final Gates gates;
     private final LandingState.Intent landing;
     private final Cancellation cancellation;
+    private final Rewriting rewriting;
     private @Nullable String refused;
 
     /** A branch's commit now, and the one that holds the work too. */
@@ -31,6 +32,7 @@ final class Merging {
         this.gates = gates;
         this.landing = landing;
         this.cancellation = cancellation;
+        rewriting = new Rewriting(run, landing);
     }
 
     /** The commit of the user's branch whose merge with the work had a conflict, or did not pass. */
@@ -39,12 +41,21 @@ final class Merging {
         return refused;
     }
 
+    /** The landing, with all that recovery needs to finish it. */
+    LandingState.Intent intent() {
+        return landing.withMade(rewriting.made());
+    }
+
     /** The move that brings the agent's tip to the part's branch, which is expected to hold the base. */
     Move of(Part part, String name, String base, String tip) {
         Repository checkout = run.open(part);
         Branch branch = new Branch(checkout, name, Landing.reason(run.plan()));
         boolean root = part.path().isEmpty();
         String from = branch.tip().orElseThrow(() -> stopped("The branch " + name + " was deleted during the run."));
+        Optional<String> settled = root ? rewriting.settledMove(from) : Optional.empty();
+        if (settled.isPresent()) {
+            return new Move(branch, from, settled.get());
+        }
         String common = from.equals(base)
                 ? from
                 : tip.equals(base) ? tip : checkout.mergeBase(from, tip).orElse("");
@@ -57,23 +68,33 @@ final class Merging {
                 throw stopped("The branch " + name + " got other commits during the run.");
             }
         }
-        refused = root && !common.equals(from) ? from : null;
+        Optional<String> missingBase = root ? rewriting.missingBase(from) : Optional.empty();
+        boolean ahead = common.equals(from) && missingBase.isEmpty();
+        refused = root && !ahead ? from : null;
         String to;
         if (common.equals(tip)) {
             to = from;
-        } else if (common.equals(from) && (!root || continuesFirstParents(checkout, name, from, tip))) {
+        } else if (ahead && (!root || continuesFirstParents(checkout, name, from, tip))) {
             to = tip;
         } else {
             String message = "Merge branch '"
                     + (name.equals(part.branch()) ? run.plan().jobBranch(checkout) : part.branch()) + "'";
-            to = pinned(run, checkout, List.of(from, tip), writer -> branch.merged(writer, from, tip, message));
+            to = pinned(run, checkout, List.of(from, tip), writer -> {
+                // Git merges from the best common ancestor, so a commit with the branch's files gets that base as a
+                // parent.
+                String ours = missingBase
+                        .map(start -> writer.commit(from + "^{tree}", message, from, start))
+                        .orElse(from);
+                return branch.merged(writer, ours, tip, message);
+            });
         }
-        gates.admitMove(new Gate.Move(part, name, from, to, common.equals(from)), landing, cancellation);
+        gates.admitMove(new Gate.Move(part, name, from, to, ahead), landing, cancellation);
         refused = null;
         // The user may have committed while a gate was at work.
-        return gates.needSandbox() && !branch.tip().equals(Optional.of(from))
-                ? of(part, name, base, tip)
-                : new Move(branch, from, to);
+        if (gates.needSandbox() && !branch.tip().equals(Optional.of(from))) {
+            return of(part, name, base, tip);
+        }
+        return new Move(branch, from, root && !to.equals(from) ? rewriting.apply(from, to) : to);
     }
 
     /** An agent that merged the user's branch has it as a second parent. A fast-forward would push it out of the main line. */

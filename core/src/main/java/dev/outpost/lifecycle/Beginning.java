@@ -6,6 +6,7 @@ import dev.outpost.git.Repository;
 import dev.outpost.io.FileTrees;
 import dev.outpost.job.BranchMode;
 import dev.outpost.job.SandboxOptions;
+import dev.outpost.landing.Delivery;
 import dev.outpost.provider.Host;
 import dev.outpost.provider.SandboxProvider;
 import dev.outpost.sandbox.PreparedAgent;
@@ -36,6 +37,7 @@ final class Beginning {
     private final Plan plan;
     private final Preparation preparation;
     private final Preparation.Parts parts;
+    private final Optional<Delivery> delivery;
 
     /** Refuses what cannot work. The agents are those of its one task, and none for a sandbox that stays open. */
     Beginning(Host host, Features features, Request request, List<PreparedAgent> agents) {
@@ -53,6 +55,7 @@ final class Beginning {
         preparation = new Preparation(
                 host, features, options, agents.isEmpty() ? new Features.Use.Open() : new Features.Use.Task(agents));
         parts = preparation.partsFor(repository, plan);
+        delivery = features.delivery(host, options.document(), repository, plan, preparation.use());
     }
 
     /** Claims the branch, and writes the job and the record. The last step comes just before others can see that record. */
@@ -60,7 +63,7 @@ final class Beginning {
         JobDocument job = request.job().document();
         OwnedRun run =
                 OwnedRun.draft(host, firstRecord(), request.job().options().listener());
-        Session session = new Session(run, preparation, parts, request.member().score());
+        Session session = new Session(run, preparation, parts, request.member().score(), delivery);
         try {
             claim(run);
             notes.forEach(run::note);
@@ -72,6 +75,9 @@ final class Beginning {
                     preparation.use() instanceof Features.Use.Task task
                             ? task.agents().get(0)
                             : null);
+            if (request.member().role() == Identity.Role.LANDS) {
+                delivery.ifPresent(due -> due.describe(run));
+            }
             lastStep.accept(run);
             run.publish();
         } catch (RuntimeException e) {

@@ -2,9 +2,11 @@ package dev.outpost.lifecycle;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.outpost.document.JobDocument;
 import dev.outpost.event.Phase;
 import dev.outpost.io.Cancellation;
 import dev.outpost.io.HostFailures;
+import dev.outpost.landing.Gates;
 import dev.outpost.landing.JobBranches;
 import dev.outpost.landing.Landing;
 import dev.outpost.landing.Leftovers;
@@ -13,13 +15,17 @@ import dev.outpost.result.OutpostException;
 import dev.outpost.result.Result;
 import dev.outpost.result.Status;
 import dev.outpost.sandbox.Allocation;
+import dev.outpost.sandbox.CollectedWork;
 import dev.outpost.sandbox.Resource;
+import dev.outpost.settings.StoredJob;
 import dev.outpost.state.Identity;
 import dev.outpost.state.LandingState;
 import dev.outpost.state.RunRecord;
 import dev.outpost.state.Step;
 import dev.outpost.store.ExposedCheckouts;
 import dev.outpost.store.OwnedRun;
+import dev.outpost.workspace.Collector;
+import dev.outpost.workspace.CommitMarks;
 import dev.outpost.workspace.Plan;
 import java.time.Duration;
 import java.time.Instant;
@@ -105,7 +111,7 @@ final class Ending {
             } else if (run.record().status() == Status.ABANDONED
                     && run.record().identity().role() == Identity.Role.CANDIDATE) {
                 judgeCandidate(cancellation);
-            } else if (run.record().status() == Status.ABANDONED && run.record().hasLandedItsTask()) {
+            } else if (run.record().status() == Status.ABANDONED && run.record().hasFinishedItsTask()) {
                 run.remember(record -> record.judged(null));
             }
         }
@@ -143,13 +149,36 @@ final class Ending {
             allocation.quiesce();
             attempt(allocation::collect);
         }
+        if (!isDue(Step.COLLECT)) {
+            tidy(this::markCommits, "The commits could not be given their author or trailer.");
+        }
+    }
+
+    /** A turn that ends in order has its commits marked in the sandbox. */
+    private void markCommits() {
+        RunRecord record = run.record();
+        if (!record.task().done()
+                && record.awaitsLanding()
+                && !record.tip().equals(record.base())
+                && !isDue(Step.FINISH_LANDING)) {
+            CommitMarks marks = CommitMarks.of(new StoredJob(run.host(), record).forTheWork(), record.plan());
+            if (!marks.isEmpty()) {
+                CollectedWork.record(
+                        run,
+                        new Collector(run.host(), record.plan())
+                                .mark(record.work().parts(), marks, record.givenCommits()),
+                        false);
+            }
+        }
     }
 
     private void finishLanding(Cancellation cancellation) {
         LandingState.Intent intent = requireNonNull(run.record().landing().intent());
         try {
             new Landing(run, features.recordedGates(run), intent, cancellation).land();
-            run.remember(record -> intent.onRequest() ? record.landedOnRequest() : record.judged(null));
+            run.remember(record -> intent.onRequest()
+                    ? record.deliveredOnRequest()
+                    : record.isPushDue() ? record : record.judged(null));
         } catch (OutpostException e) {
             failure = e;
             run.remember(record -> intent.onRequest()
@@ -175,7 +204,9 @@ final class Ending {
         allocation.beginRelease();
         boolean landingStopped = failure != null && failure.code() == ErrorCode.CONFLICT;
         tidy(
-                () -> new JobBranches(run).keepUnlanded(features.recordedGates(run), landingStopped),
+                () -> new JobBranches(run)
+                        .keepUnlanded(
+                                new Gates(run, features.gates(run, JobDocument.EMPTY, null, null)), landingStopped),
                 "The job branch could not be made.");
         tidy(() -> new Leftovers(run).settle(), "The run's refs could not be tidied.");
         if (isDue(Step.RELEASE)) {

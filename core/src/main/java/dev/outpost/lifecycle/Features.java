@@ -1,13 +1,16 @@
 package dev.outpost.lifecycle;
 
 import dev.outpost.document.JobDocument;
+import dev.outpost.git.Repository;
 import dev.outpost.job.Job;
 import dev.outpost.job.SandboxOptions;
+import dev.outpost.landing.Delivery;
 import dev.outpost.landing.Gate;
 import dev.outpost.landing.Gates;
 import dev.outpost.provider.Host;
 import dev.outpost.sandbox.PreparedAgent;
 import dev.outpost.sandbox.Resource;
+import dev.outpost.settings.StoredJob;
 import dev.outpost.store.OwnedRun;
 import dev.outpost.turn.TurnPolicy;
 import dev.outpost.workspace.Plan;
@@ -16,7 +19,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** What plugs into the lifecycle. A new gate, resource or policy is added to the one implementation, and nowhere in this package. */
+/** What plugs into the lifecycle. A new gate, delivery, resource or policy is added to the one implementation, and nowhere in this package. */
 public interface Features {
     /** Who will use a sandbox. */
     sealed interface Use {
@@ -47,8 +50,11 @@ public interface Features {
     /** What the host does with the result, as JSON, once the run has ended. It fails with an {@code OutpostException}. */
     Optional<Consumer<String>> epilogue(Host host, JobDocument job);
 
-    /** The gates of a process without a sandbox, which go by the record. */
+    /** What takes the place of the merge into the user's branch, if anything. Refuses what cannot work, and contacts nobody. */
+    Optional<Delivery> delivery(Host host, JobDocument job, Repository repository, Plan plan, Use use);
+
+    /** The gates of a process without a sandbox, which go by the record and the stored job. */
     default Gates recordedGates(OwnedRun run) {
-        return new Gates(run, gates(run, JobDocument.EMPTY, null, null));
+        return new Gates(run, gates(run, new StoredJob(run.host(), run.record()).forTheWork(), null, null));
     }
 }

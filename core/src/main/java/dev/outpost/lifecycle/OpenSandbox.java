@@ -90,7 +90,6 @@ final class OpenSandbox implements Sandbox {
     @Override
     public Run start(Task task) {
         return HostFailures.guard(() -> {
-            Request.requireCheckForRetries(task.document());
             PreparedAgent agent = PreparedAgent.of(host, options, task.agent());
             TurnLoop.check(agent, task);
             TurnPolicy policy = dispatch.features()
@@ -137,8 +136,9 @@ final class OpenSandbox implements Sandbox {
     @Override
     public Result integrate() {
         return RunHandle.await(run, next(lifetime, null, cancellation -> {
+            session.markCommits(cancellation);
             session.collect(false);
-            session.land(session.gates(), cancellation);
+            session.deliver(session.gates(), cancellation);
         }));
     }
 

@@ -1,6 +1,5 @@
 package dev.outpost.lifecycle;
 
-import dev.outpost.document.Declaration;
 import dev.outpost.document.JobDocument;
 import dev.outpost.document.Option;
 import dev.outpost.job.Job;
@@ -40,16 +39,8 @@ record Request(Job job, MemberOptions member, @Nullable Resumption resumption) {
         }
         Resumption resumption = earlier.isEmpty() ? null : new Resumption(host, document, member);
         JobDocument whole = resumption == null ? document : resumption.withBrief(document);
-        requireCheckForRetries(whole);
-        return new Request(given.toBuilder().change(old -> whole).build(), member, resumption);
-    }
 
-    static void requireCheckForRetries(JobDocument job) {
-        Declaration.Condition condition = Option.RETRIES.condition().orElseThrow();
-        if (!job.values(Option.RETRIES).stream()
-                .allMatch(value -> condition.holds().test(value, job))) {
-            throw new OutpostException(ErrorCode.INVALID_INPUT, condition.message(), condition.remedy());
-        }
+        return new Request(given.toBuilder().change(old -> whole).build(), member, resumption);
     }
 
     /** For a terminal or an open sandbox, where no agent carries on by itself. */

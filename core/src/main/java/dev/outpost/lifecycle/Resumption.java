@@ -193,7 +193,7 @@ final class Resumption {
         if ((hasCommits || landed) && (!hasFiles || (superseded && !forks))) {
             return fresh;
         }
-        if (heir.isPresent() && !forks && (superseded || carriesOn)) {
+        if (heir.isPresent() && !forks && (superseded || carriesOn || heir.get().ready())) {
             throw heir.get().refusal(earlier.id());
         }
         if (current && (old.mode() != BranchMode.Kind.CURRENT || (fresh.inPlace() && !old.inPlace()))) {

@@ -7,9 +7,11 @@ import dev.outpost.event.Phase;
 import dev.outpost.io.Cancellation;
 import dev.outpost.io.Lock;
 import dev.outpost.io.Tail;
+import dev.outpost.job.BranchMode;
 import dev.outpost.job.Brief;
 import dev.outpost.job.SandboxOptions;
 import dev.outpost.job.Task;
+import dev.outpost.landing.Delivery;
 import dev.outpost.landing.Gates;
 import dev.outpost.landing.Landing;
 import dev.outpost.provider.Command;
@@ -23,6 +25,7 @@ import dev.outpost.sandbox.PreparedAgent;
 import dev.outpost.sandbox.Provisioning;
 import dev.outpost.sandbox.Resource;
 import dev.outpost.settings.StoredJob;
+import dev.outpost.state.LandingState;
 import dev.outpost.state.RunRecord;
 import dev.outpost.state.SandboxState;
 import dev.outpost.state.Step;
@@ -30,6 +33,7 @@ import dev.outpost.store.OwnedRun;
 import dev.outpost.turn.AgentInstall;
 import dev.outpost.turn.Interaction;
 import dev.outpost.workspace.Collector;
+import dev.outpost.workspace.CommitMarks;
 import dev.outpost.workspace.Copies;
 import dev.outpost.workspace.Guest;
 import dev.outpost.workspace.Plan;
@@ -49,6 +53,7 @@ final class Session {
     private final Preparation preparation;
     private final Allocation allocation;
     private final @Nullable String score;
+    private final Optional<Delivery> delivery;
     private Copies copies;
     private @Nullable MailboxServer mailbox;
     private @Nullable Cancellation cancellation;
@@ -57,7 +62,13 @@ final class Session {
     /** The sandbox's options with the present task, and with the rules of earlier tasks that it does not replace. */
     private JobDocument job;
 
-    Session(OwnedRun run, Preparation preparation, Preparation.Parts parts, @Nullable String score) {
+    Session(
+            OwnedRun run,
+            Preparation preparation,
+            Preparation.Parts parts,
+            @Nullable String score,
+            Optional<Delivery> delivery) {
+        this.delivery = delivery;
         this.run = run;
         this.preparation = preparation;
         this.score = score;
@@ -103,8 +114,9 @@ final class Session {
     }
 
     Gates gates(JobDocument rules) {
-        return new Gates(
+        Gates gates = new Gates(
                 run, features.gates(run, rules, score, new WorkspaceSite(run, allocation, options.environment())));
+        return delivery.isPresent() ? gates.beforePush() : gates;
     }
 
     /** Lets other processes cancel and steer this work: a whole run, or one step in an open sandbox. */
@@ -185,14 +197,24 @@ final class Session {
         } catch (OutpostException e) {
             throw interaction.isUnattended() ? FailureCauses.explain(e, run, guest, options.environment()) : e;
         }
-        autoCommit(cancellation);
+        finishCommits(cancellation);
         run.update(RunRecord::turnEnded);
     }
 
-    void autoCommit(Cancellation cancellation) {
+    /** Commits what the agent left, if the job says so, and marks its commits. */
+    void finishCommits(Cancellation cancellation) {
         if (job.flag(Option.AUTO_COMMIT)) {
             cancellation.run(
                     () -> new Collector(run.host(), run.plan()).commitRest(allocation.guest(), run.commitMessage()));
+        }
+        markCommits(cancellation);
+    }
+
+    void markCommits(Cancellation cancellation) {
+        CommitMarks marks = CommitMarks.of(job, run.plan());
+        if (!marks.isEmpty()) {
+            cancellation.run(
+                    () -> marks.applyIn(allocation.guest(), run.record().givenCommits()));
         }
     }
 
@@ -260,10 +282,17 @@ final class Session {
         } while (!judged.equals(run.record().work().parts()));
     }
 
-    /** Moves the user's branch to what was collected. */
-    void land(Gates gates, Cancellation cancellation) {
+    /** Takes what was collected through the gates. It is then held, or goes to its branch or the job's delivery. */
+    void deliver(Gates gates, Cancellation cancellation) {
         admit(gates, () -> Landing.afterTurn(run, gates, cancellation).admit());
-        Landing.afterTurn(run, gates, cancellation).land();
+        if (gates.hold() && run.record().hasWorkToLand()) {
+            run.update(RunRecord::held);
+            return;
+        }
+        if (delivery.isEmpty() || run.plan().mode() == BranchMode.Kind.NAMED) {
+            Landing.afterTurn(run, gates, cancellation).land();
+        }
+        delivery.ifPresent(due -> due.deliver(run, gates, LandingState.Intent.ofRun(null), cancellation));
     }
 
     /**

@@ -25,7 +25,7 @@ record TaskLoop(Session session, Task task, Turns turns, Goal goal, Start start)
 
     /** What becomes of work that passes. */
     enum Goal {
-        /** It lands, and no task follows. */
+        /** It is delivered or held, and no task follows. */
         LAND_AND_END,
         LAND,
         /** A speculation's candidate passes every gate and stays on its own branch. */
@@ -54,7 +54,7 @@ record TaskLoop(Session session, Task task, Turns turns, Goal goal, Start start)
                 if (goal == Goal.PASS || goal == Goal.KEEP) {
                     session.admit(gates, () -> gates.admitWork(cancellation));
                 } else {
-                    session.land(gates, cancellation);
+                    session.deliver(gates, cancellation);
                 }
                 return;
             } catch (OutpostException failure) {
@@ -91,7 +91,7 @@ record TaskLoop(Session session, Task task, Turns turns, Goal goal, Start start)
         } else {
             turns.interaction().close();
             session.expectWork();
-            session.autoCommit(cancellation);
+            session.finishCommits(cancellation);
             return false;
         }
         return true;

@@ -91,7 +91,7 @@ public final class JoinedRun implements Run {
     }
 
     private static Result succeeded(Result run) {
-        if (run.status() == Status.SUCCEEDED) {
+        if (run.error().isEmpty() && run.status() != Status.ABANDONED) {
             return run;
         }
         throw run.error()

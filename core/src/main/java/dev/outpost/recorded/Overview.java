@@ -3,6 +3,7 @@ package dev.outpost.recorded;
 import dev.outpost.io.Links;
 import dev.outpost.provider.Host;
 import dev.outpost.result.Result;
+import dev.outpost.result.Status;
 import dev.outpost.result.Usage;
 import dev.outpost.run.RunChain;
 import dev.outpost.run.RunFilter;
@@ -111,10 +112,16 @@ final class Overview {
             }
         }
         return new Listing(host)
-                .of(
-                        ids,
-                        record -> filter.statuses().contains(RecordTexts.status(record)),
-                        damaged -> filter.statuses().contains(damaged.result().status()),
-                        filter.limit());
+                        .of(
+                                ids,
+                                record -> filter.statuses().contains(RecordTexts.status(record)),
+                                damaged -> filter.statuses()
+                                        .contains(damaged.result().status()),
+                                filter.limit())
+                        .stream()
+                        // A held run that the user has merged by hand is no longer held.
+                        .filter(run -> run.status() != Status.SUCCEEDED
+                                || filter.statuses().contains(Status.SUCCEEDED))
+                        .toList();
     }
 }

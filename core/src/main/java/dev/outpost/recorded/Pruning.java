@@ -9,6 +9,7 @@ import dev.outpost.result.OutpostException;
 import dev.outpost.result.Status;
 import dev.outpost.run.Retention;
 import dev.outpost.sandbox.Allocation;
+import dev.outpost.state.Review;
 import dev.outpost.state.RunRecord;
 import dev.outpost.store.ExposedCheckouts;
 import dev.outpost.store.Heir;
@@ -51,7 +52,7 @@ final class Pruning {
         return retention.includesUnlanded()
                 || !(record.needsRecovery()
                         || record.leftover().changedPendingEdits()
-                        || (holdsUnlandedWork() && !isSuperseded()));
+                        || (record.review() != Review.DISCARDED && holdsUnlandedWork() && !isSuperseded()));
     }
 
     private boolean isSuperseded() {
@@ -121,7 +122,9 @@ final class Pruning {
                 .toList());
         // The job branch of a run that succeeded from a detached HEAD is its result, and the user's to delete.
         if (part.path().isEmpty()
-                && (record.status() != Status.SUCCEEDED || isOnAUsersBranch(repository, record.tip()))) {
+                && (record.status() != Status.SUCCEEDED
+                        || record.review() == Review.HELD
+                        || isOnAUsersBranch(repository, record.tip()))) {
             new Branch(repository, plan.jobBranch(repository), "").deleteIfAncestorOf(record.tip());
         }
     }

@@ -3,51 +3,39 @@ package dev.outpost.recorded;
 import dev.outpost.catalog.Providers;
 import dev.outpost.event.Event;
 import dev.outpost.gate.SecretGuard;
-import dev.outpost.io.Background;
-import dev.outpost.io.Cancellation;
 import dev.outpost.io.HostFailures;
-import dev.outpost.landing.Landing;
-import dev.outpost.landing.Leftovers;
 import dev.outpost.lifecycle.Dispatch;
 import dev.outpost.lifecycle.MailboxServer;
 import dev.outpost.lifecycle.Recovery;
 import dev.outpost.provider.Host;
 import dev.outpost.provider.SandboxProvider;
+import dev.outpost.report.StoredReport;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
 import dev.outpost.result.Result;
-import dev.outpost.result.Status;
 import dev.outpost.run.Delivery;
+import dev.outpost.run.DiffOptions;
 import dev.outpost.run.LandOptions;
+import dev.outpost.run.PushOptions;
 import dev.outpost.run.Retention;
 import dev.outpost.run.Run;
 import dev.outpost.run.RunChain;
 import dev.outpost.run.RunFilter;
+import dev.outpost.run.RunReport;
 import dev.outpost.run.Runs;
 import dev.outpost.run.Spending;
 import dev.outpost.state.RunRecord;
-import dev.outpost.state.Step;
-import dev.outpost.store.GroupStore;
+import dev.outpost.store.Chain;
 import dev.outpost.store.LogReader;
-import dev.outpost.store.OwnedRun;
-import dev.outpost.store.RunIndex;
 import dev.outpost.store.RunLookup;
 import dev.outpost.store.RunStore;
-import dev.outpost.workspace.SpareTrees;
 import java.io.OutputStream;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.time.Instant;
-import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
-import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.function.UnaryOperator;
-import java.util.stream.Collectors;
+import java.util.function.Supplier;
 
 /** {@link Runs} over the state directory. Whatever changes a run first becomes its owner. */
 public final class RecordedRuns implements Runs {
@@ -55,12 +43,23 @@ public final class RecordedRuns implements Runs {
     private final Host host;
     private final RunStore store;
     private final Path here;
+    private final AroundLanding aroundLanding;
 
-    public RecordedRuns(Dispatch dispatch) {
-        this(dispatch, Path.of(""));
+    /** What else follows from the landing of a run. */
+    public interface AroundLanding {
+        Result land(RunRecord record, Supplier<Result> landing);
     }
 
-    private RecordedRuns(Dispatch dispatch, Path here) {
+    public RecordedRuns(Dispatch dispatch) {
+        this(dispatch, (record, landing) -> landing.get());
+    }
+
+    public RecordedRuns(Dispatch dispatch, AroundLanding aroundLanding) {
+        this(dispatch, aroundLanding, Path.of(""));
+    }
+
+    private RecordedRuns(Dispatch dispatch, AroundLanding aroundLanding, Path here) {
+        this.aroundLanding = aroundLanding;
         this.here = here;
         this.dispatch = dispatch;
         host = dispatch.host();
@@ -69,7 +68,7 @@ public final class RecordedRuns implements Runs {
 
     @Override
     public Runs in(Path directory) {
-        return new RecordedRuns(dispatch, directory);
+        return new RecordedRuns(dispatch, aroundLanding, directory);
     }
 
     private String id(String run) {
@@ -118,14 +117,36 @@ public final class RecordedRuns implements Runs {
 
     @Override
     public Result get(String run) {
+        return read(
+                run,
+                Function.identity(),
+                record -> new LaterChanges(host).applyTo(List.of(record)).get(0).result());
+    }
+
+    @Override
+    public RunReport report(String run) {
+        return read(
+                run,
+                StoredReport::new,
+                record -> new StoredReport(
+                        host,
+                        new Chain(new LaterChanges(host)
+                                .applyTo(Chain.of(store, record).runs()))));
+    }
+
+    private <T> T read(String run, Function<Result, T> damaged, Function<RunRecord, T> whole) {
+        String id = id(run);
         return HostFailures.guard(() -> {
-            String id = id(run);
-            return store.isDamaged(id)
-                    ? new DamagedRun(host, id).result()
-                    : new LaterChanges(host)
-                            .applyTo(List.of(store.find(id)))
-                            .get(0)
-                            .result();
+            RunRecord record;
+            try {
+                record = store.find(id);
+            } catch (OutpostException e) {
+                if (e.code() != ErrorCode.RECORD_DAMAGED) {
+                    throw e;
+                }
+                return damaged.apply(new DamagedRun(host, id).result());
+            }
+            return whole.apply(record);
         });
     }
 
@@ -140,10 +161,10 @@ public final class RecordedRuns implements Runs {
     }
 
     @Override
-    public void diff(String run, OutputStream patch) {
+    public void diff(String run, DiffOptions options, OutputStream patch) {
         HostFailures.run(() -> {
             RunRecord record = find(run);
-            new KeptWork(host, record).diff(() -> provider(record), patch);
+            new WorkDiff(host, Chain.of(store, record), options).write(() -> provider(record), patch);
         });
     }
 
@@ -156,7 +177,7 @@ public final class RecordedRuns implements Runs {
     public Result cancel(String run) {
         String id = carriedOn(run);
         HostFailures.run(() -> {
-            if (!store.isOwned(id) && !store.isDamaged(id) && awaitsResumption(store.find(id))) {
+            if (!store.isOwned(id) && !store.isDamaged(id) && LaterRecovery.awaitsResumption(store.find(id))) {
                 recover(id);
             } else {
                 MailboxServer.cancel(store, id);
@@ -170,38 +191,32 @@ public final class RecordedRuns implements Runs {
         return HostFailures.guard(() -> LiveShell.open(host, find(run)));
     }
 
-    /** Lands a run that passed its check, unless the branch has moved so that the merge needs one, or has a conflict. */
-    public boolean landIfChecked(String id) {
-        return owning(id, event -> {}, (run, cancellation) -> {
-            try {
-                if (run.record().landing().landed() == null) {
-                    Recovery.recallSecrets(run);
-                    Landing landing = Landing.afterTurn(run, dispatch.features().recordedGates(run), cancellation);
-                    landing.admit();
-                    landing.land();
-                    new Leftovers(run).settle();
-                    run.update(UnaryOperator.identity());
-                    run.announceEnd();
-                }
-                return true;
-            } catch (OutpostException e) {
-                run.update(record -> record.landingStopped(null));
-                if (e.code() == ErrorCode.UNCHECKED || e.code() == ErrorCode.CONFLICT) {
-                    return false;
-                }
-                throw e;
+    @Override
+    public Result land(String run, LandOptions options) {
+        return HostFailures.guard(() -> {
+            RunRecord record = find(run);
+            return aroundLanding.land(
+                    record, () -> deliver(record.id(), options, later -> new LaterLanding(later).land()));
+        });
+    }
+
+    @Override
+    public Result push(String run, PushOptions options) {
+        return deliver(id(run), options.gates(), later -> new LaterPush(later, options.branch()).push());
+    }
+
+    private Result deliver(String id, LandOptions options, Function<LaterDelivery, Result> action) {
+        return new TakeOver(host).of(id, options.listener(), (run, cancellation) -> {
+            try (MailboxServer mailbox = new MailboxServer(run)) {
+                mailbox.direct(cancellation, null, true);
+                return action.apply(new LaterDelivery(run, dispatch.features(), options, cancellation));
             }
         });
     }
 
     @Override
-    public Result land(String id, LandOptions options) {
-        return owning(id, options.listener(), (run, cancellation) -> {
-            try (MailboxServer mailbox = new MailboxServer(run)) {
-                mailbox.direct(cancellation, null, true);
-                return new LaterLanding(run, dispatch, options).land(cancellation);
-            }
-        });
+    public Result discard(String run) {
+        return new TakeOver(host).of(id(run), event -> {}, (owned, cancellation) -> new Discarding(owned).discard());
     }
 
     @Override
@@ -214,8 +229,8 @@ public final class RecordedRuns implements Runs {
         return export(run, bundle, true);
     }
 
-    private List<Path> export(String id, Path bundle, boolean withSecrets) {
-        return owning(id, event -> {}, (run, cancellation) -> {
+    private List<Path> export(String name, Path bundle, boolean withSecrets) {
+        return new TakeOver(host).of(id(name), event -> {}, (run, cancellation) -> {
             Recovery.requireEnded(run.record());
             if (!withSecrets) {
                 new SecretGuard(run).refuseExport();
@@ -231,136 +246,22 @@ public final class RecordedRuns implements Runs {
 
     @Override
     public Result recover(String run, Consumer<Event> listener) {
-        return recover(run, RecordedRuns::provider, listener, false);
+        return new LaterRecovery(dispatch).recover(id(run), RecordedRuns::provider, listener, false);
     }
 
     @Override
     public Result recover(String run, SandboxProvider provider) {
-        return recover(run, record -> provider, event -> {}, false);
-    }
-
-    /** Recovers a run that may still be resumed along with all others. After any other recovery, the user decides. */
-    public Result recoverForResumption(String run) {
-        return recover(run, RecordedRuns::provider, event -> {}, true);
-    }
-
-    /** The ids of the interrupted runs that nobody has resumed, landed or dealt with, oldest first. */
-    public List<String> awaitingResumption() {
-        RunIndex index = new RunIndex(store);
-        List<String> unresumed =
-                store.ids().stream().filter(id -> index.successor(id).isEmpty()).toList();
-        return new Listing(host)
-                .of(unresumed, RecordedRuns::awaitsResumption, damaged -> false).stream()
-                        .filter(run -> run.deliveredTo().isEmpty() && !run.needsRecovery())
-                        .sorted(Comparator.comparing(Result::startedAt))
-                        .map(Result::id)
-                        .toList();
-    }
-
-    private static boolean awaitsResumption(RunRecord record) {
-        return record.schedule().resumable()
-                && record.wasInterrupted()
-                && record.leftover().continuedBy() == null;
-    }
-
-    private Result recover(
-            String name,
-            Function<RunRecord, SandboxProvider> provider,
-            Consumer<Event> listener,
-            boolean staysResumable) {
-        String id = id(name);
-        HostFailures.run(() -> {
-            if (store.isDamaged(id)) {
-                OwnedRun.replaceDamaged(
-                        host,
-                        id,
-                        () -> new DamagedRun(host, id).rebuilt(list().stream().map(Result::repository)));
-            }
-        });
-        return owning(id, listener, (run, cancellation) -> {
-            if (run.record().nextStep() != Step.NOTHING) {
-                Recovery.recover(run, dispatch.features(), provider.apply(run.record()), cancellation);
-            }
-            if (!staysResumable && awaitsResumption(run.record())) {
-                run.update(record -> record.with(record.schedule().withResumable(false)));
-            }
-            return run.record().result();
-        });
+        return new LaterRecovery(dispatch).recover(id(run), record -> provider, event -> {}, false);
     }
 
     @Override
     public List<Result> prunable(Retention retention) {
-        return HostFailures.guard(() -> {
-            GroupStore groups = new GroupStore(host);
-            Set<String> needed = groups.runsInUse(!retention.includesUnlanded());
-            List<Result> due = new Listing(host)
-                    .of(
-                            store.ids().stream()
-                                    .filter(id -> !needed.contains(id))
-                                    .toList(),
-                            record -> new Pruning(host, record, retention).isDue(),
-                            damaged -> retention.includesUnlanded()
-                                    && !damaged.startedAt()
-                                            .plus(retention.age())
-                                            .isAfter(Instant.now()));
-            Set<String> kept = groups.runsBeside(due.stream().map(Result::id).collect(Collectors.toSet()));
-            return due.stream().filter(run -> !kept.contains(run.id())).toList();
-        });
+        return HostFailures.guard(new OldRuns(host, retention)::list);
     }
 
     @Override
     public List<Result> prune(Retention retention) {
-        List<Result> pruned = new ArrayList<>();
-        for (Result old : prunable(retention)) {
-            if (store.isDamaged(old.id())) {
-                HostFailures.run(() -> store.own(old.id()).ifPresent(owner -> {
-                    try (owner) {
-                        new DamagedRun(host, old.id()).delete();
-                        pruned.add(old);
-                    }
-                }));
-                continue;
-            }
-            // A run that another process has taken over meanwhile is skipped.
-            HostFailures.run(() -> OwnedRun.takeOver(host, old.id(), event -> {})
-                    .ifPresent(run -> {
-                        try (run) {
-                            new Pruning(host, run.record(), retention).prune(run, () -> provider(run.record()));
-                            pruned.add(old);
-                        }
-                    }));
-        }
-        HostFailures.run(new GroupStore(host)::prune);
-        HostFailures.run(new SpareTrees(host)::clear);
-        return List.copyOf(pruned);
-    }
-
-    private OutpostException busy(String id) {
-        return new OutpostException(
-                ErrorCode.BUSY,
-                store.read(id)
-                                .filter(record -> record.status() == Status.RUNNING)
-                                .isPresent()
-                        ? "Run " + id + " is still running."
-                        : "Another command is landing, recovering or exporting run " + id + ".",
-                "Wait for it: ‹outpost logs -f " + id + "›");
-    }
-
-    /** Acts on a thread of its own, so that an interrupt cannot cut a recovery or a landing short. */
-    private <T> T owning(String name, Consumer<Event> listener, BiFunction<OwnedRun, Cancellation, T> action) {
-        Cancellation cancellation = new Cancellation(Duration.ofDays(30));
-        return new Background<>(cancellation, () -> {
-                    String id = find(name).id();
-                    OwnedRun run = OwnedRun.takeOver(host, id, listener).orElseThrow(() -> busy(id));
-                    try (run) {
-                        return action.apply(run, cancellation);
-                    } catch (RuntimeException e) {
-                        throw HostFailures.from(e).withResult(run.record().result());
-                    } finally {
-                        run.events().drain();
-                    }
-                })
-                .await();
+        return HostFailures.guard(new OldRuns(host, retention)::prune);
     }
 
     static SandboxProvider provider(RunRecord record) {

@@ -47,6 +47,8 @@ public enum ErrorCode {
     AUTHENTICATION_FAILED(3),
     /** The sandbox ended, or the connection to it was cut. */
     SANDBOX_LOST(3),
+    /** The remote or its forge could not be reached, or did not accept the user's credentials or the pull request. */
+    PUSH_FAILED(3),
     /** Another run owns the branch or the checkout, or Git is in the middle of something there. */
     BUSY(4),
     /** Landing would collide with the user's commits or files. */
@@ -55,8 +57,12 @@ public enum ErrorCode {
     UNCHECKED(4),
     /** The work holds a secret that the run was given, or could not be searched for one. */
     SECRET_FOUND(4),
-    /** The work changes a file that later runs or the user's Git obey, such as {@code outpost.toml}. */
+    /** The work changes a file that the job protects, or one that later runs or the user's Git obey, such as {@code outpost.toml}. */
     PROTECTED_PATH(4),
+    /** The work changes more lines than the job allows. */
+    DIFF_TOO_LARGE(4),
+    /** The remote's branch has someone else's commits, or a rule there refuses the work. */
+    PUSH_REJECTED(4),
     /** The agent's result does not descend from the commit that it started on. */
     HISTORY_REWRITTEN(4),
     TIMED_OUT(124),

@@ -29,11 +29,28 @@ final class JavaCalls {
             Map.entry("--on-limit wait", "onLimit(OnLimit.WAIT)"),
             Map.entry("--retry-failed", "retryFailed(true)"),
             Map.entry("--notify", "notifyWith(...)"),
+            Map.entry("--no-verify", "noVerify(true)"),
+            Map.entry("--pr", "pullRequest(true)"),
+            Map.entry("--no-pr", "pullRequest(false)"),
+            Map.entry("--pr-base", "pullRequestBase(...)"),
             Map.entry("--repairs", "withRepairs(...)"),
             Map.entry("--repo", "repository(...)"),
             Map.entry("--sandbox", "sandboxProvider(...)"),
             Map.entry("--slash-command", "asSlashCommand()"),
             Map.entry("--value", "Brief.with(...)"));
+
+    /** The same for the options of {@code land} and {@code push}. */
+    private static final Map<String, String> IRREGULAR_WITH = Map.of(
+            "--no-sign",
+            "withSign(false)",
+            "--pr",
+            "withPullRequest(true)",
+            "--no-pr",
+            "withPullRequest(false)",
+            "--pr-base",
+            "withPullRequestBase(...)",
+            "--to",
+            "withBranch(...)");
 
     private JavaCalls() {}
 
@@ -66,7 +83,9 @@ final class JavaCalls {
                                 ".", "Job.builder().", words.contains("BRIEF") ? ".brief(...)" : ""));
             case "attach" ->
                 "attach(options, Attachment.shell())" + (flags.contains("--resume") ? " with resume(" + run + ")" : "");
-            case "land" -> "runs().land(" + run + (flags.isEmpty() ? "" : ", " + landOptions(flags)) + ")";
+            case "land" -> "runs().land(" + run + options("LandOptions", flags) + ")";
+            case "push" -> "runs().push(" + run + options("PushOptions", flags) + ")";
+            case "discard", "cancel" -> "runs()." + words.get(1) + "(" + run + ")";
             case "export" -> "runs().export" + (flags.isEmpty() ? "" : "WithSecrets") + "(" + run + ", ...)";
             case "wait" -> run.equals("id") ? "groups().await(name, ...)" : "runs().join(" + run + ").await()";
             case "batch", "speculate" ->
@@ -94,11 +113,18 @@ final class JavaCalls {
                         : camelCase(flag.substring(2)) + "(...)");
     }
 
-    private static String landOptions(List<String> flags) {
-        return flags.stream()
-                .map(flag -> "." + camelCase("with" + flag.substring(1))
-                        + (flag.matches("--(verify|env)") ? "(...)" : "(true)"))
-                .collect(Collectors.joining("", "LandOptions.defaults()", ""));
+    private static String options(String type, List<String> flags) {
+        return flags.isEmpty()
+                ? ""
+                : flags.stream()
+                        .map(flag -> "."
+                                + IRREGULAR_WITH.getOrDefault(
+                                        flag,
+                                        camelCase("with" + flag.substring(1))
+                                                + (flag.matches("--(verify|env|into|remote|forge)")
+                                                        ? "(...)"
+                                                        : "(true)")))
+                        .collect(Collectors.joining("", ", " + type + ".defaults()", ""));
     }
 
     private static String camelCase(String name) {

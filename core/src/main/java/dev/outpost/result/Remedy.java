@@ -38,7 +38,7 @@ public record Remedy(String text) {
             List<String> words = JavaCalls.words(action);
             boolean wanted = action.startsWith(start + " ")
                     && !words.contains(flag)
-                    && !(flag.equals("--verify") && words.contains("--no-verify"));
+                    && !words.contains(flag.replaceFirst("--", "--no-"));
             return "‹" + action + (wanted ? " " + option : "") + "›";
         }));
     }

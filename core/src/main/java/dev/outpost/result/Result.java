@@ -100,7 +100,19 @@ public interface Result {
     /** Whether it has commits that are not on the branch from which the user started it, and that no later run took over. */
     boolean awaitsLanding();
 
-    /** The document that {@code outpost show --json} prints. */
+    /** The last commit that this branch got in place of the agent's own, if the work was squashed or signed. */
+    Optional<String> landedAs();
+
+    /** The remote branch that holds the commits, such as {@code origin/topic}. */
+    Optional<String> pushedTo();
+
+    /** The address of the work's pull request. It lacks this run's commits until they are {@linkplain #pushedTo pushed}. */
+    Optional<String> pullRequest();
+
+    /** Whether the user has asked for its commits to be pushed, and that or their pull request is not complete. */
+    boolean awaitsPush();
+
+    /** The document that {@code outpost run --json} prints. */
     String toJson();
 
     /** Whether the run is over, and still has a sandbox, work or a landing that recovery must see to. */

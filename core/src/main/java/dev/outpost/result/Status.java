@@ -11,7 +11,11 @@ public enum Status {
     /** As many runs as {@code max-running} allows are at work, and this one waits for its turn. */
     QUEUED,
     /** It waits for a usage limit to reset, or for the model service to come back. */
-    WAITING;
+    WAITING,
+    /** Its work has passed its check and its guards, and waits for a person. It has no sandbox, and no branch of the user's has moved. */
+    HELD,
+    /** The user has thrown its work away. That can still be had until the run is pruned. */
+    DISCARDED;
 
     /** The status of a run or a command that ended with this failure. */
     public static Status after(Failure failure) {

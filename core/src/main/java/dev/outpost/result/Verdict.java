@@ -2,7 +2,7 @@ package dev.outpost.result;
 
 /** How a candidate of a speculation, or a brief of a batch, has fared. Later releases may add some. */
 public enum Verdict {
-    /** Its run succeeded, with its check if it has one, and delivered a change or the typed answer that was asked for. */
+    /** Its run succeeded or is held, with its check if it has one, and made a change or the typed answer that was asked for. */
     PASSED,
     FAILED,
     /** It was stopped: by a winner, the budget, the user or a crash. */
@@ -14,5 +14,7 @@ public enum Verdict {
      */
     NO_CHANGES,
     /** Its run is running, queued or waiting. */
-    RUNNING
+    RUNNING,
+    /** The user has discarded its work, or has landed another candidate. It does not fail a batch. */
+    DISCARDED
 }

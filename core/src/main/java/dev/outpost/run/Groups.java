@@ -32,6 +32,19 @@ public interface Groups {
     /** Stops the group, and returns it once the work of its runs is saved. */
     GroupResult cancel(String name);
 
+    /**
+     * Lands a speculation's winner, or one at a time the held runs of a batch. One that cannot land stays as it is, and stops no other.
+     *
+     * @throws dev.outpost.result.OutpostException with the group, if one did not land
+     */
+    GroupResult land(String name, LandOptions options);
+
+    /** The same, with a push of each in place of its landing. */
+    GroupResult push(String name, PushOptions options);
+
+    /** Discards each run of the group whose work has neither landed nor been pushed. A group that is at work is refused. */
+    GroupResult discard(String name);
+
     /** A batch's stored briefs and options, to run it again. */
     default GroupOptions.Builder batch(String name) {
         return batch(name, JobDocument.EMPTY);

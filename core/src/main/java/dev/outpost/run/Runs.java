@@ -57,10 +57,18 @@ public interface Runs {
     void follow(String run, long cursor, Consumer<Event> listener);
 
     /**
-     * Writes the run's work as a patch for {@code git apply}, uncommitted and binary files included. For a run that
-     * still has its sandbox, that is the work as it stands now.
+     * Writes the run's work as a patch for {@code git apply}, uncommitted and binary files included. For a run that still has its sandbox, that is the work as it stands now.
+     * For a held one it is exactly what would land.
      */
-    void diff(String run, OutputStream patch);
+    default void diff(String run, OutputStream patch) {
+        diff(run, DiffOptions.defaults(), patch);
+    }
+
+    /** The same for one step of a chain of resumptions or for all of it, or as a line for each file. */
+    void diff(String run, DiffOptions options, OutputStream patch);
+
+    /** The run with its whole brief, its checks and the runs that it resumes. */
+    RunReport report(String run);
 
     /** As {@link Run#steer}, for a run that any process of this user owns. */
     Delivery steer(String run, String text);
@@ -82,7 +90,8 @@ public interface Runs {
     /**
      * Lands the work that a run kept on the branch it was meant for, as safely as the run itself would have. Work that is on its
      * named branch already is merged into the branch from which the user started it. The job's check runs in a new sandbox, unless it has
-     * passed on exactly what would land. Work that holds a secret or changes a protected file is refused.
+     * passed on exactly what would land. Work that a guard stops is refused.
+     * A speculation's candidate becomes the winner, and the others are discarded.
      */
     default Result land(String run) {
         return land(run, LandOptions.defaults());
@@ -93,8 +102,25 @@ public interface Runs {
         return land(run, LandOptions.defaults().withAutoCommit(true));
     }
 
-    /** The same, with options that can override the check and the guards. */
+    /** The same, with options that can choose the branch, squash, sign, and override the check and the guards. */
     Result land(String run, LandOptions options);
+
+    /**
+     * Pushes a run's commits to a branch on a remote, through the same gates as {@link #land}, with the user's own Git
+     * credentials. Doing it again, also for a run that resumes this one, updates the same branch and pull request.
+     */
+    default Result push(String run) {
+        return push(run, PushOptions.defaults());
+    }
+
+    /** The same, with options that can ask for a pull request. */
+    Result push(String run, PushOptions options);
+
+    /**
+     * Removes a run's branch and marks the run as discarded, with the runs whose work it took over. The work can still be shown,
+     * exported, resumed and landed until it is pruned. Nothing changes on a remote. Work that has landed is refused.
+     */
+    Result discard(String run);
 
     /**
      * Writes the run's work as a Git bundle, with the commits as the run's branch and all else under its recovery ref.

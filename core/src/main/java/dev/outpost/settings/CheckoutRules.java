@@ -50,7 +50,7 @@ final class CheckoutRules {
                 }
             }
         }
-        JobDocument admitted = layer;
+        JobDocument admitted = layer.without(option -> raisesLimit(option, layer, below));
         for (String provider : layer.providersWithTables()) {
             Map<String, Value> table = new TreeMap<>(layer.table(provider));
             table.entrySet()
@@ -63,6 +63,13 @@ final class CheckoutRules {
             admitted = admitted.withTable(provider, table);
         }
         return admitted;
+    }
+
+    private static boolean raisesLimit(Option option, JobDocument layer, JobDocument below) {
+        return option.isOnlyLowered()
+                && below.has(option)
+                && layer.values(option).get(0).source().isInCheckout()
+                && layer.count(option) > below.count(option);
     }
 
     private static boolean repeats(Option option, Value value, JobDocument below) {

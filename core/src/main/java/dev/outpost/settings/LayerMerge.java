@@ -49,7 +49,15 @@ final class LayerMerge {
         if (rules != null) {
             rules.requireNoLooserSandbox(usersProvider, merged);
         }
-        return withoutMisfits(named(merged.withoutTables().withTable(provider, merged.table(provider))));
+        return withoutMisfits(withOwnBranch(named(merged.withoutTables().withTable(provider, merged.table(provider)))));
+    }
+
+    /** Work that is pushed needs a branch of its own, unless the user has chosen a mode for this very run. */
+    private static JobDocument withOwnBranch(JobDocument job) {
+        boolean chosen = job.has(Option.BRANCH)
+                || job.values(Option.BRANCH_MODE).stream()
+                        .anyMatch(mode -> mode.source().isForThisRun());
+        return job.pushes() && !chosen ? job.with(Option.BRANCH_MODE, "integrate") : job;
     }
 
     /** The chosen agent's own URL is the layer's base URL, unless the layer has one. */

@@ -37,6 +37,16 @@ import java.util.stream.Stream;
 
 /** The job that is kept beside a run's record, from which a later command continues that run. */
 public final class StoredJob {
+    private static final Set<Option> OF_THE_WORK = Set.of(
+            Option.PROTECT,
+            Option.MAX_DIFF,
+            Option.AUTHOR,
+            Option.RUN_TRAILER,
+            Option.PUSH,
+            Option.PR,
+            Option.PR_BASE,
+            Option.FORGE);
+
     private final Host host;
     private final RunRecord record;
     private final Source source;
@@ -52,9 +62,11 @@ public final class StoredJob {
     public static void save(OwnedRun run, JobDocument job) {
         Secrets secrets = run.secrets();
         Map<Option, String> obstacles = JobJson.obstacles(job, secrets::holdsSecret);
-        // These three are meant for one run. The default branch mode depends on the provider, which may change.
-        JobDocument kept = job.without(option ->
-                        option == Option.RESUME || option == Option.NAME || option == Option.CONTINUE_CONVERSATION)
+        // These four are meant for one run. The default branch mode depends on the provider, which may change.
+        JobDocument kept = job.without(option -> option == Option.RESUME
+                        || option == Option.NAME
+                        || option == Option.CONTINUE_CONVERSATION
+                        || option == Option.NO_VERIFY)
                 .with(Option.REPO, run.plan().root().location().root());
         if (run.plan().mode() == BranchMode.Kind.INTEGRATE) {
             kept = kept.with(Option.BRANCH_MODE, "integrate");
@@ -108,6 +120,13 @@ public final class StoredJob {
                                 || variables()
                                         .anyMatch(secret -> secret.name().equals(item.text()) && isOnHost(secret)))
                         .toList());
+    }
+
+    /** What the job says of its work once the agent has ended: its guards, its commits' marks and its delivery. */
+    public JobDocument forTheWork() {
+        return !isKnown() || new RunStore(host).readJob(record.id()).isEmpty()
+                ? JobDocument.EMPTY
+                : asStored().withoutTables().without(option -> !OF_THE_WORK.contains(option));
     }
 
     private JobDocument asStored() {
@@ -191,7 +210,7 @@ public final class StoredJob {
         JobDocument job = merge.apply(below, given)
                 .with(Option.RESUME, record.id())
                 .with(Option.REPO, repository().toString());
-        if (record.check().isRequired() && !job.has(Option.VERIFY)) {
+        if (record.check().isRequired() && !job.has(Option.VERIFY) && !job.flag(Option.NO_VERIFY)) {
             throw new OutpostException(
                     ErrorCode.INVALID_INPUT,
                     isKnown() ? "The check of run " + record.id() + " is not known." : unknownRules(),

@@ -15,7 +15,7 @@ public record Check(
         @Nullable Pass onWork,
         @Nullable Pass onMerge,
         @Nullable Double score) {
-    static final Check NONE = new Check(Demand.NONE, null, null, null, null);
+    public static final Check NONE = new Check(Demand.NONE, null, null, null, null);
 
     public enum Demand {
         NONE,

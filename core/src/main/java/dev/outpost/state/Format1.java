@@ -66,12 +66,13 @@ public final class Format1 {
                         leaks,
                         searched),
                 new LandingState(
-                        landing ? new LandingState.Intent(plan.target(), false, false, false) : null,
+                        landing ? LandingState.Intent.ofRun(plan.target()) : null,
                         // The commit was not recorded. Any one says that the next run should merge the branch first.
                         failedWith(ErrorCode.CONFLICT) ? plan.base() : null,
                         mergedIn,
                         landed,
-                        integratedInto),
+                        integratedInto,
+                        Map.of()),
                 new Leftover(recoveryRef, keptUncommitted, changedPendingEdits, null),
                 new Outcome(
                         status,
@@ -84,7 +85,9 @@ public final class Format1 {
                         savedAt,
                         finishedAt),
                 RunNames.NONE,
-                Schedule.NONE);
+                Schedule.NONE,
+                Review.NONE,
+                null);
     }
 
     private SandboxState sandbox() {

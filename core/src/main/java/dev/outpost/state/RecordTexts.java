@@ -46,9 +46,7 @@ public final class RecordTexts {
                     "deliveredTo",
                     Objects.requireNonNullElse(integratedInto, plan.root().branch()));
         }
-        if (record.awaitsLanding()) {
-            run.put("awaitsLanding", true);
-        }
+        putDelivery(run, record);
         ArrayNode commits = run.putArray("commits");
         record.work()
                 .commits()
@@ -107,8 +105,39 @@ public final class RecordTexts {
         return new ResultJson(run);
     }
 
+    private static void putDelivery(ObjectNode run, RunRecord record) {
+        if (run.has("deliveredTo")) {
+            put(
+                    run,
+                    "landedAs",
+                    record.copyOn(run.path("deliveredTo").asString()).orElse(null));
+        }
+        if (record.awaitsLanding() && record.review() != Review.DISCARDED) {
+            run.put("awaitsLanding", true);
+            if (record.isPushDue()) {
+                run.put("awaitsPush", true);
+            }
+        }
+        Push push = record.push();
+        if (push != null) {
+            put(run, "pushedTo", record.isPushed() ? push.trackingName() : null);
+            put(
+                    run,
+                    "pullRequest",
+                    push.proposal() == null ? null : push.proposal().url());
+        }
+    }
+
     /** The status as the user sees it. */
     public static Status status(RunRecord record) {
+        if (record.review() == Review.DISCARDED) {
+            return Status.DISCARDED;
+        }
+        if (record.review() == Review.HELD
+                && record.status() == Status.SUCCEEDED
+                && record.leftover().continuedBy() == null) {
+            return Status.HELD;
+        }
         Schedule.Pause pause = record.schedule().pause();
         if (record.status() != Status.RUNNING || pause == null) {
             return record.status();

@@ -1,5 +1,7 @@
 package dev.outpost.state;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.outpost.job.BranchMode;
 import dev.outpost.json.Fault;
 import dev.outpost.result.ErrorCode;
@@ -36,12 +38,15 @@ public record RunRecord(
         Leftover leftover,
         Outcome outcome,
         RunNames names,
-        Schedule schedule) {
+        Schedule schedule,
+        Review review,
+        @Nullable Push push) {
     public static final int FORMAT = 2;
 
     public RunRecord {
         names = Objects.requireNonNullElse(names, RunNames.NONE);
         schedule = Objects.requireNonNullElse(schedule, Schedule.NONE);
+        review = Objects.requireNonNullElse(review, Review.NONE);
     }
 
     public static RunRecord begun(Identity identity, Plan plan, SandboxState sandbox) {
@@ -59,7 +64,9 @@ public record RunRecord(
                 Leftover.NONE,
                 Outcome.RUNNING,
                 RunNames.NONE,
-                Schedule.NONE);
+                Schedule.NONE,
+                Review.NONE,
+                null);
     }
 
     public Step nextStep() {
@@ -77,6 +84,10 @@ public record RunRecord(
 
     /** Replaces the part of this type with what one of its own transitions returned. */
     public RunRecord with(Record part) {
+        return replacing(part);
+    }
+
+    private RunRecord replacing(Object part) {
         return new RunRecord(
                 format,
                 part instanceof Identity it ? it : identity,
@@ -91,13 +102,17 @@ public record RunRecord(
                 part instanceof Leftover it ? it : leftover,
                 part instanceof Outcome it ? it : outcome,
                 part instanceof RunNames it ? it : names,
-                part instanceof Schedule it ? it : schedule);
+                part instanceof Schedule it ? it : schedule,
+                part instanceof Review it ? it : review,
+                part instanceof Push it ? it : push);
     }
 
     /** It has the earlier run's conversations. With the work, it also answers for the secrets in that. */
     public RunRecord resumed(RunRecord earlier, boolean withWork, boolean sameTask) {
         require(sandbox.stage() == SandboxState.Stage.NONE, "resumed");
-        RunRecord resumed = with(earlier.conversations.passedOn(sameTask)).with(names.after(earlier.names));
+        RunRecord alone = with(earlier.conversations.passedOn(sameTask)).with(names.after(earlier.names));
+        boolean samePush = plan.mode() == BranchMode.Kind.NAMED ? sharesBranchWith(earlier) : withWork;
+        RunRecord resumed = samePush && earlier.push != null ? alone.with(earlier.push.withDue(false)) : alone;
         return earlier.work
                 .root()
                 .filter(root -> withWork)
@@ -158,41 +173,80 @@ public record RunRecord(
     /** The user's branch was merged in the workspace, for the agent to build on. */
     public RunRecord targetMergedIn(String commit) {
         require(work.moreInSandbox(), "targetMergedIn");
-        return with(new LandingState(null, null, commit, landing.landed(), landing.integratedInto()));
+        return with(landing.merging(commit, landing.landed()));
     }
 
     /** The agent has committed that merge, so the user's commits are part of its history and none of its work. */
     public RunRecord mergeCommitted(Plan rebased) {
         require(rebased.base().equals(landing.mergedIn()), "mergeCommitted");
-        return with(rebased).with(new LandingState(null, null, null, null, landing.integratedInto()));
+        return with(rebased).with(landing.merging(null, null));
     }
 
     public RunRecord landingStarted(LandingState.Intent intent) {
         require(!work.moreInSandbox(), "landingStarted");
-        return with(new LandingState(intent, null, landing.mergedIn(), landing.landed(), landing.integratedInto()));
+        return with(landing.attempting(intent, null));
     }
 
     /** Nothing was changed, or it was changed back. */
     public RunRecord landingStopped(@Nullable String refusedMerge) {
-        return with(
-                new LandingState(null, refusedMerge, landing.mergedIn(), landing.landed(), landing.integratedInto()));
+        return with(landing.attempting(null, refusedMerge));
     }
 
     /** The work is on its branch, or was merged into the named one. */
     public RunRecord landed(@Nullable String integratedInto) {
         require(!work.moreInSandbox(), "landed");
-        return with(new LandingState(
-                null,
-                null,
-                landing.mergedIn(),
-                tip(),
-                integratedInto == null ? landing.integratedInto() : integratedInto));
+        return with(landing.done(tip(), integratedInto)).replacing(Review.NONE);
     }
 
-    /** A landing that the user asked for clears the error of a run that had only stopped to protect them. */
-    public RunRecord landedOnRequest() {
+    /** The work has passed the other gates, and waits for a person. */
+    public RunRecord held() {
+        require(!work.moreInSandbox() && landing.intent() == null, "held");
+        return replacing(Review.HELD);
+    }
+
+    /** The commits are on the remote, with their pull request if they are to have one. */
+    public RunRecord pushed() {
+        require(push != null && tipOnOwnBranch().equals(push.arrived()), "pushed");
+        return with(requireNonNull(push).withDue(false)).replacing(Review.NONE);
+    }
+
+    /** A push that the user asked for was stopped before anything was sent. */
+    public RunRecord withPushOf(RunRecord before) {
+        return new RunRecord(
+                format,
+                identity,
+                plan,
+                sandbox,
+                task,
+                conversations,
+                work,
+                check,
+                secrets,
+                landing,
+                leftover,
+                outcome,
+                names,
+                schedule,
+                review,
+                before.push);
+    }
+
+    /** The user does not want the work. If it was on a branch of its own, that branch is about to lose it. */
+    public RunRecord discarded() {
+        require(outcome.finishedAt() != null && !isOnUsersBranch(), "discarded");
+        return with(tip().equals(landing.landed()) ? landing.merging(landing.mergedIn(), null) : landing)
+                .with(schedule.withResumable(false))
+                .replacing(Review.DISCARDED);
+    }
+
+    /** A landing or a push that the user asked for clears the error of a run that had only failed to deliver its work. */
+    public RunRecord deliveredOnRequest() {
         Fault error = outcome.error();
-        return error != null && error.code().exitStatus() == ErrorCode.CONFLICT.exitStatus() ? judged(null) : this;
+        return error != null
+                        && (error.code().exitStatus() == ErrorCode.CONFLICT.exitStatus()
+                                || error.code() == ErrorCode.PUSH_FAILED)
+                ? judged(null)
+                : this;
     }
 
     /** The commits turn out to be on the run's target branch, where the user or a later run has put them. */
@@ -292,7 +346,7 @@ public record RunRecord(
         return plan.id();
     }
 
-    /** A run that is queued or waiting is {@code RUNNING} here, and only its result tells them apart. */
+    /** How the run itself stands or ended. Only its result says that it is queued, waiting, held or discarded. */
     public Status status() {
         return outcome.status();
     }
@@ -313,6 +367,14 @@ public record RunRecord(
             return base();
         }
         return part.before() == null ? part.start() : part.before().head();
+    }
+
+    /** Commits whose history this run's agent was given, or has delivered already. */
+    public List<String> givenCommits() {
+        return Stream.of(plan.root().start(), plan.base(), landing.mergedIn(), landing.landed())
+                .filter(Objects::nonNull)
+                .distinct()
+                .toList();
     }
 
     /** Whether the check has passed on the work as it now is. */
@@ -339,13 +401,65 @@ public record RunRecord(
 
     /** Whether its commits have yet to reach the user's branch, with no later run to take them there. */
     public boolean awaitsLanding() {
-        boolean delivered = tip().equals(landing.landed());
-        boolean onUsersBranch = delivered
+        return !work.commits().isEmpty()
+                && !isOnUsersBranch()
+                && leftover.continuedBy() == null
+                && !plan.inRepository();
+    }
+
+    /** Whether some of its work has reached the user's branch or their checkout, and no commit of it is left. */
+    public boolean isOnUsersBranch() {
+        boolean hasWork = !work.commits().isEmpty()
+                || (work.uncommitted() != null && plan.root().delivered() != null);
+        return hasWork
+                && tip().equals(landing.landed())
                 && (landing.integratedInto() != null
                         || usersBranch()
                                 .filter(branch -> branch.equals(plan.target()))
                                 .isPresent());
-        return !work.commits().isEmpty() && !onUsersBranch && leftover.continuedBy() == null && !plan.inRepository();
+    }
+
+    /** Whether a landing would bring anything: commits, or files for the checkout. */
+    public boolean hasWorkToLand() {
+        return !work.commits().isEmpty()
+                || (plan.copiesCheckout()
+                        && (work.uncommitted() != null
+                                || plan.parts().stream()
+                                        .skip(1)
+                                        .anyMatch(part -> work.of(part)
+                                                .filter(inner -> !inner.work().equals(part.given()))
+                                                .isPresent())));
+    }
+
+    public boolean isPushDue() {
+        return push != null && push.due();
+    }
+
+    /** Whether the remote has the work as it now is. */
+    public boolean isPushed() {
+        return push != null && tipOnOwnBranch().equals(push.arrived());
+    }
+
+    /** The squashed or signed commit that this branch got for the work as it now is. */
+    public Optional<String> copyOn(@Nullable String branch) {
+        return Optional.ofNullable(branch)
+                .map(landing.copies()::get)
+                .filter(copy -> copy.tip().equals(tip()))
+                .map(LandingState.Copy::commit);
+    }
+
+    /** The tip, or the copy of it that the run's named branch holds. The work travels on from that branch. */
+    public String tipOnOwnBranch() {
+        return copyOn(plan.mode() == BranchMode.Kind.NAMED && tip().equals(landing.landed()) ? plan.target() : null)
+                .orElse(tip());
+    }
+
+    /** Whether both worked on one named branch, which the earlier run had not yet brought to the user's. */
+    public boolean sharesBranchWith(RunRecord earlier) {
+        return plan.mode() == BranchMode.Kind.NAMED
+                && earlier.plan.mode() == plan.mode()
+                && Objects.equals(earlier.plan.target(), plan.target())
+                && earlier.landing.integratedInto() == null;
     }
 
     /** Whether all the work has been collected and searched, and holds none of the secrets that were looked for. */
@@ -371,12 +485,11 @@ public record RunRecord(
         return time.isNegative() ? Duration.ZERO : time;
     }
 
-    /** Whether a run with one task has finished it and landed its commits, so that only cleaning up is left. */
-    public boolean hasLandedItsTask() {
-        return (schedule.resumable() || names.group() != null)
-                && task.done()
-                && !work.commits().isEmpty()
-                && tip().equals(landing.landed());
+    /** Whether a run with one task has finished it, and its work is held or delivered, so that only cleaning up is left. */
+    public boolean hasFinishedItsTask() {
+        boolean delivered =
+                !isPushDue() && (isPushed() || (!work.commits().isEmpty() && tip().equals(landing.landed())));
+        return (schedule.resumable() || names.group() != null) && task.done() && (review == Review.HELD || delivered);
     }
 
     /** Whether it stopped for a reason that says nothing of its task: its owner went away, or a rejected key kept it from starting. */

@@ -29,6 +29,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** The way out: Git in the sandbox packs what is new, and the host checks it and stores it under the run's ref. */
 public final class Collector {
@@ -70,7 +71,7 @@ public final class Collector {
     }
 
     /** Commits the uncommitted files of work that is already on the host, and returns the work as it then is. */
-    public Map<String, Snapshot> commitRest(Map<String, Snapshot> collected, String message) {
+    public Map<String, Snapshot> commitRest(Map<String, Snapshot> collected, String message, CommitMarks marks) {
         Repository repository = plan.root().open(host.environment());
         Snapshot old = requireNonNull(collected.get(""));
         List<String> paths = plan.root().uncommitted(repository, old);
@@ -78,8 +79,33 @@ public final class Collector {
                 repository,
                 plan.id(),
                 List.of(old.work()),
-                writer -> writer.commit(writer.overlay(old.head(), old.work(), paths), message, old.head()));
-        String work = old.extra() || !repository.changedPaths(tip, old.work()).isEmpty()
+                writer -> marks.apply(
+                        writer,
+                        writer.commit(writer.overlay(old.head(), old.work(), paths), message, old.head()),
+                        List.of(old.head())));
+        return withTip(collected, tip, tip, null);
+    }
+
+    /** Marks the commits beyond the kept ones in work that is already on the host, and returns the work as it then is. */
+    public Map<String, Snapshot> mark(Map<String, Snapshot> collected, CommitMarks marks, List<String> kept) {
+        Snapshot old = requireNonNull(collected.get(""));
+        String tip = Quarantine.make(
+                plan.root().open(host.environment()),
+                plan.id(),
+                List.of(old.work(), old.tip()),
+                writer -> marks.apply(writer, old.tip(), kept));
+        return tip.equals(old.tip())
+                ? collected
+                : withTip(collected, old.head().equals(old.tip()) ? tip : old.head(), tip, old.index());
+    }
+
+    private Map<String, Snapshot> withTip(
+            Map<String, Snapshot> collected, String head, String tip, @Nullable String index) {
+        Repository repository = plan.root().open(host.environment());
+        Snapshot old = requireNonNull(collected.get(""));
+        String work = old.extra()
+                        || !head.equals(tip)
+                        || !repository.changedPaths(tip, old.work()).isEmpty()
                 ? Quarantine.make(
                         repository,
                         plan.id(),
@@ -87,7 +113,7 @@ public final class Collector {
                         writer -> writer.commit(old.work() + "^{tree}", "Uncommitted work", tip, old.work()))
                 : tip;
         Map<String, Snapshot> changed = new HashMap<>(collected);
-        changed.put("", new Snapshot(tip, tip, work, null, old.extra(), old.nested(), old.ignored(), old.unsaved()));
+        changed.put("", new Snapshot(head, tip, work, index, old.extra(), old.nested(), old.ignored(), old.unsaved()));
         pin(changed);
         return changed;
     }

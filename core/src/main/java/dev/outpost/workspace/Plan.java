@@ -27,7 +27,8 @@ public record Plan(
         String base,
         List<Part> parts) {
     /** The last part of each ref that a run may have. */
-    public static final List<String> REFS = List.of("start", "before", "inherited", "work", "merge", "delivered");
+    public static final List<String> REFS =
+            List.of("start", "before", "inherited", "work", "merge", "delivered", "original");
 
     public Part root() {
         return parts.get(0);

@@ -24,9 +24,12 @@ final class WorkspaceScripts {
         return Scripts.load(WorkspaceScripts.class, name);
     }
 
+    static String script(String name) {
+        return load("common.sh") + (STAGE_FILES.contains(name) ? load("files.sh") : "") + load(name);
+    }
+
     static Command command(String name, List<String> arguments) {
-        String script = load("common.sh") + (STAGE_FILES.contains(name) ? load("files.sh") : "") + load(name);
-        return Command.shell(script, arguments.toArray(String[]::new));
+        return Command.shell(script(name), arguments.toArray(String[]::new));
     }
 
     /**

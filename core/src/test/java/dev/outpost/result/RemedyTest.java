@@ -17,6 +17,7 @@ import dev.outpost.job.Speculation;
 import dev.outpost.provider.docker.DockerSandboxProvider;
 import dev.outpost.run.Groups;
 import dev.outpost.run.LandOptions;
+import dev.outpost.run.PushOptions;
 import dev.outpost.run.Runs;
 import java.io.IOException;
 import java.lang.reflect.Method;
@@ -40,6 +41,7 @@ class RemedyTest {
             Job.Builder.class,
             Runs.class,
             LandOptions.class,
+            PushOptions.class,
             BranchMode.class,
             Egress.class,
             Brief.class,

@@ -227,11 +227,25 @@ idle-timeout = "9m"
 
     @Test
     void aSettingThatDoesNotFitTheRunIsLeftOutAndTheSameFlagIsRefused() {
-        assertThat(load("sandbox = 'local'\ncache = 'npm'\nretries = 2\ndepth = 5", "")
-                        .options())
-                .doesNotContain(Option.CACHE, Option.RETRIES, Option.DEPTH);
-        assertThatThrownBy(() -> load("", "", flags(Map.of("retries", 2))))
-                .hasMessageContaining("--retries: Retries need a check");
+        assertThat(load("sandbox = 'local'\ncache = 'npm'\ndepth = 5", "").options())
+                .doesNotContain(Option.CACHE, Option.DEPTH);
+        assertThatThrownBy(() -> load("", "", flags(Map.of("repairs", 2))))
+                .hasMessageContaining("--repairs: It needs a schema");
+    }
+
+    @Test
+    void theRepositoryMayAddGuardsAndAReviewAndNeverLoosenTheUsers() {
+        JobDocument tighter = load("protect = 'a'\nmax-diff = 100", "protect = ['b']\nmax-diff = 50\nreview = true");
+        JobDocument looser = load("protect = 'a'\nmax-diff = 100", "protect = []\nmax-diff = 500");
+
+        assertThat(tighter.texts(Option.PROTECT)).containsExactly("a", "b");
+        assertThat(tighter.count(Option.MAX_DIFF)).isEqualTo(50);
+        assertThat(tighter.flag(Option.REVIEW)).isTrue();
+        assertThat(looser.texts(Option.PROTECT)).containsExactly("a");
+        assertThat(looser.count(Option.MAX_DIFF)).isEqualTo(100);
+        assertThatThrownBy(() -> load("review = true", "review = false"))
+                .hasMessageContaining("may not set 'review' to false");
+        assertThatThrownBy(() -> load("", "protect = '!a'")).hasMessageContaining("is not a pattern");
     }
 
     @Test

@@ -33,7 +33,7 @@ class RunRecordTest {
     private static final Instant NOW = Instant.parse("2026-01-01T00:00:00Z");
     private static final String START = "a".repeat(40);
     private static final String TIP = "b".repeat(40);
-    private static final LandingState.Intent INTENT = new LandingState.Intent("main", false, false, false);
+    private static final LandingState.Intent INTENT = LandingState.Intent.ofRun("main");
     private static final Failure FAILURE =
             new Fault(ErrorCode.CONFLICT, "It clashes.", "Land it: ‹outpost land 0123456789›");
 
@@ -156,7 +156,7 @@ class RunRecordTest {
         assertThat(stopped.result().awaitsLanding()).isTrue();
         assertThat(stopped.continuedBy("9876543210").result().awaitsLanding()).isFalse();
         assertThat(stopped.foundOn("main").result().awaitsLanding()).isFalse();
-        assertThat(stopped.landed("main").landedOnRequest().status()).isEqualTo(Status.SUCCEEDED);
+        assertThat(stopped.landed("main").deliveredOnRequest().status()).isEqualTo(Status.SUCCEEDED);
     }
 
     @Test

@@ -30,10 +30,6 @@ import tools.jackson.databind.JsonNode;
 class ChecksTest extends Scenario {
     private static final String NOT_BOTH = "! { test -e a && test -e b; } || { echo both are there; exit 1; }";
 
-    private static String commit(String file) {
-        return "echo " + file + " > " + file + "; git add " + file + "; git commit -qm " + file;
-    }
-
     @ParameterizedTest
     @MethodSource(Where.SANDBOXES)
     void theCheckSeesWhatWasCommittedAndWhatSetupMadeAndAFailureLandsNothing(Target where) {

@@ -14,7 +14,7 @@ class CiPageTest extends Scenario {
     @Test
     void theCommitsOfARunThatSucceededOutliveTheRunnerWithoutAPush() {
         String page = FileTrees.readIfPresent(Lab.root().resolve("docs/ci.md"));
-        int start = page.indexOf("for run in");
+        int start = page.indexOf("outpost recover --all");
         user.sh("git clone -q . ../origin; mkdir ../out");
         local(COMMIT, "--branch=agent/7").expect(0);
         new Cli(user).install();

@@ -34,10 +34,6 @@ class DetachTest extends Scenario {
                 .strip();
     }
 
-    private Cli.Outcome cli(String... arguments) {
-        return new Cli(user).run(arguments);
-    }
-
     @Tag("engine")
     @Test
     void aDetachedRunReturnsBeforeItsSandboxIsUpAndLandsAfterItsCallersGroupIsKilled() throws IOException {

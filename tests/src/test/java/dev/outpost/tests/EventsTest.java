@@ -50,7 +50,8 @@ class EventsTest extends Scenario {
                 .isEqualTo(result.toJson());
 
         Cli cli = new Cli(user);
-        assertThat(cli.run("show", run.id(), "--json").out().strip()).isEqualTo(result.toJson());
+        assertThat(cli.run("show", run.id(), "--json").out())
+                .startsWith(result.toJson().replaceFirst("}$", ",\"brief\":"));
         JsonNode rest = cli.run(
                         "logs",
                         run.id(),

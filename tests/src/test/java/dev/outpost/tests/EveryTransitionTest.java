@@ -2,25 +2,12 @@ package dev.outpost.tests;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.sun.jdi.Bootstrap;
-import com.sun.jdi.ReferenceType;
-import com.sun.jdi.VirtualMachine;
-import com.sun.jdi.connect.Connector;
-import com.sun.jdi.connect.ListeningConnector;
-import com.sun.jdi.event.BreakpointEvent;
-import com.sun.jdi.event.ClassPrepareEvent;
-import com.sun.jdi.event.EventSet;
-import com.sun.jdi.event.VMDisconnectEvent;
-import com.sun.jdi.request.ClassPrepareRequest;
 import dev.outpost.job.Job;
 import dev.outpost.result.CheckState;
 import dev.outpost.result.Result;
 import dev.outpost.result.Status;
-import dev.outpost.store.RunStore;
-import dev.outpost.support.Cli;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
@@ -60,7 +47,9 @@ class EveryTransitionTest extends Scenario {
                 "--verify=test -e new.txt",
                 "--command=test -e new.txt || { " + COMMIT + "; }; echo half > half.txt"));
         command.addAll(where.flags());
-        killBefore(write, command);
+        assertThat(RecordWrites.killBefore(user, write, command))
+                .as("the owner got that far")
+                .isTrue();
 
         Result run = runs().recover(runs().needingRecovery().get(0).id());
         if (write > 4) {
@@ -74,46 +63,5 @@ class EveryTransitionTest extends Scenario {
         assertThat(run.check()).isEqualTo(CheckState.PASSED);
         assertThat(subjects("main")).isEqualTo("Add new,first");
         assertThat(user.sh("git fsck --no-dangling; git status --porcelain")).isEmpty();
-    }
-
-    private void killBefore(int write, List<String> command) throws Exception {
-        ListeningConnector connector = Bootstrap.virtualMachineManager().listeningConnectors().stream()
-                .filter(each -> each.transport().name().equals("dt_socket"))
-                .findFirst()
-                .orElseThrow();
-        Map<String, Connector.Argument> arguments = connector.defaultArguments();
-        arguments.get("localAddress").setValue("127.0.0.1");
-        String address = connector.startListening(arguments);
-        try (Cli.Started owner = new Cli(user)
-                .jvm("-agentlib:jdwp=transport=dt_socket,address=127.0.0.1:" + address.replaceFirst(".*:", ""))
-                .start(command.toArray(String[]::new))) {
-            VirtualMachine machine = connector.accept(arguments);
-            ClassPrepareRequest loading = machine.eventRequestManager().createClassPrepareRequest();
-            loading.addClassFilter(RunStore.class.getName());
-            loading.enable();
-            for (int writes = 0; writes < write; ) {
-                EventSet events = machine.eventQueue().remove();
-                for (Object event : events) {
-                    assertThat(event)
-                            .as("the owner ended after %d writes", writes)
-                            .isNotInstanceOf(VMDisconnectEvent.class);
-                    if (event instanceof ClassPrepareEvent loaded) {
-                        ReferenceType store = loaded.referenceType();
-                        machine.eventRequestManager()
-                                .createBreakpointRequest(
-                                        store.methodsByName("save").get(0).location())
-                                .enable();
-                    }
-                    writes += event instanceof BreakpointEvent ? 1 : 0;
-                }
-                if (writes < write) {
-                    events.resume();
-                }
-            }
-            owner.signal("KILL");
-            owner.await().expect(137);
-        } finally {
-            connector.stopListening(arguments);
-        }
     }
 }

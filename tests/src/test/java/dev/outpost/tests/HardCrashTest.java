@@ -190,7 +190,7 @@ class HardCrashTest extends Scenario {
 
         try (first) {
             assertThat(failure(ErrorCode.BUSY, () -> runs().land(id)).message())
-                    .startsWith("Another command is landing");
+                    .startsWith("Another command is delivering");
         }
     }
 }

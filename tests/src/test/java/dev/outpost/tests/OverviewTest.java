@@ -11,37 +11,43 @@ import org.junit.jupiter.api.Test;
 
 /** Listing and finding runs. */
 class OverviewTest extends Scenario {
-    private Cli.Outcome cli(String... arguments) {
-        return new Cli(user).run(arguments).expect(0);
+    private Cli.Outcome succeeded(String... arguments) {
+        return cli(arguments).expect(0);
     }
 
     @Test
     void aRunAndItsResumptionsAreOneRowAndFiltersNarrowTheList() {
         local("test -e half || { touch half; exit 1; }; " + COMMIT, "Mend it", "--branch=topic")
                 .expect(1);
-        String resumed =
-                cli("run", "--resume", "topic", "--json").json().path("id").asString();
+        String resumed = succeeded("run", "--resume", "topic", "--json")
+                .json()
+                .path("id")
+                .asString();
         local("exit 1", "Give up", "--name=hopeless").expect(1);
         user.sh("git clone -q . ../other");
         local("true", "Elsewhere", "--repo=../other").expect(0);
 
-        assertThat(cli("runs").out().lines())
+        assertThat(succeeded("runs").out().lines())
                 .hasSize(6)
                 .anySatisfy(row -> assertThat(row).contains(resumed + " (2 runs)", "succeeded", "topic", "Mend it"));
-        assertThat(cli("runs", "--json").json()).hasSize(4);
-        assertThat(cli("runs", "--status=failed").out()).contains("hopeless").doesNotContain("Mend it");
-        assertThat(cli("runs", "--repo=../other", "--json").json().findValuesAsString("title"))
+        assertThat(succeeded("runs", "--json").json()).hasSize(4);
+        assertThat(succeeded("runs", "--status=failed").out())
+                .contains("hopeless")
+                .doesNotContain("Mend it");
+        assertThat(succeeded("runs", "--repo=../other", "--json").json().findValuesAsString("title"))
                 .containsExactly("Elsewhere");
-        assertThat(cli("runs", "--limit=1").out())
+        assertThat(succeeded("runs", "--limit=1").out())
                 .contains("Elsewhere", "For older ones")
                 .doesNotContain("Give up");
-        assertThat(cli("runs", "--since=1h", "--json").json()).hasSize(4);
-        assertThat(cli("runs", "--since=2999-01-01").out()).contains("no runs");
+        assertThat(succeeded("runs", "--since=1h", "--json").json()).hasSize(4);
+        assertThat(succeeded("runs", "--since=2999-01-01").out()).contains("no runs");
         assertThat(new Cli(user).run("runs", "--status=done").expect(2).err()).contains("queued");
 
-        assertThat(cli("show", "last").out()).as("the last in this repository").contains("Give up");
+        assertThat(succeeded("show", "last").out())
+                .as("the last in this repository")
+                .contains("Give up");
         assertThat(new Cli(user).in(user.home()).run("show", "last").out()).contains("Elsewhere");
-        assertThat(cli("logs", "topic").out().lines())
+        assertThat(succeeded("logs", "topic").out().lines())
                 .allMatch(line -> line.matches("(\\S+ )?\\d\\d:\\d\\d:\\d\\d .*"))
                 .anyMatch(line -> line.endsWith(resumed));
     }
@@ -64,6 +70,6 @@ class OverviewTest extends Scenario {
         assertThat(user.state().resolve("index")).content().hasLineCount(31);
         user.sh("cd ../state; rm -r runs/0000000039; sed -i '/0000000038/s/ / torn/' index");
         assertThat(newest.get()).containsExactly(id, "0000000038", "0000000037");
-        assertThat(cli("runs").out().lines()).hasSize(24);
+        assertThat(succeeded("runs").out().lines()).hasSize(24);
     }
 }

@@ -149,6 +149,23 @@ abstract class Scenario {
         return failure;
     }
 
+    /** A script that commits one new file, with its name as the subject. */
+    static String commit(String file) {
+        return "echo " + file + " > " + file + "; git add " + file + "; git commit -qm " + file;
+    }
+
+    /** Runs the real command line. */
+    Cli.Outcome cli(String... arguments) {
+        return new Cli(user).run(arguments);
+    }
+
+    /** The user's branches, and their subjects. */
+    String branches() {
+        return user.sh("git for-each-ref --format='%(refname:short)=%(subject)' refs/heads")
+                .replaceAll("job-\\w+", "job")
+                .replace('\n', ',');
+    }
+
     /** The user runs this script after the agent has finished, and before anything lands. */
     Job.Builder meanwhile(Job.Builder job, String script) {
         return at(Phase.COLLECTING, job, () -> user.sh(script));

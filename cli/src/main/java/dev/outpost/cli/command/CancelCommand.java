@@ -1,6 +1,6 @@
 package dev.outpost.cli.command;
 
-import dev.outpost.cli.option.RunArgument;
+import dev.outpost.cli.option.RunOrGroupArgument;
 import dev.outpost.cli.output.RunSummary;
 import dev.outpost.json.ResultJson;
 import dev.outpost.result.Result;
@@ -11,7 +11,7 @@ import picocli.CommandLine.Mixin;
 @Command(description = "Stop a run, a batch or a speculation, and wait until its work is saved.")
 public final class CancelCommand extends Subcommand {
     @Mixin
-    private RunArgument run;
+    private RunOrGroupArgument run;
 
     @Override
     public int run(Invocation invocation) {

@@ -69,8 +69,8 @@ record GitChecks(Invocation invocation, Path directory) {
     Diagnosis signing() {
         return git("config", "--type=bool", "commit.gpgsign").text().equals("true")
                 ? Diagnosis.warning(
-                        "You sign commits, and the agent's commits are not signed.",
-                        "Use --branch, then sign them there: git rebase --force-rebase --gpg-sign BASE")
+                        "You sign commits, and a run that lands by itself does not.",
+                        "Use --review. Then outpost land signs the commits that you have read.")
                 : Diagnosis.ok("Commit signing is off.");
     }
 

@@ -6,31 +6,40 @@ import static dev.outpost.document.Option.ENV_FILE;
 import static dev.outpost.document.Option.TIMEOUT;
 import static dev.outpost.document.Option.VERIFY;
 
+import dev.outpost.cli.option.GateFlags;
 import dev.outpost.cli.option.JobFlags;
-import dev.outpost.cli.option.RunArgument;
-import dev.outpost.cli.output.Progress;
-import dev.outpost.cli.output.RunSummary;
-import dev.outpost.json.ResultJson;
-import dev.outpost.result.OutpostException;
-import dev.outpost.result.Result;
+import dev.outpost.cli.option.RunOrGroupArgument;
+import dev.outpost.cli.output.DeliverySummary;
 import dev.outpost.run.LandOptions;
-import dev.outpost.run.Runs;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 
-/** Lands the work that a run kept. */
-@Command(description = "Merge the work that a run kept, once it has passed the run's check.")
+/** Lands the work that a run or a group kept. */
+@Command(description = "Merge a run's work, or a batch's held runs, through the check and the guards.")
 public final class LandCommand extends Subcommand {
     @Mixin
-    private RunArgument run;
+    private RunOrGroupArgument run;
 
-    @Option(names = "--no-verify", description = "Land the work without running its check.")
-    private boolean noVerify;
+    @Option(
+            names = "--into",
+            paramLabel = "BRANCH",
+            description = "Land on this branch. Default: the one that the run was meant for.")
+    private @Nullable String into;
 
-    @Option(names = "--force", description = "Land work that holds a secret or changes a protected file.")
-    private boolean force;
+    @Option(names = "--squash", description = "Land the work as one commit.")
+    private boolean squash;
+
+    @Option(
+            names = "--sign",
+            negatable = true,
+            description = "Sign the commits with your Git set-up. Default: as commit.gpgSign says.")
+    private @Nullable Boolean sign;
+
+    @Mixin
+    private GateFlags gates;
 
     private final JobFlags flags = JobFlags.only(AUTO_COMMIT, VERIFY, ENV, ENV_FILE, TIMEOUT);
 
@@ -41,21 +50,22 @@ public final class LandCommand extends Subcommand {
 
     @Override
     public int run(Invocation invocation) {
-        Runs runs = invocation.runs();
+        LandOptions options = options(invocation);
+        return new Decision(
+                        "finishing a landing that has begun",
+                        (runs, progress) -> runs.land(run.name(), options.withListener(progress)),
+                        DeliverySummary::landed,
+                        (groups, progress) -> groups.land(run.name(), options.withListener(progress)))
+                .run(invocation, run.name());
+    }
+
+    private LandOptions options(Invocation invocation) {
         LandOptions options = LandOptions.defaults()
                 .withOverrides(flags.document(invocation.source()))
-                .withNoVerify(noVerify)
-                .withForce(force);
-        Result result;
-        try (Progress progress = Progress.on(invocation.terminal())) {
-            result = invocation.finish(
-                    "finishing a landing that has begun", () -> runs.land(run.name(), options.withListener(progress)));
-        } catch (OutpostException e) {
-            // The run's summary would only hide the reason.
-            invocation.terminal().result(() -> ResultJson.of(e), () -> "");
-            throw e;
-        }
-        invocation.terminal().result(() -> ResultJson.of(result), () -> RunSummary.landed(result));
-        return 0;
+                .withNoVerify(gates.noVerify())
+                .withForce(gates.force())
+                .withSquash(squash);
+        options = into == null ? options : options.withInto(into);
+        return sign == null ? options : options.withSign(sign);
     }
 }

@@ -23,6 +23,7 @@ import dev.outpost.run.Run;
 import dev.outpost.run.Runs;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -132,7 +133,7 @@ public final class RecoverCommand extends Subcommand {
             Failure stop = result.error().get();
             throw new OutpostException(stop.code(), stop.message(), stop.remedy()).withResult(result);
         }
-        if (resume && result.status() != Status.SUCCEEDED) {
+        if (resume && !Set.of(Status.SUCCEEDED, Status.HELD, Status.DISCARDED).contains(result.status())) {
             Run next = invocation
                     .outpost()
                     .detach(Job.builder().resume(result.id()).build());

@@ -27,7 +27,7 @@ public final class RunsCommand extends Subcommand {
             names = "--status",
             paramLabel = "STATUS",
             split = ",",
-            description = "Only the runs with this status, like failed or queued. Repeatable.")
+            description = "Only the runs with this status, like held or failed. Repeatable.")
     private List<String> statuses = new ArrayList<>();
 
     @Mixin

@@ -18,6 +18,7 @@ public final class Signals {
     private @Nullable String finishing;
     private int status;
     private boolean onlyWaits;
+    private boolean ignoresInterrupts;
     private String run = "RUN (see outpost runs)";
 
     /** One that hears no signal until it is installed. */
@@ -63,6 +64,11 @@ public final class Signals {
         onlyWaits = true;
     }
 
+    /** From now on Ctrl-C is meant for another program on the terminal. */
+    synchronized void ignoreInterrupts() {
+        ignoresInterrupts = true;
+    }
+
     private static OutpostException stoppedWaiting() {
         return new OutpostException(
                 ErrorCode.CANCELLED, "Stopped waiting. The work goes on.", "See how it stands: outpost runs");
@@ -77,6 +83,9 @@ public final class Signals {
     }
 
     private synchronized void receive(int exitStatus) {
+        if (ignoresInterrupts && exitStatus == INTERRUPTED) {
+            return;
+        }
         if (finishing == null) {
             terminal.failure(onlyWaits ? stoppedWaiting() : cancelled());
             System.exit(exitStatus);

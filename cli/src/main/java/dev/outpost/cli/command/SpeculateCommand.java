@@ -54,7 +54,7 @@ public final class SpeculateCommand extends Subcommand {
     @Mixin
     private GroupFlags flags;
 
-    private final JobFlags options = GroupFlags.ofEachRun();
+    private final JobFlags options = GroupFlags.ofEachRun().without("no-verify");
 
     @Override
     public void addOptions(CommandSpec command) {

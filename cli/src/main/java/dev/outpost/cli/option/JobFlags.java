@@ -51,7 +51,8 @@ public final class JobFlags {
 
     /** For a command that has its own brief and repository. */
     public static JobFlags forSetting() {
-        JobFlags flags = all().without("repo", "resume", "name", "continue-conversation");
+        JobFlags flags = all().without(
+                        "repo", "resume", "name", "continue-conversation", "push", "pr", "pr-base", "forge", "review");
         flags.offered.removeAll(OF_THE_BRIEF);
         return flags;
     }
@@ -72,7 +73,14 @@ public final class JobFlags {
             String help = option.help() + (option.isList() ? " Repeatable." : "");
             options.put(
                     option,
-                    add(command, List.of("--" + option.key()), option.type() == ValueType.FLAG, option.label(), help));
+                    option.type() == ValueType.FLAG_OR_TEXT
+                            ? OptionalValueFlag.add(command, option)
+                            : add(
+                                    command,
+                                    List.of("--" + option.key()),
+                                    option.type() == ValueType.FLAG,
+                                    option.label(),
+                                    help));
             if (option == Option.SANDBOX && withProviderKeys) {
                 for (ProviderKey key : Providers.commonKeys()) {
                     String keyHelp = key.help() + (key.type() == ProviderKey.Type.LIST ? " Repeatable." : "");
@@ -89,7 +97,7 @@ public final class JobFlags {
         OptionSpec.Builder flag =
                 OptionSpec.builder(names.toArray(String[]::new)).description(help);
         OptionSpec spec = (isSwitch
-                        ? flag.type(Boolean.class).negatable(true)
+                        ? flag.type(Boolean.class).negatable(!names.get(0).startsWith("--no-"))
                         : flag.type(List.class)
                                 .auxiliaryTypes(String.class)
                                 .arity("1")
@@ -162,6 +170,7 @@ public final class JobFlags {
         options.forEach((option, spec) -> {
             if (!skipped.contains(option)) {
                 Function<String, Object> reader = switch (option.type()) {
+                    case FLAG_OR_TEXT -> OptionalValueFlag::read;
                     case COUNT -> Integer::valueOf;
                     case AMOUNT -> text -> new BigDecimal(text).doubleValue();
                     default -> text -> text;

@@ -3,6 +3,7 @@ package dev.outpost.cli.output;
 import dev.outpost.io.Scripts;
 import dev.outpost.result.GroupResult;
 import dev.outpost.result.Result;
+import dev.outpost.result.Status;
 import dev.outpost.result.Verdict;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -18,8 +19,11 @@ record BatchSections(GroupResult batch, Path here) {
 
     private enum Section {
         LANDED("Landed"),
+        PUSHED("Pushed"),
+        DISCARDED("Discarded"),
         NO_CHANGE("No change"),
         UNDER_WAY("Under way"),
+        HELD("Held for review"),
         NEEDS_YOU("Needs you");
 
         final String heading;
@@ -36,6 +40,9 @@ record BatchSections(GroupResult batch, Path here) {
         sections.forEach((section, members) ->
                 parts.add(section.heading + ": " + members.size() + " (" + GroupSummary.totals(members) + ")\n"
                         + GroupSummary.table(members, batch, member -> next(section, member))));
+        if (sections.containsKey(Section.HELD)) {
+            parts.add("Land all that are held: outpost land " + Scripts.quote(batch.name()));
+        }
         if (sections.containsKey(Section.NEEDS_YOU) && batch.status().hasEnded()) {
             parts.add("Try all that need you again, with any changed options: " + again() + " --retry-failed");
         }
@@ -44,7 +51,8 @@ record BatchSections(GroupResult batch, Path here) {
 
     private Section section(GroupResult.Member member) {
         return switch (member.verdict()) {
-            case PASSED -> Section.LANDED;
+            case PASSED -> member.run().map(BatchSections::ofPassed).orElse(Section.LANDED);
+            case DISCARDED -> Section.DISCARDED;
             case NO_CHANGES ->
                 member.run().filter(Result::keptUncommitted).isPresent() ? Section.NEEDS_YOU : Section.NO_CHANGE;
             case RUNNING -> Section.UNDER_WAY;
@@ -53,13 +61,20 @@ record BatchSections(GroupResult batch, Path here) {
         };
     }
 
+    private static Section ofPassed(Result run) {
+        return run.status() == Status.HELD
+                ? Section.HELD
+                : run.pushedTo().isPresent() && run.integratedInto().isEmpty() ? Section.PUSHED : Section.LANDED;
+    }
+
     private String next(Section section, GroupResult.Member member) {
         Result run = member.run().orElse(null);
         if (run == null || member.verdict() == Verdict.NOT_STARTED) {
             return section == Section.NEEDS_YOU ? again() : "";
         }
         return switch (section) {
-            case LANDED -> (run.diff().files() > 0 ? "outpost diff " : "outpost show ") + run.id();
+            case PUSHED -> run.pullRequest().orElse("outpost show " + run.id());
+            case LANDED, HELD, DISCARDED -> (run.diff().files() > 0 ? "outpost diff " : "outpost show ") + run.id();
             case NO_CHANGE -> "outpost show " + run.id();
             case UNDER_WAY -> "outpost logs -f " + run.id();
             case NEEDS_YOU -> remedy(member, run);

@@ -6,6 +6,7 @@ import dev.outpost.result.ErrorCode;
 import dev.outpost.result.Failure;
 import dev.outpost.result.GroupResult;
 import dev.outpost.result.Result;
+import dev.outpost.result.Status;
 import dev.outpost.result.Usage;
 import dev.outpost.result.Verdict;
 import java.nio.file.Path;
@@ -143,7 +144,7 @@ public final class GroupSummary {
         } else if (member.verdict() == Verdict.NO_CHANGES && !run.text().isBlank()) {
             lines.add(label + " said: " + Printable.line(run.text()));
         }
-        if (run.keptUncommitted() && member.verdict() != Verdict.CANCELLED) {
+        if (run.keptUncommitted() && member.verdict() != Verdict.CANCELLED && member.verdict() != Verdict.DISCARDED) {
             lines.add(label + " left files uncommitted. See them: outpost diff " + run.id());
         }
         return lines;
@@ -158,6 +159,10 @@ public final class GroupSummary {
                 : ResultJson.name(member.verdict()).replace('_', ' ');
         if (result.isSpeculation() && member.run().flatMap(Result::deliveredTo).isPresent()) {
             return word + " (landed)";
+        }
+        if (result.isSpeculation()
+                && member.run().filter(run -> run.status() == Status.HELD).isPresent()) {
+            return word + " (held)";
         }
         if (member.verdict() == Verdict.NO_CHANGES
                 && member.run().filter(Result::keptUncommitted).isPresent()) {

@@ -2,6 +2,7 @@ package dev.outpost.cli.output;
 
 import dev.outpost.json.ResultJson;
 import dev.outpost.result.Result;
+import dev.outpost.result.Status;
 import dev.outpost.result.Usage;
 import dev.outpost.run.RunChain;
 import java.time.Duration;
@@ -57,7 +58,9 @@ public final class RunTable {
                     TIME.format(run.startedAt()),
                     Words.status(run),
                     work(run),
-                    run.deliveredTo().orElse(run.commits().isEmpty() ? "" : run.branch()),
+                    run.deliveredTo()
+                            .or(run::pushedTo)
+                            .orElse(run.commits().isEmpty() || run.status() == Status.DISCARDED ? "" : run.branch()),
                     run.group().or(first::name).orElse(""),
                     Words.time(chain.duration()),
                     Words.cost(chain.usage()),
@@ -78,7 +81,9 @@ public final class RunTable {
         if (run.continuedBy().isPresent()) {
             return "continued by " + run.continuedBy().get();
         }
-        if (run.recoveryRef().isPresent()) {
+        if (run.recoveryRef().isPresent()
+                && run.status() != Status.HELD
+                && run.pushedTo().isEmpty()) {
             return "kept in a ref";
         }
         return run.commits().isEmpty() ? "" : Words.count(run.commits().size(), "commit");

@@ -9,7 +9,6 @@ import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.InputStreamReader;
 import java.io.OutputStream;
 import java.io.OutputStreamWriter;
 import java.io.PrintStream;
@@ -93,15 +92,13 @@ public final class Terminal {
         resultLine("");
     }
 
-    /** A file or a pipe gets the exact bytes, which Git needs. A terminal shows control characters as escapes. */
-    public void patch(InputStream patch) throws IOException {
-        if (outIs("-t 1")) {
-            try (Writer shown = escaping()) {
-                new InputStreamReader(patch, UTF_8).transferTo(shown);
-            }
-        } else {
-            patch.transferTo(out);
-        }
+    public boolean printsOnTerminal() {
+        return outIs("-t 1");
+    }
+
+    /** Prints the result unchanged, for a file or a pipe, or after the caller has escaped it. */
+    public void bytes(InputStream result) throws IOException {
+        result.transferTo(out);
         requireWritten();
     }
 

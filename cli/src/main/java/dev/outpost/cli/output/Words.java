@@ -7,6 +7,7 @@ import dev.outpost.result.Result;
 import dev.outpost.result.Usage;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -53,5 +54,16 @@ public final class Words {
         return Stream.of(time(time) + " of work", usage.total() == 0 ? "" : count(usage.total(), "token"), cost(usage))
                 .filter(part -> !part.isEmpty())
                 .collect(Collectors.joining(", "));
+    }
+
+    static String shortId(String oid) {
+        return oid.substring(0, Math.min(oid.length(), 10));
+    }
+
+    /** A text after its label, with its further lines indented, so that none of them passes for Outpost's own. Empty for a blank text. */
+    static Optional<String> labelled(String label, String text) {
+        return Optional.of(text.strip())
+                .filter(whole -> !whole.isEmpty())
+                .map(whole -> label + ": " + whole.replace("\n", "\n  "));
     }
 }

@@ -68,7 +68,11 @@ class EveryOptionTest {
             "cache",
             "auto-commit",
             "timeout",
-            "idle-timeout");
+            "idle-timeout",
+            "protect",
+            "max-diff",
+            "review",
+            "run-trailer");
 
     private static final Set<String> ALSO_IN_A_CHECKOUTS_DOCUMENT = Set.of(
             "brief",
@@ -88,7 +92,6 @@ class EveryOptionTest {
 
     /** What an option needs beside it. */
     private static final Map<Option, Map<String, Object>> COMPANIONS = Map.of(
-            Option.RETRIES, Map.of("verify", "true"),
             Option.REPAIRS, Map.of("schema", true),
             Option.ACP_NAME, Map.of("acp", "agent"),
             Option.FROM, Map.of("branch", "topic"),
@@ -278,7 +281,8 @@ class EveryOptionTest {
                 .filter(option -> !option.goesWith(Option.AGENT)
                         && !option.goesWith(Option.BRIEF)
                         && !option.goesWith(Option.BRANCH))
-                .filter(option -> !Set.of(Option.IN_PLACE, Option.VALUE, Option.SLASH_COMMAND, Option.SANDBOX)
+                .filter(option -> !Set.of(
+                                Option.NO_VERIFY, Option.IN_PLACE, Option.VALUE, Option.SLASH_COMMAND, Option.SANDBOX)
                         .contains(option))
                 .toList();
         for (int round = 0; round < 25; round++) {
@@ -350,6 +354,16 @@ class EveryOptionTest {
                 .costBudget(2.5)
                 .price("codex", 1.25, 0.125, 10)
                 .notifyWith("~/bin/tell-me")
+                .protect("src/test/**")
+                .maxDiff(500)
+                .review(true)
+                .push("upstream")
+                .pullRequest(true)
+                .pullRequestBase("release")
+                .forge("gitea=https://git.example.com")
+                .author("Agent", "agent@example.com")
+                .runTrailer(true)
+                .noVerify(true)
                 .continueConversation(false)
                 .build();
         Map<String, Object> entries = new HashMap<>(Map.of("brief", "/fix", "podman", Map.of("isolated", true)));

@@ -2,26 +2,19 @@ package dev.outpost.agent.login;
 
 import dev.outpost.agent.adapter.BaseUrl;
 import dev.outpost.io.Json;
-import dev.outpost.io.Threads;
 import dev.outpost.provider.Host;
-import dev.outpost.provider.shell.HostProxies;
+import dev.outpost.provider.http.HostHttp;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
 import java.io.IOException;
-import java.net.InetSocketAddress;
-import java.net.ProxySelector;
 import java.net.URI;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
-import java.time.Duration;
-import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import tools.jackson.databind.JsonNode;
 
 /** A vendor's OAuth token endpoint, reached through the host's proxy. */
 public record TokenService(Host host, URI url) {
-    private static final Duration PATIENCE = Duration.ofSeconds(45);
 
     /** The service's answer, or none if it rejects the refresh token. No failure quotes a body, which may hold a token. */
     Optional<JsonNode> exchange(JsonNode grant) {
@@ -37,45 +30,15 @@ public record TokenService(Host host, URI url) {
     }
 
     private HttpResponse<String> post(JsonNode grant) {
-        HttpClient.Builder client = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1);
-        HttpRequest.Builder request = HttpRequest.newBuilder(url)
-                .timeout(PATIENCE)
-                .header("Content-Type", "application/json")
-                .header("User-Agent", "outpost")
-                .POST(HttpRequest.BodyPublishers.ofString(grant.toString()));
-        new HostProxies(host)
-                .choose(url.getHost().toLowerCase(Locale.ROOT), port(url), isSecure(url))
-                .ifPresent(proxy -> useProxy(proxy, client, request));
         try {
-            return client.build().send(request.build(), HttpResponse.BodyHandlers.ofString());
+            return new HostHttp(host).send(url, "POST", grant, Map.of());
         } catch (IOException e) {
             throw unavailable(e.toString());
-        } catch (InterruptedException e) {
-            throw Threads.interrupted();
+        } catch (OutpostException e) {
+            throw e.code() == ErrorCode.UNSUPPORTED
+                    ? e.withFurtherRemedy("Or start the agent's CLI once on this machine, which refreshes its login.")
+                    : e;
         }
-    }
-
-    private void useProxy(URI proxy, HttpClient.Builder client, HttpRequest.Builder request) {
-        if (isSecure(proxy)) {
-            throw new OutpostException(
-                    ErrorCode.UNSUPPORTED,
-                    "A login cannot be refreshed through the https:// proxy " + proxy.getHost() + ".",
-                    "Start the agent's CLI once on this machine, which refreshes it, or name an http:// proxy.");
-        }
-        client.proxy(ProxySelector.of(InetSocketAddress.createUnresolved(proxy.getHost(), port(proxy))));
-        HostProxies.authorization(proxy).ifPresent(login -> {
-            // Without this, Java sends no login when it asks a proxy for a tunnel.
-            System.getProperties().putIfAbsent("jdk.http.auth.tunneling.disabledSchemes", "");
-            request.header("Proxy-Authorization", login);
-        });
-    }
-
-    private static boolean isSecure(URI address) {
-        return address.getScheme().equals("https");
-    }
-
-    private static int port(URI address) {
-        return address.getPort() >= 0 ? address.getPort() : isSecure(address) ? 443 : 80;
     }
 
     private OutpostException unavailable(String reason) {
