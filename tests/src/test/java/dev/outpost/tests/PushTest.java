@@ -140,6 +140,7 @@ class PushTest extends Scenario {
     @Test
     void whatCouldNotBePushedIsRefusedBeforeTheAgentStarts() {
         assertThat(local(COMMIT, "--push=orign").expect(2).err()).contains("no remote orign", "origin");
+        assertThat(local(COMMIT, "--push", "origin").expect(2).err()).contains("--push=origin");
         assertThat(local(COMMIT, "--push", "--branch-mode=current").expect(2).err())
                 .contains("a branch of its own");
         assertThat(local(COMMIT, "--pr").expect(2).err()).contains("no repository on a server");

@@ -8,6 +8,8 @@ import dev.outpost.document.JobDocument;
 import dev.outpost.job.Job;
 import dev.outpost.json.ResultJson;
 import dev.outpost.provider.Host;
+import dev.outpost.result.ErrorCode;
+import dev.outpost.result.OutpostException;
 import dev.outpost.result.Result;
 import dev.outpost.settings.JobResolver;
 import java.nio.file.Path;
@@ -48,6 +50,7 @@ public final class RunCommand extends Subcommand {
         Host host = invocation.outpost().host();
         Job job =
                 invocation.resolve(document(host, invocation.directory()), flags.document(invocation.source(), brief));
+        refuseRemoteAsBrief(invocation, job);
         if (printJob) {
             ObjectNode document = new JobResolver(host).printable(job.document());
             invocation.terminal().result(() -> document, () -> Printable.escaped(document.toPrettyString()));
@@ -59,6 +62,23 @@ public final class RunCommand extends Subcommand {
         Result result = invocation.dispatch(invocation.announce(job));
         invocation.terminal().result(() -> ResultJson.of(result), () -> RunSummary.of(result, invocation.directory()));
         return 0;
+    }
+
+    /** Otherwise {@code --push origin} would pay an agent to work on the brief "origin". */
+    private void refuseRemoteAsBrief(Invocation invocation, Job job) {
+        if (brief != null
+                && job.document().pushes()
+                && invocation
+                        .git(job.options().repository(), "remote")
+                        .run()
+                        .text()
+                        .lines()
+                        .anyMatch(brief::equals)) {
+            throw new OutpostException(
+                    ErrorCode.INVALID_INPUT,
+                    "The brief is only the name of a remote.",
+                    "To push there, write: --push=" + brief);
+        }
     }
 
     private static int detach(Invocation invocation, Job job) {

@@ -60,7 +60,12 @@ public final class RunTable {
                     work(run),
                     run.deliveredTo()
                             .or(run::pushedTo)
-                            .orElse(run.commits().isEmpty() || run.status() == Status.DISCARDED ? "" : run.branch()),
+                            .orElse(
+                                    run.commits().isEmpty()
+                                                    || run.status() == Status.DISCARDED
+                                                    || run.status() == Status.HELD
+                                            ? ""
+                                            : run.branch()),
                     run.group().or(first::name).orElse(""),
                     Words.time(chain.duration()),
                     Words.cost(chain.usage()),
