@@ -6,6 +6,7 @@ import dev.outpost.document.JobDocument;
 import dev.outpost.document.Option;
 import dev.outpost.gate.CheckGate;
 import dev.outpost.gate.FileGuard;
+import dev.outpost.gate.PendingFilesGuard;
 import dev.outpost.gate.ReviewGate;
 import dev.outpost.gate.SecretGuard;
 import dev.outpost.gate.SizeGuard;
@@ -69,8 +70,11 @@ final class BuiltInFeatures implements Features {
 
     @Override
     public List<Gate> gates(OwnedRun run, JobDocument job, @Nullable String score, Gate.@Nullable Site site) {
-        List<Gate> gates = new ArrayList<>(
-                List.of(new CheckGate(run, job, score, site), new SecretGuard(run), new FileGuard(run, job)));
+        List<Gate> gates = new ArrayList<>(List.of(
+                new CheckGate(run, job, score, site),
+                new SecretGuard(run),
+                new FileGuard(run, job),
+                new PendingFilesGuard(run)));
         if (job.has(Option.MAX_DIFF)) {
             gates.add(new SizeGuard(run, job.count(Option.MAX_DIFF)));
         }

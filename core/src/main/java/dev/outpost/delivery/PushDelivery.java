@@ -126,7 +126,7 @@ public final class PushDelivery implements Delivery {
                         && run.repository().resolve(old).isPresent()
                         && run.repository().isAncestor(old, tip))
                 .orElse(work.base());
-        gates.admitMove(
+        gates.admitPush(
                 new Gate.Move(run.plan().root(), push.trackingName(), from, tip, true), overrides, cancellation);
         run.events().phase(Phase.PUSHING);
         try {

@@ -12,6 +12,7 @@ import dev.outpost.result.OutpostException;
 import dev.outpost.state.Push;
 import dev.outpost.store.OwnedRun;
 import dev.outpost.workspace.Part;
+import dev.outpost.workspace.Plan;
 import dev.outpost.workspace.Snapshot;
 import java.util.Optional;
 
@@ -44,9 +45,10 @@ record Pushing(OwnedRun run, Remote remote) {
         if (theirs.filter(commit -> run.repository().isAncestor(tip, commit)).isPresent()) {
             return;
         }
-        // A named branch may hold the user's own commits below the agent's.
+        // Others may have built on any branch but the job's own.
         boolean ours = refusal.behind()
                 && run.plan().mode() != BranchMode.Kind.NAMED
+                && Plan.isJobBranch("refs/heads/" + branch)
                 && theirs.filter(state().sent()::contains).isPresent();
         Optional<Remote.Refusal> last = ours ? remote.push(tip, branch, theirs) : Optional.of(refusal);
         if (last.isPresent()) {

@@ -328,6 +328,11 @@ public enum Option {
         return declaration.list;
     }
 
+    /** Whether a source can only add to the items of the weaker ones. */
+    public boolean addsUp() {
+        return declaration.addsUp;
+    }
+
     public boolean isOfTask() {
         return declaration.ofTask;
     }

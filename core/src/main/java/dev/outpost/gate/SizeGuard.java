@@ -8,6 +8,7 @@ import dev.outpost.landing.Gate;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
 import dev.outpost.state.LandingState;
+import dev.outpost.store.Chain;
 import dev.outpost.store.OwnedRun;
 import dev.outpost.workspace.Part;
 import dev.outpost.workspace.Snapshot;
@@ -42,14 +43,21 @@ public record SizeGuard(OwnedRun run, int most) implements Gate {
                         "Read the change (‹outpost diff " + run.id() + "›), and if you want it: ‹outpost land --force "
                                 + run.id() + "›"),
                 "Your work adds and deletes " + lines + " lines since commit "
-                        + run.record().base().substring(0, 12) + ", and the limit is " + most
+                        + base(run.plan().root()).substring(0, 12) + ", and the limit is " + most
                         + ". Make the change smaller, and commit."));
+    }
+
+    /** The runs of a chain on one named branch count together, as they reach the user's branch together. */
+    private String base(Part part) {
+        return part.path().isEmpty() && run.plan().mode() == BranchMode.Kind.NAMED
+                ? Chain.of(run.store(), run.record()).base()
+                : run.record().base(part);
     }
 
     /** The user's pending edits are not the agent's lines, even if it has committed them. */
     private long lines(Part part, Snapshot work) {
         Repository repository = run.open(part);
-        String base = run.record().base(part);
+        String base = base(part);
         long committed = History.lines(repository, base, work.tip());
         return run.plan().mode() != BranchMode.Kind.CURRENT
                 ? committed

@@ -86,4 +86,29 @@ public final class History {
                                 counts[0].equals("-") ? 1 : Long.parseLong(counts[0]) + Long.parseLong(counts[1]))
                         .sum();
     }
+
+    /** The {@link Git#records paths} that any of the commits from the base to the tip changes, also if a later one undoes that. */
+    public static List<String> touchedPaths(Repository repository, String base, String tip) {
+        byte[] commits = repository
+                .git()
+                .feed(new byte[0], "rev-list", tip, "^" + base, "--")
+                .bytes();
+        return Git.split(repository
+                        .git()
+                        .feed(
+                                commits,
+                                "diff-tree",
+                                "--stdin",
+                                "-r",
+                                "-z",
+                                "-c",
+                                "--root",
+                                "--no-commit-id",
+                                "--no-renames",
+                                "--name-only")
+                        .bytes())
+                .stream()
+                .distinct()
+                .toList();
+    }
 }

@@ -57,6 +57,11 @@ public interface Gate {
         return Optional.empty();
     }
 
+    /** Judges, besides that, commits that are about to leave the machine. */
+    default Optional<Objection> judgePush(Move move) {
+        return Optional.empty();
+    }
+
     /** If the user's options override this gate, the end of the record's note: "with --force, past the guard". */
     Optional<String> overriddenBy(LandingState.Intent landing);
 

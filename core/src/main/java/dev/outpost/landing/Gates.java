@@ -57,8 +57,14 @@ public final class Gates {
         admit(landing, gate -> gate.judgeWork(cancellation));
     }
 
-    public void admitMove(Gate.Move move, LandingState.Intent landing, Cancellation cancellation) {
+    void admitMove(Gate.Move move, LandingState.Intent landing, Cancellation cancellation) {
         admit(landing, gate -> gate.judgeMove(move, cancellation));
+    }
+
+    /** The move is that of a remote's branch. */
+    public void admitPush(Gate.Move move, LandingState.Intent overrides, Cancellation cancellation) {
+        admitMove(move, overrides, cancellation);
+        admit(overrides, gate -> gate.judgePush(move));
     }
 
     private void admit(LandingState.Intent landing, Function<Gate, Optional<Gate.Objection>> judge) {

@@ -59,7 +59,8 @@ final class Merging {
         String common = from.equals(base)
                 ? from
                 : tip.equals(base) ? tip : checkout.mergeBase(from, tip).orElse("");
-        if (!from.equals(base) && !common.equals(tip) && !landing.onRequest()) {
+        Optional<String> missingBase = root ? rewriting.missingBase(from) : Optional.empty();
+        if (!from.equals(base) && !common.equals(tip) && !landing.onRequest() && missingBase.isEmpty()) {
             if (!common.equals(base) && !checkout.isAncestor(base, from)) {
                 throw stopped("The branch " + name
                         + " was rewritten during the run; a merge would bring back what it dropped.");
@@ -68,7 +69,7 @@ final class Merging {
                 throw stopped("The branch " + name + " got other commits during the run.");
             }
         }
-        Optional<String> missingBase = root ? rewriting.missingBase(from) : Optional.empty();
+
         boolean ahead = common.equals(from) && missingBase.isEmpty();
         refused = root && !ahead ? from : null;
         String to;

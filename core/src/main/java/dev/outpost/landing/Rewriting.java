@@ -57,8 +57,7 @@ final class Rewriting {
         LandingState.Copy earlier = earlierCopy();
         Optional<String> base = earlier != null && holds(from, earlier.commit())
                 ? Optional.of(earlier.tip())
-                : Optional.of(run.plan().base())
-                        .filter(start -> intent.squash() && run.plan().mode() != BranchMode.Kind.NAMED);
+                : intent.squash() ? Optional.of(UsersBranch.startOfWork(run)) : Optional.empty();
         return base.filter(commit -> !holds(from, commit));
     }
 
@@ -145,8 +144,16 @@ final class Rewriting {
                         List.of(from, to));
     }
 
+    /** The newest copy on this branch of the work, or of the part of it that an earlier run of the chain made. */
     private LandingState.@Nullable Copy earlierCopy() {
-        return intent.target() == null ? null : run.record().landing().copies().get(intent.target());
+        RunRecord record = run.record();
+        return intent.target() == null
+                ? null
+                : Chain.of(run.store(), record).runs().stream()
+                        .map(each -> each.landing().copies().get(intent.target()))
+                        .filter(copy -> copy != null && holds(record.tip(), copy.tip()))
+                        .reduce((older, newer) -> holds(newer.tip(), older.tip()) ? newer : older)
+                        .orElse(null);
     }
 
     /** Git may have collected a copy that no branch kept. */

@@ -3,9 +3,12 @@ package dev.outpost.landing;
 import dev.outpost.git.Branch;
 import dev.outpost.git.Repository;
 import dev.outpost.io.Scripts;
+import dev.outpost.job.BranchMode;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
 import dev.outpost.state.RunRecord;
+import dev.outpost.store.Chain;
+import dev.outpost.store.OwnedRun;
 import java.util.Optional;
 
 /** Finds the user's branch for which an earlier run's work was meant. */
@@ -38,5 +41,16 @@ public final class UsersBranch {
                     "Make the branch again: git branch " + Scripts.quote(meant) + " " + base.substring(0, 12));
         }
         return repository.branch();
+    }
+
+    /** The commit below all of the work. A named branch may have had commits before the run, and they count as part of it. */
+    public static String startOfWork(OwnedRun run) {
+        RunRecord record = run.record();
+        String base = Chain.of(run.store(), record).base();
+        return record.usersBranch()
+                .filter(branch -> record.plan().mode() == BranchMode.Kind.NAMED)
+                .flatMap(branch -> run.repository().resolve("refs/heads/" + branch))
+                .flatMap(tip -> run.repository().mergeBase(tip, base))
+                .orElse(base);
     }
 }

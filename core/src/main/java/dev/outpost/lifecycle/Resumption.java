@@ -123,9 +123,9 @@ final class Resumption {
         }
     }
 
-    /** Where a task goes on that has no work yet: on the branch that it was meant for, whichever is checked out now. */
+    /** Where a task goes on that has no work yet, or whose work the user has landed elsewhere: on that branch, whichever is checked out now. */
     Optional<Origin> origin(BranchMode mode, Repository repository) {
-        if (!carriesOnWithoutWork() || mode.kind() == BranchMode.Kind.CURRENT) {
+        if (!(carriesOnWithoutWork() || earlier.redirectedTo().isPresent()) || mode.kind() == BranchMode.Kind.CURRENT) {
             return Optional.empty();
         }
         Optional<String> branch = mode.kind() == BranchMode.Kind.NAMED
@@ -161,7 +161,8 @@ final class Resumption {
     private OutpostException leftItsBranch() {
         return new OutpostException(
                 ErrorCode.UNSUPPORTED,
-                "Run " + earlier.id() + " worked on " + earlier.plan().target() + ", which is not checked out now.",
+                "Run " + earlier.id() + " belongs to "
+                        + earlier.redirectedTo().orElse(earlier.plan().target()) + ", which is not checked out now.",
                 "Switch back to it, or use ‹--branch-mode integrate›");
     }
 
@@ -170,7 +171,13 @@ final class Resumption {
         if (carriesOnWithoutWork()) {
             checkTaskWithoutWork(fresh);
         }
-        Plan old = earlier.plan();
+        Plan old = earlier.redirectedTo().map(earlier.plan()::withTarget).orElse(earlier.plan());
+        if (fresh.mode() == BranchMode.Kind.CURRENT
+                && earlier.redirectedTo()
+                        .filter(branch -> !branch.equals(fresh.target()))
+                        .isPresent()) {
+            throw leftItsBranch();
+        }
         if (earlier.work().parts().isEmpty()
                 || repository.resolve(earlier.tip()).isEmpty()) {
             return fresh;
@@ -293,7 +300,10 @@ final class Resumption {
         List<String> keys = new ArrayList<>();
         for (Option option : Option.values()) {
             boolean unstored = requireNonNull(earlier.identity().unstored()).contains(option.key());
-            if (option.isRule() && !unstored && !effective(job, option).equals(effective(stored, option))) {
+            if (option.isRule()
+                    && !option.addsUp()
+                    && !unstored
+                    && !effective(job, option).equals(effective(stored, option))) {
                 keys.add(option.key());
             }
         }

@@ -88,8 +88,14 @@ final class Discarding {
         run.hold(run.store().claim(repository, "the branch " + name, run.id()));
         run.hold(run.store().awaitLanding(repository));
         String work = run.record().copyOn(name).orElse(run.record().tip());
+        // The user may have landed an earlier run there after this one had taken its work over.
+        String floor = Chain.of(run.store(), run.record()).takenOver().runs().stream()
+                .filter(earlier -> !earlier.id().equals(run.id())
+                        && earlier.tip().equals(earlier.landing().landed()))
+                .map(RunRecord::tipOnOwnBranch)
+                .reduce(plan.base(), (older, newer) -> newer);
         Optional<String> tip = branch.tip()
-                .filter(commit -> !work.equals(plan.base())
+                .filter(commit -> !work.equals(floor)
                         && repository.resolve(work).isPresent()
                         && repository.isAncestor(work, commit));
         boolean othersToo = tip.isPresent()
@@ -99,7 +105,7 @@ final class Discarding {
                                 .filter(copy -> !requireNonNull(
                                                 run.record().landing().copies().get(name))
                                         .onto()
-                                        .equals(plan.base()))
+                                        .equals(floor))
                                 .isPresent());
         if (othersToo || (tip.isPresent() && branch.isInUse())) {
             throw new OutpostException(
@@ -116,7 +122,7 @@ final class Discarding {
         if (tip.isPresent() && branch.madeBy().equals(Optional.of(Landing.reason(plan)))) {
             branch.deleteIfAncestorOf(work);
         } else {
-            tip.ifPresent(commit -> branch.moveBack(commit, plan.base()));
+            tip.ifPresent(commit -> branch.moveBack(commit, floor));
         }
     }
 }

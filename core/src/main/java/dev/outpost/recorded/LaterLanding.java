@@ -15,7 +15,6 @@ import dev.outpost.sandbox.CollectedWork;
 import dev.outpost.settings.StoredJob;
 import dev.outpost.state.LandingState;
 import dev.outpost.state.RunRecord;
-import dev.outpost.store.Chain;
 import dev.outpost.store.ExposedCheckouts;
 import dev.outpost.store.Heir;
 import dev.outpost.store.OwnedRun;
@@ -136,7 +135,7 @@ final class LaterLanding {
     /** A merge into a branch that lacks the run's start would bring commits along that nobody has reviewed for it. */
     private String chosenTarget(String branch) {
         Repository repository = run.repository();
-        String start = Chain.of(run.store(), run.record()).base();
+        String start = UsersBranch.startOfWork(run);
         String tip = repository
                 .resolve("refs/heads/" + branch)
                 .orElseThrow(() -> new OutpostException(
@@ -144,7 +143,7 @@ final class LaterLanding {
                         "There is no branch " + branch + ".",
                         "To make it where the run started: git branch " + Scripts.quote(branch) + " "
                                 + start.substring(0, 12)));
-        boolean expected = plan.mode() == BranchMode.Kind.NAMED || branch.equals(plan.target()) || options.squash();
+        boolean expected = branch.equals(plan.target()) || options.squash();
         if (!expected && !repository.isAncestor(start, tip)) {
             throw new OutpostException(
                     ErrorCode.CONFLICT,

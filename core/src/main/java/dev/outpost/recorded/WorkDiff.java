@@ -63,6 +63,10 @@ record WorkDiff(Host host, Chain chain, DiffOptions options) {
                 String to = withFiles ? work.work() : work.tip();
                 if (options.scope() == DiffOptions.Scope.STEP) {
                     writeStep(part, withFiles, to, patch);
+                } else if (withFiles
+                        && record.review() == Review.HELD
+                        && part.pending().isPresent()) {
+                    writeWithCommittedEdits(part, work, patch);
                 } else {
                     String base = base(part);
                     write(
@@ -76,24 +80,33 @@ record WorkDiff(Host host, Chain chain, DiffOptions options) {
         }
     }
 
-    private String base(Part part) {
-        boolean whole = options.scope() == DiffOptions.Scope.CHAIN;
-        if (part.path().isEmpty()) {
-            return whole ? chain.base() : chain.last().plan().base();
+    /** The user's pending edits are left out, but for those that the agent has committed, since they would reach the branch. */
+    private void writeWithCommittedEdits(Part part, Snapshot work, OutputStream patch) {
+        Repository repository = part.open(host.environment());
+        String base = base(part);
+        try (Quarantine scratch = new Quarantine(repository, UUID.randomUUID().toString())) {
+            String from = scratch.repository()
+                    .overlay(part.pending().orElseThrow(), base, repository.changedPaths(base, work.tip()));
+            write(scratch.repository(), part, from, work.files(), patch);
         }
-        return (whole ? chain.sameWork() : chain.takenOver())
-                .first().plan().parts().stream()
-                        .filter(first -> first.path().equals(part.path()))
-                        .findFirst()
-                        .orElse(part)
-                        .start();
+    }
+
+    private String base(Part part) {
+        if (part.path().isEmpty()) {
+            return chain.base();
+        }
+        return chain.sameWork().first().plan().parts().stream()
+                .filter(first -> first.path().equals(part.path()))
+                .findFirst()
+                .orElse(part)
+                .start();
     }
 
     /** What came with a merge of the user's branch during the run is not the agent's change. */
     private void writeStep(Part part, boolean withFiles, String to, OutputStream patch) {
         Repository repository = part.open(host.environment());
         String base = chain.last().plan().base();
-        boolean tookOver = !part.start().equals(base(part));
+        boolean tookOver = chain.takenOver().runs().size() > 1;
         String from = !withFiles
                 ? part.start()
                 : Optional.ofNullable(part.inherited())

@@ -4,11 +4,11 @@ package dev.outpost.run;
 public final class DiffOptions {
     /** How much of a chain of resumptions it covers. */
     public enum Scope {
-        /** All that the run delivers, with the work that it took over from earlier runs. */
+        /** All that would reach the user's branch, with the work of the earlier runs that it continues. */
         WORK,
         /** Only what this run's own agent changed. */
         STEP,
-        /** Also what earlier runs of the chain have delivered. Work that reached the user's branch in between has a patch of its own. */
+        /** Also what earlier runs of the chain have landed, each piece as a patch of its own. */
         CHAIN
     }
 

@@ -71,6 +71,11 @@ public record LandingState(
         return new LandingState(null, null, mergedIn, landed, integratedInto, copies);
     }
 
+    /** For a run that resumes another, whose commits it may have below its own. */
+    LandingState after(LandingState earlier) {
+        return new LandingState(intent, refusedMerge, mergedIn, landed, integratedInto, earlier.copies);
+    }
+
     LandingState done(String tip, @Nullable String into) {
         Map<String, Copy> all = new TreeMap<>(copies);
         if (intent != null && intent.made() != null) {

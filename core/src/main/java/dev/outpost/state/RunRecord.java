@@ -110,7 +110,9 @@ public record RunRecord(
     /** It has the earlier run's conversations. With the work, it also answers for the secrets in that. */
     public RunRecord resumed(RunRecord earlier, boolean withWork, boolean sameTask) {
         require(sandbox.stage() == SandboxState.Stage.NONE, "resumed");
-        RunRecord alone = with(earlier.conversations.passedOn(sameTask)).with(names.after(earlier.names));
+        RunRecord alone = with(earlier.conversations.passedOn(sameTask))
+                .with(names.after(earlier.names))
+                .with(landing.after(earlier.landing));
         boolean samePush = plan.mode() == BranchMode.Kind.NAMED ? sharesBranchWith(earlier) : withWork;
         RunRecord resumed = samePush && earlier.push != null ? alone.with(earlier.push.withDue(false)) : alone;
         return earlier.work
@@ -396,7 +398,17 @@ public record RunRecord(
 
     /** The user's own branch, if one was checked out when the run began. Landing means reaching it. */
     public Optional<String> usersBranch() {
-        return Optional.ofNullable(plan.mode() == BranchMode.Kind.NAMED ? identity.startedOn() : plan.target());
+        return Optional.ofNullable(
+                plan.mode() == BranchMode.Kind.NAMED
+                        ? identity.startedOn()
+                        : redirectedTo().orElse(plan.target()));
+    }
+
+    /** The branch on which the user has landed the work, in place of the one of theirs that it was meant for. */
+    public Optional<String> redirectedTo() {
+        return Optional.ofNullable(landing.integratedInto())
+                .filter(branch ->
+                        plan.mode() != BranchMode.Kind.NAMED && plan.target() != null && !branch.equals(plan.target()));
     }
 
     /** Whether its commits have yet to reach the user's branch, with no later run to take them there. */

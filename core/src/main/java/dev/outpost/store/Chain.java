@@ -47,9 +47,11 @@ public record Chain(List<RunRecord> runs) {
                 .map(Chain::new);
     }
 
-    /** The commit beyond which the last run's tip has the work of all these runs. A merge of the user's branch moves it up. */
+    /** The commit beyond which the last run's tip has the work of all these runs. A merge of the user's branch moves it up, as do their own commits between two runs. */
     public String base() {
-        return endWhile((earlier, later) -> later.sharesBranchWith(earlier))
+        return endWhile((earlier, later) -> later.sharesBranchWith(earlier)
+                        && List.of(earlier.tipOnOwnBranch(), earlier.plan().base())
+                                .contains(later.plan().base()))
                 .first()
                 .plan()
                 .base();

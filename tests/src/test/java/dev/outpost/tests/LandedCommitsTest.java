@@ -16,6 +16,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Where a landing goes, and as which commits: squashed, signed, with another author or a trailer. */
 class LandedCommitsTest extends Scenario {
@@ -80,6 +81,46 @@ class LandedCommitsTest extends Scenario {
         cli("land", "--into=main", run.id()).expect(0);
         cli("land", "--into=old", "--squash", run.id()).expect(0);
         assertThat(subjects("main") + " " + subjects("old")).isEqualTo("two,one,newer,first Add two files,first");
+    }
+
+    private Job.Builder resumed(Result run, String script) {
+        return Job.builder().resume(run.id()).agent(ShellCommand.of(script)).review(false);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"true", "echo left > left"})
+    void aResumptionGoesOnWhereTheWorkWasLandedAndDoesNotRepeatASquash(String leftover) {
+        user.sh("git branch side");
+        Result run = held(job(Where.LOCAL, TWO + "; " + leftover));
+        runs().land(run.id(), LandOptions.defaults().withInto("side").withSquash(true));
+
+        run(resumed(run, "echo changed > one; git commit -qm change one"));
+
+        assertThat(subjects("main") + " " + subjects("side")).isEqualTo("first change,Add two files,first");
+    }
+
+    @Test
+    void theRunsOfANamedBranchCountTogetherAndAreSquashedOnceEach() {
+        user.sh("git branch release; " + commit("unreleased"));
+        Result first = run(job(Where.LOCAL, commit("one"))
+                .branchMode(BranchMode.named("topic"))
+                .maxDiff(2));
+        Result second = run(resumed(first, commit("two")).protect("docs"));
+        assertThat(second.notes()).isEmpty();
+        assertThat(cli("diff", second.id()).out()).contains("+one", "+two");
+        failure(ErrorCode.DIFF_TOO_LARGE, resumed(second, commit("three")));
+
+        failure(
+                ErrorCode.CONFLICT,
+                () -> runs().land(second.id(), LandOptions.defaults().withInto("release")));
+        runs().land(second.id(), LandOptions.defaults().withInto("release").withSquash(true));
+        Result third = run(resumed(second, "echo changed > one; git commit -qam change"));
+        runs().land(third.id(), LandOptions.defaults().withInto("release").withSquash(true));
+
+        assertThat(subjects("release")).isEqualTo("change,one,first");
+        assertThat(user.sh("git ls-tree --name-only release; git show release:one")
+                        .lines())
+                .containsExactly("README.md", "one", "two", "changed");
     }
 
     @ParameterizedTest

@@ -98,6 +98,31 @@ class PushTest extends Scenario {
     }
 
     @Test
+    void amendedCommitsReplaceNothingOnABranchThatTheUserNamed() {
+        Result first = run(job(Where.LOCAL, commit("one")).review(true));
+        runs().push(first.id(), PushOptions.defaults().withBranch("main"));
+
+        failure(
+                ErrorCode.PUSH_REJECTED,
+                resumed(first, "git commit -q --amend -m amended").review(false).push(true));
+
+        assertThat(remote()).isEqualTo("main=one");
+    }
+
+    @Test
+    void theUsersPendingFilesThatTheAgentCommittedAreShownAndDoNotLeaveUnasked() {
+        user.sh("echo private > notes; echo private > other");
+        Result held = run(current(Where.LOCAL, "git add notes; " + COMMIT).review(true));
+
+        assertThat(cli("diff", held.id()).out())
+                .contains("b/notes", "b/new.txt")
+                .doesNotContain("b/other");
+        assertThat(cli("push", held.id()).expect(4).err()).contains("were not pushed: notes.");
+        assertThat(remote()).isEqualTo("main=first");
+        assertThat(cli("push", "--force", held.id()).expect(0).out()).contains("files that you had not committed");
+    }
+
+    @Test
     void aRemoteThatIsOutOfReachFailsTheRunAndShowsNoLogin() {
         user.sh("git remote set-url origin http://me:a-password@127.0.0.1:1/team/shop");
 

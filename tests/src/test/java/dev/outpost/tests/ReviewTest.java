@@ -165,6 +165,19 @@ class ReviewTest extends Scenario {
     }
 
     @Test
+    void discardingAResumptionLeavesWhatTheEarlierRunHasSinceLanded() {
+        Result first = run(job(Where.LOCAL, commit("one"))
+                .branchMode(BranchMode.named("topic"))
+                .review(true));
+        Result failed = resultOf(failure(ErrorCode.AGENT_FAILED, () -> sendBack(first, "exit 1")));
+        runs().land(first.id());
+
+        runs().discard(failed.id());
+
+        assertThat(branches()).isEqualTo("main=first,topic=one");
+    }
+
+    @Test
     void aBatchIsHeldAndThenLandedOrDiscardedByItsName() {
         user.sh("mkdir ../b; for name in a b c d; do echo $name > ../b/$name; done");
         String[] batch = {

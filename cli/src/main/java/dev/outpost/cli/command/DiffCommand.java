@@ -29,7 +29,7 @@ public final class DiffCommand extends Subcommand {
     @Option(names = "--step", description = "Only what this run changed, without the work that it resumed.")
     private boolean step;
 
-    @Option(names = "--chain", description = "Also what the runs that it resumes have delivered already.")
+    @Option(names = "--chain", description = "Also what the runs that it resumes have landed already.")
     private boolean chain;
 
     @Option(names = "--stat", description = "One line for each file, in place of the patch.")
