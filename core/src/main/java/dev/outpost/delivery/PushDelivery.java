@@ -67,7 +67,7 @@ public final class PushDelivery implements Delivery {
     @Override
     public void describe(OwnedRun run) {
         RunRecord record = run.record();
-        Optional<Push> earlier = Chain.of(run.store(), record).sameWork().runs().stream()
+        Optional<Push> earlier = Chain.of(run).sameWork().runs().stream()
                 .filter(each -> each.id().equals(record.id()) || record.plan().mode() != BranchMode.Kind.NAMED)
                 .map(RunRecord::push)
                 .filter(Objects::nonNull)
@@ -111,7 +111,7 @@ public final class PushDelivery implements Delivery {
     @Override
     public void deliver(OwnedRun run, Gates gates, LandingState.Intent overrides, Cancellation cancellation) {
         Push push = requireNonNull(run.record().push());
-        Chain work = Chain.of(run.store(), run.record()).sameWork();
+        Chain work = Chain.of(run).sameWork();
         String tip = run.record().tipOnOwnBranch();
         if (run.record().tip().equals(work.base())) {
             run.update(record -> record.with(push.withDue(false)).noted("There is no commit, so nothing was pushed."));

@@ -50,7 +50,7 @@ public record SizeGuard(OwnedRun run, int most) implements Gate {
     /** The runs of a chain on one named branch count together, as they reach the user's branch together. */
     private String base(Part part) {
         return part.path().isEmpty() && run.plan().mode() == BranchMode.Kind.NAMED
-                ? Chain.of(run.store(), run.record()).base()
+                ? Chain.of(run).base()
                 : run.record().base(part);
     }
 

@@ -56,7 +56,7 @@ public final class JobBranches {
         if (record.outcome().finishedAt() != null) {
             deleteOwn();
         }
-        Chain chain = Chain.of(run.store(), record);
+        Chain chain = Chain.of(run);
         List<RunRecord> takenOver = chain.takenOver().runs();
         for (RunRecord earlier : chain.runs().subList(0, chain.runs().size() - 1)) {
             // The later agent may have amended those commits. The earlier run's own ref keeps them.

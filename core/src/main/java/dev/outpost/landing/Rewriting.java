@@ -88,7 +88,7 @@ final class Rewriting {
     }
 
     private String squashed(Repository writer, String from, String to) {
-        CommitMarks marks = CommitMarks.of(new StoredJob(run.host(), run.record()).forTheWork(), run.plan());
+        CommitMarks marks = CommitMarks.of(StoredJob.forTheWork(run), run.plan());
         return marks.withSignature(intent.sign())
                 .apply(writer, writer.commit(to + "^{tree}", squashMessage(writer, from), from), List.of(from));
     }
@@ -111,8 +111,7 @@ final class Rewriting {
                             "--")
                     .strip();
         }
-        String title =
-                Chain.of(run.store(), record).sameWork().first().identity().title();
+        String title = Chain.of(run).sameWork().first().identity().title();
         return (title.isEmpty() ? commits.get(0).subject() : title) + "\n"
                 + commits.stream()
                         .limit(MOST_SUBJECTS)
@@ -149,7 +148,7 @@ final class Rewriting {
         RunRecord record = run.record();
         return intent.target() == null
                 ? null
-                : Chain.of(run.store(), record).runs().stream()
+                : Chain.of(run).runs().stream()
                         .map(each -> each.landing().copies().get(intent.target()))
                         .filter(copy -> copy != null && holds(record.tip(), copy.tip()))
                         .reduce((older, newer) -> holds(newer.tip(), older.tip()) ? newer : older)

@@ -46,7 +46,7 @@ public final class UsersBranch {
     /** The commit below all of the work. A named branch may have had commits before the run, and they count as part of it. */
     public static String startOfWork(OwnedRun run) {
         RunRecord record = run.record();
-        String base = Chain.of(run.store(), record).base();
+        String base = Chain.of(run).base();
         return record.usersBranch()
                 .filter(branch -> record.plan().mode() == BranchMode.Kind.NAMED)
                 .flatMap(branch -> run.repository().resolve("refs/heads/" + branch))

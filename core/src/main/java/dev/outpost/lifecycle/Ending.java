@@ -161,7 +161,7 @@ final class Ending {
                 && record.awaitsLanding()
                 && !record.tip().equals(record.base())
                 && !isDue(Step.FINISH_LANDING)) {
-            CommitMarks marks = CommitMarks.of(new StoredJob(run.host(), record).forTheWork(), record.plan());
+            CommitMarks marks = CommitMarks.of(StoredJob.forTheWork(run), record.plan());
             if (!marks.isEmpty()) {
                 CollectedWork.record(
                         run,

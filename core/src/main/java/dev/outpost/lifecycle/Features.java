@@ -55,6 +55,6 @@ public interface Features {
 
     /** The gates of a process without a sandbox, which go by the record and the stored job. */
     default Gates recordedGates(OwnedRun run) {
-        return new Gates(run, gates(run, new StoredJob(run.host(), run.record()).forTheWork(), null, null));
+        return new Gates(run, gates(run, StoredJob.forTheWork(run), null, null));
     }
 }

@@ -42,10 +42,8 @@ final class Discarding {
         } else {
             mark(run);
         }
-        for (RunRecord earlier : Chain.of(run.store(), run.record()).takenOver().runs()) {
-            if (!earlier.id().equals(run.id())
-                    && !earlier.isOnUsersBranch()
-                    && !earlier.tip().equals(earlier.landing().landed())) {
+        for (RunRecord earlier : Chain.of(run).takenOver().runs()) {
+            if (!earlier.id().equals(run.id()) && !earlier.isOnUsersBranch() && !earlier.isTipLanded()) {
                 new TakeOver(run.host()).of(earlier.id(), event -> {}, (old, cancellation) -> mark(old));
             }
         }
@@ -89,9 +87,8 @@ final class Discarding {
         run.hold(run.store().awaitLanding(repository));
         String work = run.record().copyOn(name).orElse(run.record().tip());
         // The user may have landed an earlier run there after this one had taken its work over.
-        String floor = Chain.of(run.store(), run.record()).takenOver().runs().stream()
-                .filter(earlier -> !earlier.id().equals(run.id())
-                        && earlier.tip().equals(earlier.landing().landed()))
+        String floor = Chain.of(run).takenOver().runs().stream()
+                .filter(earlier -> !earlier.id().equals(run.id()) && earlier.isTipLanded())
                 .map(RunRecord::tipOnOwnBranch)
                 .reduce(plan.base(), (older, newer) -> newer);
         Optional<String> tip = branch.tip()

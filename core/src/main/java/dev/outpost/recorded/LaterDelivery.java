@@ -72,7 +72,7 @@ final class LaterDelivery {
     /** The word says what the work then was: "landed". */
     void throughGates(String delivered, BiConsumer<Gates, Cancellation> delivery) {
         try (CheckSandbox sandbox = new CheckSandbox(run, features, this::job)) {
-            JobDocument guards = new StoredJob(run.host(), run.record()).forTheWork();
+            JobDocument guards = StoredJob.forTheWork(run);
             JobDocument rules = options.noVerify() ? guards : checkRules().over(guards);
             Gates gates = new Gates(run, features.gates(run, rules, null, sandbox));
             Check check = run.record().check();

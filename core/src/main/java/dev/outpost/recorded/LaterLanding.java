@@ -87,7 +87,7 @@ final class LaterLanding {
     private void landWork() {
         RunRecord record = run.record();
         String target = options.into().map(this::chosenTarget).orElseGet(this::target);
-        boolean isThere = record.tip().equals(record.landing().landed())
+        boolean isThere = record.isTipLanded()
                 && target.equals(
                         record.landing().integratedInto() == null
                                 ? plan.target()
@@ -119,7 +119,7 @@ final class LaterLanding {
     /** The run's own branch. Work that is on a named branch already, or began on a detached checkout, goes to the user's. */
     private String target() {
         RunRecord record = run.record();
-        boolean landed = record.tip().equals(record.landing().landed());
+        boolean landed = record.isTipLanded();
         boolean goesOn = landed
                 && (plan.mode() == BranchMode.Kind.NAMED || record.landing().integratedInto() != null);
         return Optional.ofNullable(goesOn ? null : plan.target())
@@ -170,7 +170,7 @@ final class LaterLanding {
             return;
         }
         boolean searched = new SecretGuard(run).search().isEmpty();
-        CommitMarks marks = CommitMarks.of(new StoredJob(run.host(), run.record()).forTheWork(), plan);
+        CommitMarks marks = CommitMarks.of(StoredJob.forTheWork(run), plan);
         CollectedWork.record(run, new Collector(run.host(), plan).commitRest(parts, run.commitMessage(), marks), false);
         if (searched) {
             // The new commit holds no file that the search has not seen.

@@ -37,7 +37,7 @@ record LaterPush(LaterDelivery later, Optional<String> branch) {
         Heir.of(run.store(), before).ifPresent(heir -> {
             throw heir.refusal(run.id());
         });
-        if (before.tip().equals(Chain.of(run.store(), before).sameWork().base())) {
+        if (before.tip().equals(Chain.of(run).sameWork().base())) {
             throw new OutpostException(
                     ErrorCode.INVALID_INPUT,
                     "Run " + run.id() + " has no commits to push.",
@@ -76,7 +76,7 @@ record LaterPush(LaterDelivery later, Optional<String> branch) {
 
     /** The stored job. The user may have named the forge in their settings only after the run. */
     private JobDocument job(OwnedRun run) {
-        JobDocument stored = new StoredJob(run.host(), run.record()).forTheWork();
+        JobDocument stored = StoredJob.forTheWork(run);
         return later.options().overrides().flag(Option.PR)
                 ? stored.over(SettingsFiles.read(
                                 run.host(), Checkout.around(run.repository().root()))

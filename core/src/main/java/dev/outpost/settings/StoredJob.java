@@ -123,10 +123,11 @@ public final class StoredJob {
     }
 
     /** What the job says of its work once the agent has ended: its guards, its commits' marks and its delivery. */
-    public JobDocument forTheWork() {
-        return !isKnown() || new RunStore(host).readJob(record.id()).isEmpty()
+    public static JobDocument forTheWork(OwnedRun run) {
+        StoredJob job = new StoredJob(run.host(), run.record());
+        return !job.isKnown() || run.store().readJob(run.id()).isEmpty()
                 ? JobDocument.EMPTY
-                : asStored().withoutTables().without(option -> !OF_THE_WORK.contains(option));
+                : job.asStored().withoutTables().without(option -> !OF_THE_WORK.contains(option));
     }
 
     private JobDocument asStored() {

@@ -39,8 +39,7 @@ public final class RecordTexts {
                         : plan.root().branch());
         String integratedInto = record.landing().integratedInto();
         put(run, "integratedInto", integratedInto);
-        if (record.tip().equals(record.landing().landed())
-                && !record.work().commits().isEmpty()) {
+        if (record.isTipLanded() && !record.work().commits().isEmpty()) {
             put(
                     run,
                     "deliveredTo",

@@ -236,7 +236,7 @@ public record RunRecord(
     /** The user does not want the work. If it was on a branch of its own, that branch is about to lose it. */
     public RunRecord discarded() {
         require(outcome.finishedAt() != null && !isOnUsersBranch(), "discarded");
-        return with(tip().equals(landing.landed()) ? landing.merging(landing.mergedIn(), null) : landing)
+        return with(isTipLanded() ? landing.merging(landing.mergedIn(), null) : landing)
                 .with(schedule.withResumable(false))
                 .replacing(Review.DISCARDED);
     }
@@ -419,12 +419,17 @@ public record RunRecord(
                 && !plan.inRepository();
     }
 
+    /** Whether the work as it now is has reached a branch, which may be the run's own. */
+    public boolean isTipLanded() {
+        return tip().equals(landing.landed());
+    }
+
     /** Whether some of its work has reached the user's branch or their checkout, and no commit of it is left. */
     public boolean isOnUsersBranch() {
         boolean hasWork = !work.commits().isEmpty()
                 || (work.uncommitted() != null && plan.root().delivered() != null);
         return hasWork
-                && tip().equals(landing.landed())
+                && isTipLanded()
                 && (landing.integratedInto() != null
                         || usersBranch()
                                 .filter(branch -> branch.equals(plan.target()))
@@ -462,7 +467,7 @@ public record RunRecord(
 
     /** The tip, or the copy of it that the run's named branch holds. The work travels on from that branch. */
     public String tipOnOwnBranch() {
-        return copyOn(plan.mode() == BranchMode.Kind.NAMED && tip().equals(landing.landed()) ? plan.target() : null)
+        return copyOn(plan.mode() == BranchMode.Kind.NAMED && isTipLanded() ? plan.target() : null)
                 .orElse(tip());
     }
 
@@ -499,8 +504,7 @@ public record RunRecord(
 
     /** Whether a run with one task has finished it, and its work is held or delivered, so that only cleaning up is left. */
     public boolean hasFinishedItsTask() {
-        boolean delivered =
-                !isPushDue() && (isPushed() || (!work.commits().isEmpty() && tip().equals(landing.landed())));
+        boolean delivered = !isPushDue() && (isPushed() || (!work.commits().isEmpty() && isTipLanded()));
         return (schedule.resumable() || names.group() != null) && task.done() && (review == Review.HELD || delivered);
     }
 

@@ -9,6 +9,10 @@ import java.util.function.BiPredicate;
 
 /** A run and the earlier runs that it resumes, oldest first, as far back as their records can be read. */
 public record Chain(List<RunRecord> runs) {
+    public static Chain of(OwnedRun run) {
+        return of(run.store(), run.record());
+    }
+
     public static Chain of(RunStore store, RunRecord last) {
         Deque<RunRecord> runs = new ArrayDeque<>();
         for (Optional<RunRecord> run = Optional.of(last);
