@@ -28,9 +28,10 @@ final class Execution {
 
     /** Those of the processes that still run. A zombie does not. */
     static List<String> living(Lease lease, List<String> pids) throws Exception {
+        // A zombie that is reaped after the first look has no state to read.
         String script = """
                 for pid; do
-                  if kill -0 "$pid" && ! grep -q ') Z ' "/proc/$pid/stat"; then echo "$pid"; fi
+                  if kill -0 "$pid" && ! grep -q ') Z ' "/proc/$pid/stat" && kill -0 "$pid"; then echo "$pid"; fi
                 done 2>/dev/null
                 """;
         return sh(lease, script, pids.toArray(String[]::new)).lines().toList();
