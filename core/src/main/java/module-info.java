@@ -9,8 +9,10 @@ module dev.outpost {
     requires transitive org.jspecify;
     requires java.net.http;
     requires com.networknt.schema;
+    requires org.apache.commons.compress;
     requires org.apache.commons.io;
     requires org.apache.httpcomponents.core5.httpcore5;
+    requires org.yaml.snakeyaml;
     requires tools.jackson.databind;
     requires tools.jackson.dataformat.toml;
 

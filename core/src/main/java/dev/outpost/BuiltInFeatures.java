@@ -1,5 +1,6 @@
 package dev.outpost;
 
+import dev.outpost.cache.PreparedEnvironment;
 import dev.outpost.cache.RunCache;
 import dev.outpost.delivery.PushDelivery;
 import dev.outpost.document.JobDocument;
@@ -11,6 +12,7 @@ import dev.outpost.gate.ReviewGate;
 import dev.outpost.gate.SecretGuard;
 import dev.outpost.gate.SizeGuard;
 import dev.outpost.git.Repository;
+import dev.outpost.io.Cancellation;
 import dev.outpost.job.Job;
 import dev.outpost.job.SandboxOptions;
 import dev.outpost.landing.Delivery;
@@ -19,19 +21,24 @@ import dev.outpost.lifecycle.Features;
 import dev.outpost.lifecycle.MemberOptions;
 import dev.outpost.policy.Notification;
 import dev.outpost.policy.OutagePolicy;
+import dev.outpost.project.ProjectFeatures;
+import dev.outpost.project.devcontainer.Devcontainer;
 import dev.outpost.provider.Host;
-import dev.outpost.resource.CacheResource;
+import dev.outpost.provider.Placement;
 import dev.outpost.resource.EgressPolicy;
+import dev.outpost.resource.OwnInstructions;
 import dev.outpost.resource.SuppliedFiles;
 import dev.outpost.sandbox.PreparedAgent;
 import dev.outpost.sandbox.Resource;
 import dev.outpost.store.OwnedRun;
 import dev.outpost.turn.TurnPolicy;
 import dev.outpost.workspace.Plan;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The gates, deliveries, resources and policies that every run has. */
@@ -40,9 +47,32 @@ final class BuiltInFeatures implements Features {
     public List<Resource> resources(Host host, SandboxOptions options, Plan plan, Use use) {
         List<Resource> resources = new ArrayList<>();
         resources.add(egress(host, options, use));
-        RunCache.of(host, options, plan).forEach(cache -> resources.add(new CacheResource(cache)));
+        if (options.document().has(Option.PREPARE)) {
+            resources.add(new PreparedEnvironment(host, options, steps -> forPreparing(host, steps)));
+        }
+        options.caches().forEach(cache -> resources.add(new RunCache(host, options, plan, cache)));
         resources.add(new SuppliedFiles(host, options));
+        if (options.document().flag(Option.OWN_INSTRUCTIONS)
+                && options.placement() != Placement.HOST
+                && !(use instanceof Use.OnlyGates)) {
+            resources.add(new OwnInstructions(host));
+        }
+        resources.addAll(ProjectFeatures.resources(
+                options, Path.of(plan.root().location().root())));
         return resources;
+    }
+
+    /** No cache, since an agent may have added to it. */
+    private static List<Resource> forPreparing(Host host, SandboxOptions options) {
+        return Stream.concat(
+                        Stream.of(new EgressPolicy(host, options, null, false), new SuppliedFiles(host, options)),
+                        Devcontainer.in(options).stream())
+                .toList();
+    }
+
+    @Override
+    public SandboxOptions complete(OwnedRun run, SandboxOptions options, Cancellation cancellation) {
+        return ProjectFeatures.complete(run, options, cancellation);
     }
 
     private static EgressPolicy egress(Host host, SandboxOptions options, Use use) {

@@ -17,6 +17,7 @@ import dev.outpost.job.SandboxOptions;
 import dev.outpost.job.Speculation;
 import dev.outpost.lifecycle.Dispatch;
 import dev.outpost.lifecycle.LiveWork;
+import dev.outpost.project.ProjectDiagnosis;
 import dev.outpost.provider.Diagnosis;
 import dev.outpost.provider.Host;
 import dev.outpost.recorded.RecordedRuns;
@@ -179,6 +180,14 @@ public final class Outpost {
      */
     public Diagnosis diagnose(Job job) {
         return HostFailures.guard(() -> AgentDiagnosis.of(host, dispatch.complete(job)));
+    }
+
+    /**
+     * Checks that the host and the sandbox have the tools which the job's services and commands need. It builds the job's devcontainer,
+     * and starts a short-lived sandbox if there is a tool to look for.
+     */
+    public List<Diagnosis> diagnoseProject(Job job) {
+        return HostFailures.guard(() -> ProjectDiagnosis.of(host, dispatch.complete(job)));
     }
 
     /** The recorded runs: listing, reviewing, landing, pushing, discarding, recovering and pruning. */

@@ -30,7 +30,6 @@ class ArchitectureTest {
             "run",
             "git",
             "workspace",
-            "cache",
             "gateway",
             "state",
             "store",
@@ -41,6 +40,8 @@ class ArchitectureTest {
             "lifecycle",
             "gate",
             "resource",
+            "cache",
+            "project",
             "policy",
             "report",
             "forge",
@@ -83,8 +84,8 @@ class ArchitectureTest {
                 .resideInAnyPackage(packages(List.of("lifecycle", "landing")))
                 .should()
                 .dependOnClassesThat()
-                .resideInAnyPackage(
-                        packages(List.of("gate", "delivery", "forge", "resource", "policy", "cache", "gateway")))
+                .resideInAnyPackage(packages(
+                        List.of("gate", "delivery", "forge", "resource", "project", "policy", "cache", "gateway")))
                 .orShould()
                 .dependOnClassesThat()
                 .haveNameMatching("dev\\.outpost\\.job\\.(Cache|Egress)")

@@ -33,6 +33,8 @@ public final class Bench {
         races.put("batch", bench::batch);
         races.put("large", bench::large);
         races.put("huge", bench::huge);
+        races.put("cache", () -> List.of(1, 10).forEach(bench::cache));
+        races.put("prepared", () -> List.of(1, 10).forEach(bench::prepared));
         races.put("detached", () -> bench.missed |= !new ManyRuns(bench.tools).detachedBatch());
         races.put("queued", () -> bench.missed |= !new ManyRuns(bench.tools).detachedRuns());
         races.put("listing", bench::listing);
@@ -68,6 +70,46 @@ public final class Bench {
         Contender large = Contender.on(one(20_000), tools::outpostRun);
         Contender.race(2, 5, huge, large);
         report("`outpost run`, 200,000 files", huge, "Outpost, 20,000 files", large, 1, 12);
+    }
+
+    private void cache(int scale) {
+        SampleRepository repository = SampleRepository.create(tools.scratch(), SMALL);
+        List<String> run = List.of("run", "--cache", "large:~/large");
+        tools.command(repository, run, "cd ~/large && " + fill(scale));
+        againstNone("A cache", scale, repository, run, "mktemp -p ~/large && test -f ~/large/1/xaa");
+    }
+
+    private void prepared(int scale) {
+        SampleRepository repository = SampleRepository.create(tools.scratch(), SMALL);
+        Programs.run(
+                repository.root(), "sh", "-c", "echo large >.gitignore && git add .gitignore && git commit -qm Ignore");
+        againstNone(
+                "A prepared environment",
+                scale,
+                repository,
+                List.of("run", "--prepare", "mkdir large && cd large && " + fill(scale)),
+                "mktemp -p large && test -f large/1/xaa");
+    }
+
+    /** Makes 500 MB in 25,000 files, so many times. */
+    private static String fill(int scale) {
+        return "for folder in $(seq " + 250 * scale
+                + "); do mkdir $folder && head -c 2000000 /dev/urandom | split -b 20000 - $folder/x; done";
+    }
+
+    private void againstNone(String what, int scale, SampleRepository repository, List<String> run, String addOne) {
+        Contender with = Contender.on(
+                () -> repository, same -> tools.command(same, run, addOne + " && " + SampleRepository.COMMIT_ONE_FILE));
+        Contender without = Contender.on(one(SMALL), tools::outpostRun);
+        Contender.race(2, 9, with, without);
+        report(
+                String.format(Locale.ROOT, "%s of %,d MB in %,d files", what, 500 * scale, 25_000 * scale),
+                with,
+                "None",
+                without,
+                1,
+                2);
+        Programs.run(repository.root(), tools.outpost(), "cache", "clear");
     }
 
     private void listing() {

@@ -1,96 +1,69 @@
 package dev.outpost.cache;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.outpost.git.Git;
+import dev.outpost.io.Cancellation;
 import dev.outpost.io.FileTrees;
+import dev.outpost.io.Lock;
 import dev.outpost.io.Program;
 import dev.outpost.io.Scripts;
-import dev.outpost.io.Sha256;
 import dev.outpost.job.Cache;
 import dev.outpost.job.SandboxOptions;
 import dev.outpost.provider.Capabilities;
 import dev.outpost.provider.Command;
 import dev.outpost.provider.Host;
-import dev.outpost.provider.Locator;
 import dev.outpost.provider.Placement;
-import dev.outpost.provider.SandboxProvider;
 import dev.outpost.provider.SandboxSpec;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
+import dev.outpost.sandbox.Helpers;
+import dev.outpost.sandbox.Resource;
+import dev.outpost.store.OwnedRun;
 import dev.outpost.workspace.Guest;
 import dev.outpost.workspace.Plan;
 import java.io.FileInputStream;
-import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.UUID;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * One cache in one run. A cache is an archive, in a volume or on the host. Each run unpacks its own copy and replaces the
- * archive whole, because Maven and Gradle corrupt a directory that two sandboxes write at once.
+ * One dependency cache in one sandbox. The sandbox writes only to its own view, since Maven and Gradle corrupt a directory that two
+ * write at once. What a run that succeeds has added becomes a further layer.
  */
-public final class RunCache {
+public final class RunCache implements Resource {
     private static final String SCRIPT =
             Scripts.load(RunCache.class, "downloads.sh") + Scripts.load(RunCache.class, "cache.sh");
-    private static final Pattern CHECKSUM_AND_SIZE = Pattern.compile("([0-9a-f]{64})\\s+([0-9]{1,18})");
 
-    private final Host host;
+    private final SandboxOptions options;
     private final Cache cache;
-    private final CacheRecord record;
-    private final boolean inVolume;
-    private final TrustedArchives trusted;
+    private final LayerStore store;
+    private final Layer.Root root;
+    private final LayerView view;
+    private @Nullable OwnedRun run;
     private volatile boolean discarded;
 
-    private RunCache(Host host, Cache cache, CacheRecord record, boolean inVolume) {
-        this.host = host;
-        this.cache = cache;
-        this.record = record;
-        this.inVolume = inVolume;
-        trusted = new TrustedArchives(host, record);
-    }
-
     /** Refuses what cannot work, and changes nothing. */
-    public static List<RunCache> of(Host host, SandboxOptions options, Plan plan) {
-        SandboxProvider provider = options.sandboxProvider();
-        return options.caches().stream()
-                .map(cache -> {
-                    check(cache, options);
-                    String identity = String.join(
-                            "\0",
-                            plan.root().location().commonDirectory(),
-                            provider.name(),
-                            cache.name(),
-                            cache.paths().toString(),
-                            cache.key());
-                    Locator locator = provider.locate(
-                            host, "outpost-cache-" + Sha256.of(identity).substring(0, 20));
-                    CacheRecord record = new CacheRecord(
-                            1,
-                            locator.name(),
-                            cache.name(),
-                            cache.key(),
-                            plan.root().location().root(),
-                            provider.name(),
-                            locator.details(),
-                            0,
-                            "");
-                    return new RunCache(
-                            host, cache, record, provider.capabilities().has(Capabilities.Feature.VOLUMES));
-                })
-                .toList();
+    public RunCache(Host host, SandboxOptions options, Plan plan, Cache cache) {
+        this.options = options;
+        this.cache = cache;
+        check(cache, options);
+        store = new LayerStore(
+                host, CacheRecord.of(host, options.sandboxProvider(), plan, cache.name(), cache.key(), cache.paths()));
+        root = cache.paths().get(0).startsWith("~") ? Layer.Root.HOME : Layer.Root.SYSTEM;
+        view = new LayerView(store, options.sandboxProvider(), any -> true);
     }
 
     private static void check(Cache cache, SandboxOptions options) {
-        if (options.sandboxProvider().capabilities().placement() == Placement.HOST) {
+        if (options.placement() == Placement.HOST) {
             throw new OutpostException(
                     ErrorCode.UNSUPPORTED,
                     "On the host the agent uses your own caches, so Outpost keeps none.",
@@ -106,106 +79,138 @@ public final class RunCache {
         }
     }
 
-    /** The record comes first, so that no volume exists without one. */
-    public void request(SandboxSpec.Builder spec) {
-        trusted.start();
-        record.save(host, OptionalLong.empty());
-        if (inVolume) {
-            spec.volume(record.id());
-        }
-    }
-
-    /** Returns a sentence for the user if the run has to start without it. Nothing untrusted may have run yet. */
-    public Optional<String> restore(Guest guest) {
-        if (!inVolume && Files.exists(saved())) {
-            try (InputStream in = new FileInputStream(saved().toFile())) {
-                guest.lease().upload(in, ownCopy(guest));
-            } catch (IOException e) {
-                throw new UncheckedIOException(e);
+    @Override
+    public void prepare(OwnedRun owner, Helpers helpers, Cancellation cancellation) {
+        run = owner;
+        Lock making = cancellation.unlessStopped(() -> Lock.acquire(store.makingLock()));
+        try (making) {
+            if (!store.hasIndex() && CacheRecord.read(store.directory()).isPresent()) {
+                migrate(owner, helpers);
             }
+            if (!store.hasIndex()) {
+                store.update(UnaryOperator.identity());
+            }
+            store.record().save(owner.host(), OptionalLong.empty());
+            view.open(owner, helpers);
+        } catch (OutpostException e) {
+            startWithout(owner, e);
         }
-        String checksum = run(guest, "take");
-        TrustedArchives.Trust trust = trusted.of(checksum);
-        if (checksum.isEmpty()) {
-            return Optional.empty();
-        }
-        if (trust == TrustedArchives.Trust.NONE) {
-            run(guest, "drop");
-            return startsWithout("was changed outside a successful run");
-        }
-        String outcome = run(guest, trust == TrustedArchives.Trust.MIGRATE ? "migrate" : "unpack");
-        return outcome.equals("damaged") ? startsWithout("could not be unpacked") : Optional.empty();
     }
 
-    private Optional<String> startsWithout(String reason) {
-        return Optional.of("The cache " + cache.name() + " " + reason
-                + ", so this run starts without it. The next run that succeeds replaces it.");
+    /** State format 1 has one archive, in a volume or on the host, with all that any run had built. */
+    private void migrate(OwnedRun owner, Helpers helpers) {
+        boolean inVolume = options.sandboxProvider().capabilities().has(Capabilities.Feature.VOLUMES);
+        Path onHost = store.directory().resolve("cache.tar");
+        List<Path> archives = new ArrayList<>();
+        if (inVolume || Files.exists(onHost)) {
+            helpers.withVolumes(inVolume ? List.of(store.record().id()) : List.of(), guest -> {
+                String old = guest.directory()
+                        + (inVolume ? "/volumes/" + store.record().id() : "") + "/cache.tar";
+                if (!inVolume) {
+                    try (InputStream in = new FileInputStream(onHost.toFile())) {
+                        guest.lease().upload(in, old);
+                    } catch (IOException e) {
+                        throw new UncheckedIOException(e);
+                    }
+                }
+                new SandboxArchives(owner, helpers.forFetching(guest))
+                        .fetch(ownArchive(guest), script(guest, "migrate", old))
+                        .ifPresent(archives::add);
+            });
+        }
+        add(archives);
+        if (inVolume) {
+            store.update(index -> index.retiring(Stream.of(
+                    new Layer.Volume(store.record().id(), store.record().details()))));
+        }
     }
 
-    /** Makes {@link #save} do nothing, as after a failed turn in a sandbox that stays open. */
-    public void discardChanges() {
+    @Override
+    public void request(SandboxSpec.Builder spec) {
+        view.request(spec);
+    }
+
+    @Override
+    public void start(OwnedRun owner, Guest guest) {
+        try {
+            view.restore(guest);
+        } catch (OutpostException e) {
+            startWithout(owner, e);
+        }
+        script(guest, "note", changes(guest));
+    }
+
+    private void startWithout(OwnedRun owner, OutpostException failure) {
+        if (!LayerView.isDamage(failure)) {
+            throw failure;
+        }
+        owner.events().notice(failure.message() + " This run starts without it.");
+    }
+
+    @Override
+    public void turnFailed() {
         discarded = true;
     }
 
-    /** Only for a run that succeeded. Does nothing unless something has changed. Nothing may be running in the sandbox. */
+    @Override
+    public void stop() {
+        view.close();
+    }
+
+    @Override
+    public boolean savesAtTheEnd() {
+        return true;
+    }
+
+    @Override
     public void save(Guest guest) {
-        if (discarded) {
-            return;
-        }
-        Matcher packed = CHECKSUM_AND_SIZE.matcher(run(guest, "pack"));
-        if (!packed.matches()) {
-            return;
-        }
-        long size = Long.parseLong(packed.group(2));
-        // The checksum comes first, so that no run finds the new archive without it.
-        trusted.add(packed.group(1));
-        if (inVolume) {
-            run(guest, "publish");
-        } else {
-            fetch(guest, size);
-        }
-        record.save(host, OptionalLong.of(size));
-    }
-
-    /** The host only stores it, and never unpacks what a sandbox made. */
-    private void fetch(Guest guest, long size) {
-        Path next = FileTrees.createPrivate(record.directory(host)).resolve(UUID.randomUUID() + ".next");
-        try {
-            try (OutputStream out = new FileOutputStream(next.toFile())) {
-                guest.lease().download(ownCopy(guest), out);
-            }
-            if (Files.size(next) != size) {
-                throw new IOException("it arrived with another size");
-            }
-            Files.move(next, saved(), StandardCopyOption.ATOMIC_MOVE);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        } finally {
-            FileTrees.delete(next);
+        OwnedRun owner = requireNonNull(run);
+        if (!discarded) {
+            new SandboxArchives(owner, guest)
+                    .fetch(ownArchive(guest), script(guest, "pack", changes(guest)))
+                    .ifPresent(archive -> {
+                        add(List.of(archive));
+                        RecordedCaches.trim(owner, options);
+                    });
         }
     }
 
-    private Path saved() {
-        return record.directory(host).resolve("cache.tar");
+    private void add(List<Path> archives) {
+        List<String> folders = cache.paths().stream()
+                .map(path -> Git.record(path.replaceFirst("^~?/", "")))
+                .toList();
+        store.add(archives.stream()
+                .map(archive -> new LayerStore.Incoming(
+                        root,
+                        archive,
+                        (name, isFolder) -> folders.stream()
+                                .anyMatch(
+                                        folder -> name.startsWith(folder + "/") || (isFolder && name.equals(folder)))))
+                .toList());
+        archives.forEach(FileTrees::delete);
     }
 
-    /** The archive on its way in or out, where no other sandbox can change it. */
-    private String ownCopy(Guest guest) {
-        return guest.lease().directory() + "/." + record.id() + ".tar";
+    private String ownArchive(Guest guest) {
+        return guest.lease().directory() + "/." + store.record().id() + ".tar";
     }
 
-    private String run(Guest guest, String action) {
-        String base = cache.paths().get(0).startsWith("~") ? guest.lease().home() : "/";
-        String shared = inVolume ? guest.lease().directory() + "/volumes/" + record.id() + "/cache.tar" : "";
-        List<String> arguments = new ArrayList<>(List.of(action, ownCopy(guest), shared));
+    private String changes(Guest guest) {
+        return root == Layer.Root.HOME
+                        && options.sandboxProvider().capabilities().has(Capabilities.Feature.LAYERS)
+                ? guest.lease().directory() + "/changes/home"
+                : "";
+    }
+
+    private String script(Guest guest, String action, String changes) {
+        List<String> arguments = new ArrayList<>(List.of(action, ownArchive(guest), changes));
         cache.paths().forEach(path -> arguments.add(path.replaceFirst("^~?/", "./")));
         Program.Exit exit = guest.script(
-                Command.shell(SCRIPT, arguments.toArray(String[]::new)).in(base));
+                Command.shell(SCRIPT, arguments.toArray(String[]::new)).in(LayerView.place(guest, root)));
         if (!exit.ok()) {
             throw new OutpostException(
                     ErrorCode.SETUP_FAILED,
-                    "The sandbox could not " + action + " the cache " + cache.name() + ": " + exit.error(),
-                    "Check that its user may write there, that the image has sha256sum, and that the disk has room.");
+                    "The sandbox could not use the cache " + cache.name() + ": " + exit.error(),
+                    "Check that its user may write there, and that the disk has room.");
         }
         return exit.text();
     }

@@ -1,7 +1,4 @@
-/**
- * Dependency caches: what the host knows of each, and their way into and out of a sandbox.
- * Depends on workspace, job, run and the provider contract.
- */
+/** Dependency caches and prepared environments: layers on the host, and their views in a sandbox. Not exported. Depends on {@code sandbox}. */
 @NullMarked
 package dev.outpost.cache;
 

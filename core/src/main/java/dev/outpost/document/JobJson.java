@@ -35,6 +35,7 @@ public final class JobJson {
             Option.COMMAND,
             Option.ACP,
             Option.SETUP,
+            Option.PREPARE,
             Option.VERIFY,
             Option.UNTIL,
             Option.BASE_URL,

@@ -122,6 +122,51 @@ public enum Option {
             .list()
             .inSettings()
             .inCheckout()),
+    PREPARE(script("npm ci", "Run a command once, and start later runs from what it leaves.")
+            .list()
+            .inSettings()
+            .inCheckout()
+            .onlyIf(
+                    (value, job) -> job.placement() != Placement.HOST,
+                    "On the host, the agent has your own tools and caches.",
+                    "Use ‹--setup SH›.")),
+    PREPARE_KEY(text("GLOB", "package-lock.json", "Prepare again when these files change.")
+            .checkedBy(PathPattern::parse)
+            .list()
+            .inSettings()
+            .inCheckout()),
+    DEVCONTAINER(Declaration.of(
+                    ValueType.FLAG_OR_TEXT, "FILE", true, "Make the sandbox from the repository's devcontainer.json.")
+            .readBy((text, source) -> source.path(text))
+            .inSettings()
+            .inCheckout("only its own", OptionRules::isInOwnCheckout)),
+    SERVICES(text("FILE|none", "compose.yaml", "Start the services of a Compose file beside the sandbox.")
+            .readBy((text, source) -> text.equals("none") ? text : source.path(text))
+            .list()
+            .inSettings()
+            .inCheckout("only its own", OptionRules::isInOwnCheckout)),
+    TRUST(choice(
+                    "WHAT",
+                    "Let those two files have: initialize-command, mounts, variables, run-args, privileges or build-network.",
+                    "mounts",
+                    "initialize-command",
+                    "variables",
+                    "run-args",
+                    "privileges",
+                    "build-network")
+            .list()
+            .rule()
+            .inSettings()),
+    INNER_ENGINE(flag(false, "Give the sandbox a container engine of its own, as for Testcontainers.")
+            .rule()
+            .inSettings()),
+    REGISTRY_MIRROR(text("URL", "https://mirror.example.com", "Where that engine gets the images of Docker Hub.")
+            .checkedBy(OptionRules::mirror)
+            .inSettings()),
+    MCP(path("FILE", "mcp.json", "Give the agent the servers of this mcpServers list.")
+            .inSettings()),
+    OWN_INSTRUCTIONS(flag(false, "Give the agent the instructions and skills in your home, without any login.")
+            .inSettings()),
     COPY(text("PATH", "node_modules", "Copy an ignored file or folder of the checkout.")
             .addsUp()
             .inSettings()),
@@ -138,6 +183,10 @@ public enum Option {
                     (value, job) -> job.placement() != Placement.HOST,
                     "On the host, tools use your own caches.",
                     "Leave out ‹--cache›.")),
+    CACHE_LIMIT(text("SIZE", "50g", "The room for all caches and prepared environments.")
+            .orElse("20g")
+            .checkedBy(OptionRules::size)
+            .inSettings()),
     DEPTH(count(0, 0, Integer.MAX_VALUE, "Upload only the N newest commits, or with 0 all of them.")
             .inSettings()
             .onlyIf(
@@ -162,6 +211,19 @@ public enum Option {
             .group("egress")
             .rule()
             .inSettings()),
+    SETUP_ALLOW(text(
+                    "HOST[:PORT]",
+                    "registry.example.com",
+                    "Under an egress rule, let only preparation and setup reach this.")
+            .checkedBy(Destination::parse)
+            .list()
+            .rule()
+            .inSettings()
+            .onlyIf(
+                    (value, job) -> job.has(Option.ALLOW)
+                            || !job.text(Option.EGRESS).orElseThrow().equals("open"),
+                    "Without an egress rule the agent reaches everything, so nothing can be kept for setup.",
+                    "Add ‹--egress model-only›.")),
     BROKER_KEY(Declaration.of(
                     ValueType.FLAG, "", false, "Keep the model's key out of the sandbox. Default: where possible.")
             .rule()

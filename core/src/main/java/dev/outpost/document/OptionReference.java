@@ -35,7 +35,8 @@ public final class OptionReference {
             } else if (declared.type == ValueType.COUNT) {
                 property.put("minimum", declared.least).put("maximum", declared.most);
             } else if (!declared.choices.isEmpty()) {
-                declared.choices.forEach(property.putArray("enum")::add);
+                declared.choices.forEach(
+                        (option.isList() ? property.withObjectProperty("items") : property).putArray("enum")::add);
             }
         }
         Providers.installed().forEach((name, factory) -> {

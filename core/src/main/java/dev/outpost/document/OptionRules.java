@@ -4,6 +4,7 @@ import dev.outpost.agent.driver.AgentSettings;
 import dev.outpost.catalog.Agents;
 import dev.outpost.catalog.Providers;
 import dev.outpost.io.Links;
+import dev.outpost.io.Sizes;
 import dev.outpost.provider.Placement;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -42,6 +43,27 @@ final class OptionRules {
     static boolean isOwnCheckout(Value directory) {
         return checkout(Path.of(directory.text()))
                 .equals(checkout(directory.source().directory()));
+    }
+
+    /** True, false and "none" name no file. */
+    static boolean isInOwnCheckout(Value file) {
+        return !file.text().startsWith("/")
+                || checkout(file.source().directory())
+                        .filter(Path.of(file.text()).normalize()::startsWith)
+                        .isPresent();
+    }
+
+    static void size(String text) {
+        if (Sizes.parse(text).isEmpty()) {
+            throw Limits.invalid("This is not a size.", "Write it like 500m or 20g.");
+        }
+    }
+
+    static void mirror(String text) {
+        if (!text.matches("https?://[\\w.-]+(:\\d{1,5})?(/[\\w./-]*)?")) {
+            throw Limits.invalid(
+                    "This is not a registry's address.", "Write it like https://mirror.example.com, without a login.");
+        }
     }
 
     private static Optional<Path> checkout(Path directory) {

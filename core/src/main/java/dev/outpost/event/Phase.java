@@ -18,5 +18,7 @@ public enum Phase {
     /** Waiting for a usage limit to reset, or for the model service to come back. */
     WAITING,
     /** Pushing to a remote, and opening or updating the pull request. */
-    PUSHING
+    PUSHING,
+    /** Building a devcontainer's image, or making a prepared environment. */
+    PREPARING
 }

@@ -103,6 +103,11 @@ public final class Relay implements AutoCloseable {
     @Override
     public void close() {
         closed = true;
+        dropConnections();
+    }
+
+    /** Ends the connections that are open. New ones are served. */
+    public void dropConnections() {
         channels.values().forEach(channel -> channel.end(true));
     }
 

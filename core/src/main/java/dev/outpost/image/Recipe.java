@@ -1,11 +1,6 @@
 package dev.outpost.image;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
-
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
+import dev.outpost.io.Scripts;
 
 /** The Dockerfile of the image in which agents work. */
 public final class Recipe {
@@ -15,10 +10,6 @@ public final class Recipe {
     private Recipe() {}
 
     public static String dockerfile() {
-        try (InputStream in = requireNonNull(Recipe.class.getResourceAsStream("Dockerfile"))) {
-            return new String(in.readAllBytes(), UTF_8);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        return Scripts.text(Recipe.class, "Dockerfile");
     }
 }

@@ -36,6 +36,11 @@ public final class FileTrees {
         try {
             if (Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS)) {
                 if (!Files.isWritable(path) || !Files.isReadable(path) || !Files.isExecutable(path)) {
+                    // An engine leaves an empty folder of root's beside an overlay. Its parent's owner may remove it,
+                    // and not change it.
+                    if (path.toFile().delete()) {
+                        return;
+                    }
                     Files.setPosixFilePermissions(path, PosixFilePermissions.fromString("rwx------"));
                 }
                 list(path).forEach(FileTrees::delete);

@@ -8,18 +8,23 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.stream.Collectors;
 
-/** Shell scripts that ship as resources, and the quoting of words for a shell. */
+/** Scripts that ship as resources, and the quoting of words for a shell. */
 public final class Scripts {
     private Scripts() {}
 
-    /** The resource beside the class, without its comment lines and indentation. */
+    /** The shell script beside the class, without its comment lines and indentation. */
     public static String load(Class<?> owner, String name) {
+        return text(owner, name)
+                .lines()
+                .map(String::strip)
+                .filter(line -> !line.isEmpty() && !line.startsWith("#"))
+                .collect(Collectors.joining("\n", "", "\n"));
+    }
+
+    /** The resource beside the class, as it is. */
+    public static String text(Class<?> owner, String name) {
         try (InputStream in = requireNonNull(owner.getResourceAsStream(name), name)) {
-            return new String(in.readAllBytes(), UTF_8)
-                    .lines()
-                    .map(String::strip)
-                    .filter(line -> !line.isEmpty() && !line.startsWith("#"))
-                    .collect(Collectors.joining("\n", "", "\n"));
+            return new String(in.readAllBytes(), UTF_8);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

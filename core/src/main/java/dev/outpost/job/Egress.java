@@ -8,7 +8,7 @@ import dev.outpost.result.OutpostException;
 import java.util.List;
 import java.util.Locale;
 
-/** What a sandbox may reach. The rule binds setup steps and bootstrap as well as the agent. Immutable. */
+/** What a sandbox may reach. The rule binds setup steps and bootstrap as well as the agent, but for {@link SandboxSetters#setupAllow}. Immutable. */
 public final class Egress {
     /** Which of the factory methods made a rule. */
     public enum Kind {

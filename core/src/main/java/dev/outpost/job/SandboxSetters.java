@@ -6,6 +6,7 @@ import dev.outpost.document.Source;
 import dev.outpost.event.Event;
 import dev.outpost.io.Variables;
 import dev.outpost.provider.SandboxProvider;
+import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
@@ -178,5 +179,79 @@ public interface SandboxSetters<B> {
     /** Whether each of the agent's commit messages ends with {@code Outpost-Run:} and the run's id. */
     default B runTrailer(boolean runTrailer) {
         return change(document -> document.with(Option.RUN_TRAILER, runTrailer));
+    }
+
+    /**
+     * Adds a shell command that runs once, in a sandbox of its own without any agent. What it leaves in the home, and as ignored files
+     * in the workspace, is saved, and later runs start from that.
+     */
+    default B prepare(String script) {
+        return change(document -> document.plus(Option.PREPARE, script));
+    }
+
+    /** Adds a pattern, as in {@code .gitignore}, for the files on which the prepared environment depends. */
+    default B prepareKey(String glob) {
+        return change(document -> document.plus(Option.PREPARE_KEY, glob));
+    }
+
+    /** Adds a destination that preparation, setup and bootstrap may reach under an egress rule, and the agent may not. */
+    default B setupAllow(String destination) {
+        return change(document -> document.plus(Option.SETUP_ALLOW, destination));
+    }
+
+    /** The room for all caches and prepared environments, like {@code 20g}, which is the default. The least used go first. */
+    default B cacheLimit(String size) {
+        return change(document -> document.with(Option.CACHE_LIMIT, size));
+    }
+
+    /** Whether the sandbox is made from the repository's {@code devcontainer.json}. */
+    default B devcontainer(boolean devcontainer) {
+        return change(document -> document.with(Option.DEVCONTAINER, devcontainer));
+    }
+
+    /** The same with this file. */
+    default B devcontainer(Path file) {
+        return change(document ->
+                document.with(Option.DEVCONTAINER, file.toAbsolutePath().toString()));
+    }
+
+    /** Adds a Compose file. The run gets services of its own from it, which go with the sandbox. */
+    default B services(Path file) {
+        return change(
+                document -> document.plus(Option.SERVICES, file.toAbsolutePath().toString()));
+    }
+
+    /** Leaves out the services that the settings or a resumed job name. */
+    default B withoutServices() {
+        return change(document -> document.with(Option.SERVICES, "none"));
+    }
+
+    /**
+     * Lets a devcontainer or Compose file have one thing more of the host: {@code initialize-command}, {@code mounts},
+     * {@code variables}, {@code run-args}, {@code privileges} or {@code build-network}.
+     */
+    default B trust(String what) {
+        return change(document -> document.plus(Option.TRUST, what));
+    }
+
+    /** Whether a rootless container engine runs beside the sandbox, for it alone. */
+    default B innerEngine(boolean innerEngine) {
+        return change(document -> document.with(Option.INNER_ENGINE, innerEngine));
+    }
+
+    /** Where that engine gets the images of Docker Hub. */
+    default B registryMirror(URI mirror) {
+        return change(document -> document.with(Option.REGISTRY_MIRROR, mirror.toString()));
+    }
+
+    /** A JSON file with the usual {@code mcpServers} list, for whichever agent runs. */
+    default B mcp(Path file) {
+        return change(
+                document -> document.with(Option.MCP, file.toAbsolutePath().toString()));
+    }
+
+    /** Whether the sandbox gets the agents' instructions, skills and commands from the user's home. It gets no setting or login. */
+    default B ownInstructions(boolean ownInstructions) {
+        return change(document -> document.with(Option.OWN_INSTRUCTIONS, ownInstructions));
     }
 }

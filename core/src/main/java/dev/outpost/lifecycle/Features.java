@@ -2,6 +2,7 @@ package dev.outpost.lifecycle;
 
 import dev.outpost.document.JobDocument;
 import dev.outpost.git.Repository;
+import dev.outpost.io.Cancellation;
 import dev.outpost.job.Job;
 import dev.outpost.job.SandboxOptions;
 import dev.outpost.landing.Delivery;
@@ -32,6 +33,9 @@ public interface Features {
         /** Only the gates. */
         record OnlyGates() implements Use {}
     }
+
+    /** The options with all that only a slow step can settle, such as an image that has to be built. It comes before the first sandbox. */
+    SandboxOptions complete(OwnedRun run, SandboxOptions options, Cancellation cancellation);
 
     /** Refuses what cannot work, and allocates nothing. */
     List<Resource> resources(Host host, SandboxOptions options, Plan plan, Use use);

@@ -2,6 +2,7 @@ package dev.outpost.lifecycle;
 
 import dev.outpost.document.Option;
 import dev.outpost.git.Repository;
+import dev.outpost.io.Cancellation;
 import dev.outpost.job.BranchMode;
 import dev.outpost.job.SandboxOptions;
 import dev.outpost.provider.Host;
@@ -25,6 +26,11 @@ record Preparation(Host host, Features features, SandboxOptions options, Feature
         return new Parts(
                 Copies.checked(repository, plan, options.document().texts(Option.COPY)),
                 features.resources(host, options, plan, use));
+    }
+
+    Preparation completed(OwnedRun run, Cancellation cancellation) {
+        SandboxOptions whole = features.complete(run, options, cancellation);
+        return whole.equals(options) ? this : new Preparation(host, features, whole, use);
     }
 
     /** The plan of a run that has waited for its start. Unless it has work to go on with, it starts from its branch as that is now. */

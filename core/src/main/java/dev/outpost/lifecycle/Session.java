@@ -49,11 +49,12 @@ import org.jspecify.annotations.Nullable;
 final class Session {
     private final Features features;
     private final OwnedRun run;
-    private final SandboxOptions options;
-    private final Preparation preparation;
+
     private final Allocation allocation;
     private final @Nullable String score;
     private final Optional<Delivery> delivery;
+    private Preparation preparation;
+    private SandboxOptions options;
     private Copies copies;
     private @Nullable MailboxServer mailbox;
     private @Nullable Cancellation cancellation;
@@ -143,19 +144,27 @@ final class Session {
             Plan plan = preparation.caughtUp(run);
             run.remember(record -> record.with(plan));
         }
+        renewParts();
+    }
+
+    private void renewParts() {
         Preparation.Parts parts = preparation.partsFor(run.repository(), run.plan());
         copies = parts.copies();
-        allocation.replaceResources(parts.resources());
+        allocation.replace(options.sandboxProvider(), parts.resources());
     }
 
     /** Makes the workspace and the sandbox, or a sandbox in place of one that was suspended, and runs the setup steps. */
     void open(Cancellation cancellation, Duration lifetime) {
-        Provisioning provisioning = new Provisioning(run, options, allocation);
         if (run.record().sandbox().stage() == SandboxState.Stage.NONE) {
-            provisioning.open(copies, lifetime, cancellation);
+            preparation = preparation.completed(run, cancellation);
+            if (!options.equals(preparation.options())) {
+                options = preparation.options();
+                renewParts();
+            }
+            new Provisioning(run, options, allocation).open(copies, lifetime, cancellation);
             return;
         }
-        provisioning.reopen(copies, lifetime, cancellation);
+        new Provisioning(run, options, allocation).reopen(copies, lifetime, cancellation);
         String merging = run.record().landing().mergedIn();
         if (merging != null && run.plan().placement() == Placement.REMOTE) {
             mergeTarget(merging, cancellation);
@@ -186,6 +195,7 @@ final class Session {
                 .toList());
         UnaryOperator<Command> withCli =
                 cancellation.unlessStopped(() -> AgentInstall.ensure(guest, agent.driver(), options, run.events()));
+        cancellation.run(allocation::endSetup);
         notices.forEach(run.events()::notice);
         expectWork(RunRecord::turnStarted);
         run.events().phase(Phase.AGENT);

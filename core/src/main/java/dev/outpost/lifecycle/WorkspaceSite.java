@@ -13,6 +13,7 @@ import java.util.function.Function;
 record WorkspaceSite(OwnedRun run, Allocation allocation, Map<String, String> environment) implements Gate.Site {
     @Override
     public <T> T at(String commit, Cancellation cancellation, Function<Guest, T> work) {
+        cancellation.run(allocation::endSetup);
         if (!commit.equals(run.record().tip())) {
             cancellation.run(() -> allocation.stage().send(commit, run.record().tip()));
         }

@@ -10,6 +10,8 @@ public final class Capabilities {
         LIVE_INPUT,
         /** Named directories outlive a sandbox: {@link SandboxSpec#volumes} and {@link SandboxProvider#removeVolume}. */
         VOLUMES,
+        /** Volumes can be shown copy-on-write: {@link SandboxSpec#layers}. It needs {@link #VOLUMES}. */
+        LAYERS,
         /** A command can run on this process's terminal: {@link Lease#attach}. */
         TERMINAL,
         /** The network can be limited to a list of destinations: {@link SandboxSpec#allowed} and {@link Lease#allowOnly}. */

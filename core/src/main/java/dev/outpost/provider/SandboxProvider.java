@@ -5,6 +5,7 @@ import dev.outpost.result.OutpostException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 
 /**
  * Where commands execute. A provider is an immutable value that many threads share, and making one does no I/O. Its
@@ -46,8 +47,21 @@ public interface SandboxProvider {
         find(host, locator).ifPresent(Lease::close);
     }
 
+    /** Whether the volume that has the locator's name exists. Only a provider with {@link Capabilities.Feature#LAYERS} is asked. */
+    default boolean hasVolume(Host host, Locator locator) {
+        return false;
+    }
+
     /** Removes the volume that has the locator's name. One that does not exist is no failure. */
     default void removeVolume(Host host, Locator locator) {}
+
+    /**
+     * A text that changes whenever its sandboxes would start with other files, as with a new image. A prepared environment is made
+     * again then. It allocates no sandbox.
+     */
+    default String imageIdentity(Host host) {
+        return settings().map(TreeMap::new).map(Object::toString).orElse("");
+    }
 
     /** Checks what the provider needs, without allocating a sandbox that costs money. */
     List<Diagnosis> diagnose(Host host);

@@ -17,7 +17,29 @@ public final class SandboxSpec {
 
     private final @Nullable List<Destination> allowed;
 
+    private final List<Layer> layers;
+    private final Beside beside;
+
+    /**
+     * A volume whose files are shown copy-on-write in {@link Lease#directory}.
+     *
+     * @param inWorkTree whether its files are in its folder {@code workspace}, which a mounted work tree would hide
+     */
+    public record Layer(String volume, boolean inWorkTree) {}
+
+    /**
+     * For Outpost's own use: what only Docker and Podman are asked for.
+     *
+     * @param containers whether other containers will live beside the sandbox
+     * @param network whether it shares a network of its own with them
+     * @param arguments for the engine's {@code run}
+     * @hidden
+     */
+    public record Beside(boolean containers, boolean network, List<String> arguments) {}
+
     private SandboxSpec(Builder builder) {
+        layers = List.copyOf(builder.layers);
+        beside = new Beside(builder.companions, builder.ownNetwork, List.copyOf(builder.engineArguments));
         allowed = builder.allowed;
         locator = builder.locator;
         lifetime = builder.lifetime;
@@ -58,6 +80,19 @@ public final class SandboxSpec {
         return volumes;
     }
 
+    /**
+     * Topmost first, and empty without {@link Capabilities.Feature#LAYERS}. What the sandbox writes over them appears in the folder
+     * {@code changes} of {@link Lease#directory}. A provider that cannot show one starts without it, and Outpost then sends the files.
+     */
+    public List<Layer> layers() {
+        return layers;
+    }
+
+    /** For Outpost's own use. @hidden */
+    public Beside beside() {
+        return beside;
+    }
+
     /** For a provider that has no mounts. The subject begins the message, like "A VM". */
     public void refuseMounts(String subject) {
         if (!mounts.isEmpty()) {
@@ -85,6 +120,11 @@ public final class SandboxSpec {
         private final List<String> volumes = new ArrayList<>();
         private @Nullable List<Destination> allowed;
 
+        private final List<Layer> layers = new ArrayList<>();
+        private final List<String> engineArguments = new ArrayList<>();
+        private boolean companions;
+        private boolean ownNetwork;
+
         private Builder(Locator locator, Duration lifetime) {
             this.locator = locator;
             this.lifetime = lifetime;
@@ -92,6 +132,25 @@ public final class SandboxSpec {
 
         public Builder volume(String name) {
             volumes.add(name);
+            return this;
+        }
+
+        /** Adds one beneath those so far. */
+        public Builder layer(Layer layer) {
+            layers.add(layer);
+            return this;
+        }
+
+        /** For Outpost's own use. @hidden */
+        public Builder companions(boolean onOwnNetwork) {
+            companions = true;
+            ownNetwork |= onOwnNetwork;
+            return this;
+        }
+
+        /** For Outpost's own use. @hidden */
+        public Builder engineArguments(List<String> arguments) {
+            engineArguments.addAll(arguments);
             return this;
         }
 

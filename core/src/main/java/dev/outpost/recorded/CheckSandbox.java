@@ -53,7 +53,7 @@ final class CheckSandbox implements Gate.Site, AutoCloseable {
             throw Recovery.notEnded(run.id());
         }
         Job whole = job.get();
-        SandboxOptions options = whole.options();
+        SandboxOptions options = features.complete(run, whole.options(), cancellation);
         Plan plan = run.plan()
                 .forCheck(options.placement(), commit, run.record().work().parts());
         Copies copies =
@@ -68,6 +68,7 @@ final class CheckSandbox implements Gate.Site, AutoCloseable {
         allocation = opened;
         start = commit;
         new Provisioning(run, options, opened).openForCheck(plan, copies, cancellation.remaining(), cancellation);
+        cancellation.run(opened::endSetup);
         return opened;
     }
 

@@ -1,6 +1,8 @@
 package dev.outpost.resource;
 
 import dev.outpost.agent.driver.AgentDriver;
+import dev.outpost.document.Declaration;
+import dev.outpost.document.Option;
 import dev.outpost.job.Egress;
 import dev.outpost.job.SandboxOptions;
 import dev.outpost.provider.Capabilities;
@@ -35,6 +37,9 @@ public final class EgressPolicy implements Resource {
     private final boolean knewItsAgent;
     private final @Nullable GatewayLink link;
     private final Set<String> givenToAgents = new HashSet<>();
+    private final List<Destination> forSetup;
+    private @Nullable PreparedAgent present;
+    private boolean inSetup = true;
     private List<Destination> allowed;
 
     /**
@@ -46,6 +51,12 @@ public final class EgressPolicy implements Resource {
         this.options = options;
         egress = options.egress();
         knewItsAgent = first != null;
+        present = first;
+        forSetup = options.document().read(Option.SETUP_ALLOW, Destination::parse);
+        if (!forSetup.isEmpty() && egress.kind() == Egress.Kind.OPEN) {
+            Declaration.Condition needsRule = Option.SETUP_ALLOW.condition().orElseThrow();
+            throw new OutpostException(ErrorCode.INVALID_INPUT, needsRule.message(), needsRule.remedy());
+        }
         if (egress.kind() != Egress.Kind.OPEN
                 && !Brokering.usesGateway(options)
                 && !options.sandboxProvider().capabilities().has(Capabilities.Feature.EGRESS_RULES)) {
@@ -55,14 +66,14 @@ public final class EgressPolicy implements Resource {
                     "Leave the rule out, or choose a provider that can: outpost providers");
         }
         Brokering.check(options);
-        allowed = first == null ? egress.listed() : allowedFor(first);
+        allowed = first == null ? listed() : allowedFor(first);
 
         boolean mayBroker = first == null
                 ? anyAgent && Brokering.isWanted(options)
                 : first.brokering().isPresent();
         link = mayBroker || (Brokering.usesGateway(options) && isProxied()) ? new GatewayLink(host, isProxied()) : null;
         if (link != null) {
-            link.allow(egress.listed(), first);
+            link.allow(listed(), first);
         }
     }
 
@@ -100,18 +111,40 @@ public final class EgressPolicy implements Resource {
     public Optional<String> admit(OwnedRun run, PreparedAgent agent, Guest guest) {
         Lease lease = guest.lease();
         List<Destination> wanted = allowedFor(agent);
+        present = agent;
         agent.renewCredential(run);
         if (agent.brokering().isEmpty()) {
             givenToAgents.addAll(agent.driver().secrets());
         }
         if (link != null) {
-            link.allow(egress.listed(), agent);
+            link.allow(listed(), agent);
             link.connect(run, lease);
         } else if (!wanted.equals(allowed)) {
             lease.allowOnly(wanted);
             allowed = wanted;
         }
         return credential(agent);
+    }
+
+    /** A connection that a setup step has left open must not outlast the rule that allowed it. */
+    @Override
+    public void setupEnded(Guest guest) {
+        if (!inSetup || forSetup.isEmpty()) {
+            return;
+        }
+        inSetup = false;
+        allowed = present == null ? listed() : allowedFor(present);
+        if (link == null) {
+            guest.lease().allowOnly(allowed);
+        } else {
+            link.allow(listed(), present);
+            link.dropConnections();
+        }
+    }
+
+    private List<Destination> listed() {
+        return Stream.concat(egress.listed().stream(), inSetup ? forSetup.stream() : Stream.empty())
+                .toList();
     }
 
     /** Says which credential pays, and where it is. */
@@ -145,7 +178,9 @@ public final class EgressPolicy implements Resource {
     }
 
     boolean isProxied() {
-        return egress.kind() == Egress.Kind.MODEL_ONLY || egress.kind() == Egress.Kind.ALLOW_LIST;
+        return egress.kind() == Egress.Kind.MODEL_ONLY
+                || egress.kind() == Egress.Kind.ALLOW_LIST
+                || !forSetup.isEmpty();
     }
 
     private List<Destination> allowedFor(PreparedAgent agent) {
@@ -170,7 +205,7 @@ public final class EgressPolicy implements Resource {
         }
         return Stream.concat(
                         driver.modelEndpoints().stream().map(endpoint -> Destination.parse(endpoint.getHost())),
-                        egress.listed().stream())
+                        listed().stream())
                 .distinct()
                 .toList();
     }

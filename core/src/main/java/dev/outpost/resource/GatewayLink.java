@@ -120,6 +120,10 @@ final class GatewayLink implements AutoCloseable {
         });
     }
 
+    void dropConnections() {
+        Optional.ofNullable(relay).ifPresent(Relay::dropConnections);
+    }
+
     private int port() {
         Relay running = relay;
         return running == null ? Relay.FIRST_PORT : running.port();

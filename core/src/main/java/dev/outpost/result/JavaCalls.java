@@ -36,6 +36,7 @@ final class JavaCalls {
             Map.entry("--repairs", "withRepairs(...)"),
             Map.entry("--repo", "repository(...)"),
             Map.entry("--sandbox", "sandboxProvider(...)"),
+            Map.entry("--services none", "withoutServices()"),
             Map.entry("--slash-command", "asSlashCommand()"),
             Map.entry("--value", "Brief.with(...)"));
 

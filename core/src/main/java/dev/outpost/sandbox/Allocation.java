@@ -8,9 +8,9 @@ import dev.outpost.io.FileTrees;
 import dev.outpost.io.HostFailures;
 import dev.outpost.io.Threads;
 import dev.outpost.provider.Lease;
+import dev.outpost.provider.Locator;
 import dev.outpost.provider.Placement;
 import dev.outpost.provider.SandboxProvider;
-import dev.outpost.provider.SandboxSpec;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
 import dev.outpost.state.RunRecord;
@@ -41,14 +41,12 @@ import org.jspecify.annotations.Nullable;
 
 /** A run's sandbox and workspace, with their resources. They are released only once their work is in a ref. */
 public final class Allocation {
-    /** The sandbox lives this much longer than the run's limit, so that the owner ends the run before the provider does. */
-    private static final Duration GRACE = Duration.ofSeconds(15);
 
     private static final Duration TIME_TO_RESCUE = Duration.ofHours(1);
     private static final int ATTEMPTS = 3;
 
     private final OwnedRun run;
-    private final SandboxProvider provider;
+    private SandboxProvider provider;
 
     private final Supplier<Plan> plan;
     private final Fetching fetching;
@@ -90,20 +88,14 @@ public final class Allocation {
     void acquire(Plan contents, Copies copies, int depth, Duration lifetime, Cancellation cancellation) {
         // A mistake in the limit must show before the agent works.
         TransferLimits.of(run.host());
-        SandboxState planned = run.record().sandbox().stage() == SandboxState.Stage.NONE
-                ? run.record().sandbox()
-                // A vendor may still list the earlier sandbox under its name.
-                : SandboxState.planned(
-                        provider.name(),
-                        provider.locate(
-                                run.host(),
-                                "outpost-" + run.id() + "-" + RunStore.newId().substring(0, 4)));
-        for (Resource resource : resources) {
-            planned = resource.describe(planned);
-        }
-        SandboxState described = planned;
+        SandboxState last = run.record().sandbox();
+        // A vendor may still list an earlier sandbox under its name.
+        Locator locator =
+                provider.locate(run.host(), last.stage() == SandboxState.Stage.NONE ? last.name() : furtherName(run));
+        SandboxState described = new Resources(resources).describe(SandboxState.planned(provider.name(), locator));
         run.update(record -> record.requested(described));
         requestedHere = true;
+        prepareResources(contents, cancellation);
         new Workspace(run.host(), contents).create(copies, depth);
         recycling = new Recycling(run.host(), plan.get(), copies);
         recycling.adopt(described.locator());
@@ -112,15 +104,23 @@ public final class Allocation {
         run.update(RunRecord::acquired);
     }
 
+    static String furtherName(OwnedRun run) {
+        return "outpost-" + run.id() + "-" + RunStore.newId().substring(0, 4);
+    }
+
+    private void prepareResources(Plan contents, Cancellation cancellation) {
+        Helpers helpers = new Helpers(run, provider, contents, fetching, cancellation);
+        resources.forEach(resource -> resource.prepare(run, helpers, cancellation));
+    }
+
     private void acquire(Duration lifetime, List<Resource> wanted) {
-        SandboxState sandbox = run.record().sandbox();
-        SandboxSpec.Builder spec = SandboxSpec.builder(sandbox.locator(), lifetime.plus(GRACE));
-        workspace().mounts().forEach(spec::mount);
-        if (sandbox.network() != SandboxState.Network.OWN) {
-            spec.allowOnly(List.of());
-        }
-        wanted.forEach(resource -> resource.request(spec));
-        lease = provider.acquire(run.host(), spec.build());
+        lease = provider.acquire(
+                run.host(),
+                new Resources(wanted)
+                        .request(
+                                run.record().sandbox(),
+                                lifetime,
+                                spec -> workspace().mounts().forEach(spec::mount)));
     }
 
     /** Checks the files out, and starts the resources. */
@@ -136,7 +136,8 @@ public final class Allocation {
     }
 
     /** For the next sandbox, since a resource checks what it was given only when it is made. */
-    public void replaceResources(List<Resource> fresh) {
+    public void replace(SandboxProvider next, List<Resource> fresh) {
+        provider = next;
         resources = fresh;
     }
 
@@ -155,6 +156,7 @@ public final class Allocation {
     /** Gets a new sandbox for the workspace that {@link #suspend} has left on the host. */
     void takeUpWorkspace(Duration lifetime, Cancellation cancellation) {
         run.update(record -> record.released().requested(record.sandbox()));
+        prepareResources(plan.get(), cancellation);
         cancellation.run(() -> acquire(lifetime, resources));
         run.update(RunRecord::acquired);
         cancellation.run(() -> {
@@ -164,11 +166,12 @@ public final class Allocation {
     }
 
     public Guest guest() {
-        Lease wrapped = requireNonNull(lease);
-        for (Resource resource : resources) {
-            wrapped = resource.wrap(wrapped);
-        }
-        return workspace().in(wrapped);
+        return workspace().in(new Resources(resources).around(requireNonNull(lease)));
+    }
+
+    /** Nothing of the user's setup follows, and what runs next may be the agent's. */
+    public void endSetup() {
+        resources.forEach(resource -> resource.setupEnded(guest()));
     }
 
     public Stage stage() {
@@ -391,6 +394,7 @@ public final class Allocation {
                 : Threads.call("delete", Executors.callable(workspace()::deleteEarly));
         SandboxState sandbox = run.record().sandbox();
         try {
+            sandbox.helpers().forEach((name, details) -> provider.remove(run.host(), Locator.of(name, details)));
             if (lease != null) {
                 lease.close();
             } else if (!requestedHere || sandbox.stage() == SandboxState.Stage.ACQUIRED) {

@@ -4,6 +4,7 @@ import dev.outpost.agent.Agent;
 import dev.outpost.agent.driver.AgentContext;
 import dev.outpost.agent.driver.AgentDriver;
 import dev.outpost.agent.driver.DrivenAgent;
+import dev.outpost.agent.driver.McpServer;
 import dev.outpost.io.Threads;
 import dev.outpost.job.SandboxOptions;
 import dev.outpost.provider.Host;
@@ -12,6 +13,7 @@ import dev.outpost.store.OwnedRun;
 import dev.outpost.store.RunSecrets;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -37,6 +39,7 @@ public final class PreparedAgent {
     }
 
     public static PreparedAgent of(Host host, SandboxOptions options, Agent agent) {
+        List<McpServer> servers = McpFile.of(options);
         AgentDriver driver = DrivenAgent.of(agent).prepare(new AgentContext() {
             @Override
             public Optional<String> variable(String name) {
@@ -50,6 +53,11 @@ public final class PreparedAgent {
                 Set<String> names = new TreeSet<>(host.environment().keySet());
                 names.addAll(options.environment().keySet());
                 return names;
+            }
+
+            @Override
+            public List<McpServer> mcpServers() {
+                return servers;
             }
 
             @Override

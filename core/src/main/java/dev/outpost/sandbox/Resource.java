@@ -1,5 +1,6 @@
 package dev.outpost.sandbox;
 
+import dev.outpost.io.Cancellation;
 import dev.outpost.provider.Lease;
 import dev.outpost.provider.SandboxSpec;
 import dev.outpost.state.SandboxState;
@@ -14,6 +15,9 @@ public interface Resource {
         return sandbox;
     }
 
+    /** The sandbox is recorded, and does not exist yet. What it needs can be made in helpers. */
+    default void prepare(OwnedRun run, Helpers helpers, Cancellation cancellation) {}
+
     default void request(SandboxSpec.Builder spec) {}
 
     /** Every command goes through the lease that this returns. */
@@ -23,6 +27,9 @@ public interface Resource {
 
     /** The files are checked out, and nothing untrusted has run yet. */
     default void start(OwnedRun run, Guest guest) {}
+
+    /** The setup steps and any bootstrap are over. It is called before each turn and each check. */
+    default void setupEnded(Guest guest) {}
 
     /** This agent is about to work. Returns what the user should be told. */
     default Optional<String> admit(OwnedRun run, PreparedAgent agent, Guest guest) {

@@ -2,6 +2,7 @@ package dev.outpost.settings;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.outpost.io.FileTrees;
 import dev.outpost.io.Links;
 import dev.outpost.io.TextFiles;
 import dev.outpost.result.ErrorCode;
@@ -10,7 +11,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** The user's checkout, found without starting Git, which the library does later and more strictly. */
 public record Checkout(Path root) {
@@ -33,6 +36,21 @@ public record Checkout(Path root) {
     /** The image recipe. Its directory is the build's whole context, so that no ignored file can reach an image. */
     public Path recipe() {
         return root.resolve(".outpost").resolve("Dockerfile");
+    }
+
+    /** The files in the first of the places that the Dev Container specification names which has any. */
+    public List<Path> devcontainers() {
+        Path folder = root.resolve(".devcontainer");
+        return Stream.of(folder.resolve("devcontainer.json"), root.resolve(".devcontainer.json"))
+                .filter(Files::isRegularFile)
+                .findFirst()
+                .map(List::of)
+                .orElseGet(() -> !Files.isDirectory(folder)
+                        ? List.of()
+                        : FileTrees.list(folder).stream()
+                                .map(inner -> inner.resolve("devcontainer.json"))
+                                .filter(Files::isRegularFile)
+                                .toList());
     }
 
     /** Whether the checkout has this file. An agent may have made it a link to a host file, which is refused. */

@@ -233,12 +233,12 @@ public final class StoredJob {
     /** Refuses if the stored job is too little to make a sandbox for the gates. A resumed run can be given the rest. */
     void requireSandbox() {
         for (Option option : unstored()) {
-            if (option == Option.SANDBOX || option == Option.SETUP) {
+            if (option == Option.SANDBOX || option == Option.SETUP || option == Option.PREPARE) {
                 throw new OutpostException(
                         ErrorCode.UNCHECKED,
                         whyUnstored(option),
                         "Give it again, to check and land the work: ‹outpost run --resume " + record.id() + " --"
-                                + option.key() + (option == Option.SETUP ? " SH" : " NAME")
+                                + option.key() + (option == Option.SANDBOX ? " NAME" : " SH")
                                 + "›\nOr land it unchecked: ‹outpost land --no-verify " + record.id() + "›");
             }
         }

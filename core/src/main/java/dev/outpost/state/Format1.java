@@ -100,7 +100,8 @@ public final class Format1 {
                 sandboxDetails,
                 allocated ? existing : gone,
                 proxied ? SandboxState.Network.GATEWAY : direct,
-                suppliedFiles);
+                suppliedFiles,
+                Map.of());
     }
 
     /** The format did not say whether a run had a check. A verdict shows that it had, and reaching its landing without one that it had not. */

@@ -3,6 +3,8 @@ package dev.outpost.state;
 import dev.outpost.provider.Locator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /**
@@ -10,6 +12,7 @@ import java.util.stream.Stream;
  *
  * @param name with the details, the provider's locator
  * @param hostFiles files that were supplied on the host itself, and are deleted with the sandbox
+ * @param helpers the details of each short-lived sandbox that may exist before this one, by its name
  */
 public record SandboxState(
         String provider,
@@ -17,7 +20,12 @@ public record SandboxState(
         Map<String, String> details,
         Stage stage,
         Network network,
-        List<String> hostFiles) {
+        List<String> hostFiles,
+        Map<String, Map<String, String>> helpers) {
+    public SandboxState {
+        helpers = Objects.requireNonNullElse(helpers, Map.of());
+    }
+
     public enum Stage {
         NONE,
         /** Recorded before anything is allocated, so the sandbox may or may not exist. */
@@ -36,7 +44,8 @@ public record SandboxState(
     }
 
     public static SandboxState planned(String provider, Locator locator) {
-        return new SandboxState(provider, locator.name(), locator.details(), Stage.NONE, Network.OWN, List.of());
+        return new SandboxState(
+                provider, locator.name(), locator.details(), Stage.NONE, Network.OWN, List.of(), Map.of());
     }
 
     public Locator locator() {
@@ -48,7 +57,7 @@ public record SandboxState(
     }
 
     public SandboxState restricted(Network network) {
-        return new SandboxState(provider, name, details, stage, network, hostFiles);
+        return new SandboxState(provider, name, details, stage, network, hostFiles, helpers);
     }
 
     public SandboxState hostFileSupplied(String path) {
@@ -58,11 +67,20 @@ public record SandboxState(
                 details,
                 stage,
                 network,
-                Stream.concat(hostFiles.stream(), Stream.of(path)).toList());
+                Stream.concat(hostFiles.stream(), Stream.of(path)).toList(),
+                helpers);
+    }
+
+    /** Says that the helper may exist from now on, or that it is gone. */
+    public SandboxState withHelper(Locator helper, boolean mayExist) {
+        Map<String, Map<String, String>> all = new TreeMap<>(helpers);
+        all.compute(helper.name(), (key, old) -> mayExist ? helper.details() : null);
+        return new SandboxState(provider, name, details, stage, network, hostFiles, all);
     }
 
     SandboxState at(Stage stage) {
+        boolean gone = stage == Stage.REMOVED;
         return new SandboxState(
-                provider, name, details, stage, network, stage == Stage.REMOVED ? List.of() : hostFiles);
+                provider, name, details, stage, network, gone ? List.of() : hostFiles, gone ? Map.of() : helpers);
     }
 }

@@ -16,6 +16,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /** Tells a run's owner the secrets that it must mask, and records them by name for later owners. */
@@ -38,6 +39,15 @@ public final class RunSecrets {
             secrets.addLikely(run.host().environment());
         }
         addFromHost();
+    }
+
+    /** Further variables of the host's that the sandbox or its services are about to be given. */
+    public void givePassedOn(Map<String, String> variables) {
+        List<SecretState.Secret> given = variables.entrySet().stream()
+                .map(variable ->
+                        secrets.addVariable(variable.getKey(), variable.getValue(), SecretState.Origin.PASSED_ON))
+                .toList();
+        run.remember(record -> record.with(record.secrets().alsoGiven(given, List.of())));
     }
 
     /** No later owner needs to know a credential that is not in the sandbox, such as a brokered one. */
@@ -87,6 +97,9 @@ public final class RunSecrets {
             Path file = Path.of(((SuppliedFile) item.content()).host());
             added.addAll(secrets.addFile(file, String.valueOf(file.getFileName())));
         }
+        job.text(Option.MCP)
+                .map(Path::of)
+                .ifPresent(file -> added.addAll(secrets.addFile(file, String.valueOf(file.getFileName()))));
         Path root = Path.of(run.plan().root().location().root());
         for (String copy : Stream.concat(run.record().secrets().copies().stream(), copies.stream())
                 .distinct()

@@ -73,7 +73,7 @@ public record Part(
     }
 
     /** The commit whose files the workspace starts with, unless that is the start. */
-    Optional<String> startingFiles() {
+    public Optional<String> startingFiles() {
         return Optional.ofNullable(inherited)
                 .or(() ->
                         pending().filter(commit -> requireNonNull(before).head().equals(start)));

@@ -37,15 +37,26 @@ public final class Workspace {
 
     private final Host host;
     private final Plan plan;
+    private final Path directory;
 
     public Workspace(Host host, Plan plan) {
+        this(host, plan, directory(host, plan.id()));
+    }
+
+    private Workspace(Host host, Plan plan, Path directory) {
         this.host = host;
         this.plan = plan;
+        this.directory = directory;
+    }
+
+    /** One for a helper, inside the run's own and so deleted with it. */
+    public static Workspace ofHelper(Host host, Plan plan) {
+        return new Workspace(host, plan, directory(host, plan.id()).resolve("helper"));
     }
 
     /** The host directory that holds it. */
     public Path directory() {
-        return directory(host, plan.id());
+        return directory;
     }
 
     public static Path directory(Host host, String run) {

@@ -32,6 +32,7 @@ class DownloadsTest {
     /** In the script, {@code put} makes files that hold "x". Returns the files in the archive. */
     private List<String> packed(String tool, String script) {
         sh("put() { for f; do mkdir -p \"$(dirname \"$f\")\"; echo x > \"$f\"; done; }\n" + script, List.of());
+        sh(": > own.tar.before", List.of());
         List<String> arguments = new ArrayList<>(List.of("pack", "own.tar", ""));
         Cache.of(tool).paths().forEach(path -> arguments.add(path.replace("~", ".")));
         sh(Scripts.load(RunCache.class, "downloads.sh") + Scripts.load(RunCache.class, "cache.sh"), arguments);

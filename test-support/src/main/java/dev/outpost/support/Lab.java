@@ -38,6 +38,16 @@ public final class Lab {
         return require("OUTPOST_TEST_AGENT_IMAGE");
     }
 
+    /** PostgreSQL, in Docker and in rootful Podman. */
+    public static String postgresImage() {
+        return require("OUTPOST_TEST_POSTGRES_IMAGE");
+    }
+
+    /** One of the folders with what real projects need, which {@code .ci/lab} lists. */
+    public static Path projects(String folder) {
+        return Path.of(require("OUTPOST_TEST_PROJECTS"), folder);
+    }
+
     /** Where a container reaches a server that a test starts. */
     public static String hostAddress() {
         return require("OUTPOST_TEST_HOST_ADDRESS");

@@ -3,20 +3,28 @@ package dev.outpost.tests;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.outpost.agent.shell.ShellCommand;
-import dev.outpost.event.Event;
+import dev.outpost.event.Phase;
 import dev.outpost.job.Brief;
 import dev.outpost.job.Cache;
 import dev.outpost.job.Job;
 import dev.outpost.job.Task;
+import dev.outpost.provider.Host;
+import dev.outpost.provider.Lease;
 import dev.outpost.provider.SandboxProvider;
+import dev.outpost.provider.SandboxSpec;
 import dev.outpost.result.ErrorCode;
+import dev.outpost.result.Result;
 import dev.outpost.run.Caches;
 import dev.outpost.run.Run;
 import dev.outpost.run.Sandbox;
 import dev.outpost.support.Cli;
 import dev.outpost.support.StandIn;
-import java.util.List;
-import java.util.concurrent.CopyOnWriteArrayList;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.time.Duration;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
@@ -65,7 +73,7 @@ class CachesTest extends Scenario {
     @Tag("engine")
     @ParameterizedTest
     @EnumSource(names = {"DOCKER_ISOLATED", "PODMAN"})
-    void aCacheIsKeptInAVolumeOfTheEngine(Engine engine) {
+    void anEngineKeepsOneToo(Engine engine) {
         aCacheBelongsToOneRepositoryAndKeyAndIsListedAndCleared(engine);
     }
 
@@ -104,27 +112,38 @@ class CachesTest extends Scenario {
         assertThat(run(job(Where.MOUNTED, "cat ~/tool/a").cache(cache)).text()).isEqualTo("good");
     }
 
-    /** State format 1 is the same without the list of checksums, and its archives hold the whole directory. */
+    /** State format 1 has one archive in a volume, which holds the whole directory. */
     @Test
     void aCacheOfStateFormat1KeepsItsDownloadsAndLosesWhatWasBuilt() {
         Cache maven = Cache.of("maven");
-        failure(ErrorCode.AGENT_FAILED, job(Where.MOUNTED, """
-                        cd ~/.m2/repository
-                        mkdir -p got/1 built/1 missing/1
-                        touch got/1/got.jar built/1/built.jar missing/1/missing.jar.lastUpdated
-                        echo 'got.jar>central=' > got/1/_remote.repositories
-                        echo 'built.jar>=' > built/1/_remote.repositories
-                        tar -C ~ -cf "$(echo ~/../volumes/*)/cache.tar" ./.m2/repository
-                        false
-                        """).cache(maven));
-        user.sh("rm \"$OUTPOST_HOME\"/caches/*/checksums");
+        run(job(Where.MOUNTED, "true").cache(maven));
+        user.sh("""
+        cache=$(echo "$OUTPOST_HOME"/caches/outpost-*); rm "$cache/layers.json"
+        mkdir -p ../old/.m2/repository; cd ../old/.m2/repository
+        mkdir -p got/1 built/1 missing/1
+        touch got/1/got.jar built/1/built.jar missing/1/missing.jar.lastUpdated
+        echo 'got.jar>central=' > got/1/_remote.repositories
+        echo 'built.jar>=' > built/1/_remote.repositories
+        tar -C ../.. -cf ../../cache.tar ./.m2/repository
+        """);
+        Host host = user.outpost().host();
+        SandboxProvider provider = Where.MOUNTED.provider();
+        String volume = user.sh("basename ../state/caches/outpost-*");
+        try (Lease lease = provider.acquire(
+                        host,
+                        SandboxSpec.builder(provider.locate(host, volume + "-old"), Duration.ofMinutes(1))
+                                .volume(volume)
+                                .build());
+                InputStream archive = Files.newInputStream(user.directory().resolve("old/cache.tar"))) {
+            lease.upload(archive, lease.directory() + "/volumes/" + volume + "/cache.tar");
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
         String list = "cd ~/.m2/repository && find . -name '*.jar*'";
 
-        assertThat(failure(
+        assertThat(resultOf(failure(
                                 ErrorCode.AGENT_FAILED,
-                                job(Where.MOUNTED, list + "; false").cache(maven))
-                        .result()
-                        .orElseThrow()
+                                job(Where.MOUNTED, list + "; false").cache(maven)))
                         .text())
                 .isEqualTo("./got/1/got.jar");
         for (int runs = 0; runs < 2; runs++) {
@@ -133,24 +152,54 @@ class CachesTest extends Scenario {
     }
 
     @Test
-    void anArchiveThatNoSuccessfulRunSavedIsNotUnpackedAndIsReplaced() {
-        Cache cache = Cache.of("tool", "~/tool");
-        failure(ErrorCode.AGENT_FAILED, job(Where.MOUNTED, """
-                        touch ~/tool/a
-                        tar -C ~ -cf "$(echo ~/../volumes/*)/cache.tar" ./tool
-                        false
-                        """).cache(cache));
-        List<Event> events = new CopyOnWriteArrayList<>();
+    void runsAtOnceKeepWhatEachAddsAndReplaceNothing() {
+        assertOnlyAdditionsAreKept(Where.MOUNTED, "true");
+    }
 
-        for (int runs = 0; runs < 2; runs++) {
-            assertThat(run(job(Where.MOUNTED, COUNT).cache(cache).listener(events::add))
-                            .text())
-                    .isEqualTo("0");
-        }
-        assertThat(events)
-                .filteredOn(event ->
-                        event instanceof Event.Notice notice && notice.message().contains("starts without it"))
-                .hasSize(1);
+    @Tag("engine")
+    @ParameterizedTest
+    @EnumSource(names = {"DOCKER", "PODMAN_ISOLATED"})
+    void aLargeCacheIsShownCopyOnWriteAndSurvivesAPrunedVolume(Engine engine) {
+        Function<String, Job.Builder> job =
+                assertOnlyAdditionsAreKept(engine, "head -c 20000000 /dev/zero > ~/tool/large");
+        String look = "wc -c < ~/tool/large; grep -c ' /outpost overlay ' /proc/mounts || :";
+        assertThat(run(job.apply(look)).text()).isEqualTo("20000000\n1");
+
+        user.sh(engine.client() + " volume rm $(grep -oh 'outpost-layer-[a-z0-9]*' ../state/caches/*/layers.json)");
+
+        assertThat(run(job.apply(look)).text()).isEqualTo("20000000\n0");
+        assertThat(run(job.apply(look)).text()).isEqualTo("20000000\n1");
+    }
+
+    private Function<String, Job.Builder> assertOnlyAdditionsAreKept(Target where, String fill) {
+        Function<String, Job.Builder> job = script -> job(where, script).cache(Cache.of("tool", "~/tool"));
+        run(job.apply("echo first > ~/tool/old; mkdir ~/tool/folder; " + fill));
+        Job.Builder slow = job.apply("cd ~/tool; echo slow | tee old both > folder/slow");
+
+        run(at(
+                Phase.COLLECTING,
+                slow,
+                () -> run(job.apply("cd ~/tool; rm -r old folder; ln -s /etc folder; echo quick | tee both > quick"))));
+
+        assertThat(run(job.apply("cd ~/tool; cat old both quick folder/slow")).text())
+                .isEqualTo("first\nquick\nquick\nslow");
+        return job;
+    }
+
+    @Test
+    void theLeastUsedGoFirstAtTheLimit() {
+        BiFunction<String, String, Result> use = (name, script) ->
+                run(job(Where.MOUNTED, script).cache(Cache.of(name, "~/tool")).cacheLimit("2500k"));
+        String fill = "head -c 1000000 /dev/zero > ~/tool/a";
+        use.apply("first", fill);
+        use.apply("second", fill);
+        use.apply("first", "true");
+
+        use.apply("third", fill);
+
+        assertThat(user.outpost().caches().list())
+                .extracting(Caches.Entry::name)
+                .containsExactlyInAnyOrder("first", "third");
     }
 
     @Test
@@ -170,13 +219,13 @@ class CachesTest extends Scenario {
         Function<String, Job.Builder> remote =
                 script -> job(Where.LOCAL, script).sandboxProvider(provider).cache(Cache.of("tool", "~/tool"));
         run(remote.apply("touch ~/tool/a"));
-        String stamp = "stat -c '%i %y' ../state/caches/*/cache.tar";
+        String stamp = "stat -c '%i %y' ../state/caches/*/*.tar";
         String saved = user.sh(stamp);
 
         assertThat(run(remote.apply(COUNT)).text()).isEqualTo("1");
         assertThat(user.sh(stamp)).isEqualTo(saved);
 
-        user.sh("for f in ../state/caches/*/cache.tar; do seq 9999 > $f; done");
+        user.sh("for f in ../state/caches/*/*.tar; do seq 9999 > $f; done");
         assertThat(run(remote.apply(COUNT)).text()).isEqualTo("0");
     }
 

@@ -7,15 +7,20 @@ import com.sun.net.httpserver.HttpServer;
 import dev.outpost.agent.shell.ShellCommand;
 import dev.outpost.io.FileTrees;
 import dev.outpost.job.Cache;
+import dev.outpost.job.Egress;
 import dev.outpost.job.Job;
 import dev.outpost.provider.RepositoryMode;
 import dev.outpost.provider.docker.DockerSandboxProvider;
+import dev.outpost.result.ErrorCode;
 import dev.outpost.run.Caches;
 import dev.outpost.run.Run;
+import dev.outpost.support.FileServer;
 import dev.outpost.support.Lab;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.nio.file.Path;
+import java.security.GeneralSecurityException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -90,6 +95,28 @@ class MavenCacheTest extends Scenario {
             assertThat(downloads).hasValue(0);
         } finally {
             server.stop(0);
+        }
+    }
+
+    @Test
+    void mavenAndCurlSpeakHttpsThroughTheGateway() throws IOException, GeneralSecurityException {
+        Path served = user.directory().resolve("served");
+        FileTrees.write(served.resolve("own/link1/1/link1-1.pom"), pom(1));
+        FileTrees.write(user.repository().resolve("pom.xml"), pom(2));
+        try (FileServer mirror = FileServer.secure(served, user.repository())) {
+            FileTrees.write(
+                    user.directory().resolve("settings.xml"),
+                    "<settings><mirrors><mirror><id>own</id><mirrorOf>*</mirrorOf><url>" + mirror.url()
+                            + "</url></mirror></mirrors></settings>");
+            user.sh("git add .; git commit -qm pom");
+            Job.Builder job = maven(RepositoryMode.MOUNTED)
+                    .env("MAVEN_OPTS", "-Djavax.net.ssl.trustStore=keys.p12 -Djavax.net.ssl.trustStorePassword=secret")
+                    .agent(ShellCommand.of("mvn -B -q validate >&2 && curl -fsS --cacert certificate.pem "
+                            + mirror.url() + "/own/link1/1/link1-1.pom"));
+
+            failure(ErrorCode.AGENT_FAILED, job.egress(Egress.allow("other.test")));
+            assertThat(mirror.requests).isEmpty();
+            assertThat(run(job.egress(Egress.allow(mirror.authority()))).text()).isEqualTo(pom(1));
         }
     }
 

@@ -37,7 +37,7 @@ import tools.jackson.databind.node.ObjectNode;
 public final class DoctorCommand extends Subcommand {
     private final List<Check> checks = new ArrayList<>();
 
-    /** Only the container providers start a sandbox to check it, and only when they have its image. */
+    /** The container providers start a sandbox when they have its image, and the others only to look for the job's tools. */
     private boolean sandboxWorks;
 
     @Mixin
@@ -75,6 +75,12 @@ public final class DoctorCommand extends Subcommand {
                     || (provider instanceof ContainerProvider
                             && findings.stream().allMatch(finding -> finding.level() == Diagnosis.Level.OK));
             check(job.task().agent().name(), () -> invocation.outpost().diagnose(job));
+            if (findings.stream().noneMatch(finding -> finding.level() == Diagnosis.Level.FAILED)) {
+                List<Diagnosis> project = invocation.outpost().diagnoseProject(job);
+                project.forEach(finding -> check("project", () -> finding));
+                sandboxWorks |=
+                        project.stream().anyMatch(finding -> finding.message().startsWith("The sandbox has"));
+            }
             return Diagnosis.ok(
                     settings.files().isEmpty()
                             ? "No settings file, so the defaults apply."

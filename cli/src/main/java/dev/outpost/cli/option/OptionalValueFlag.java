@@ -26,7 +26,7 @@ final class OptionalValueFlag {
                 .build();
         command.addOption(flag);
         command.addOption(OptionSpec.builder("--no-" + option.key())
-                .description("Do not push, even if the job that is resumed does.")
+                .description("Do without, whatever the settings or a resumed job say.")
                 .type(boolean.class)
                 .preprocessor((words, spec, argument, info) -> {
                     flag.setValue(new ArrayList<>(List.of("false")));

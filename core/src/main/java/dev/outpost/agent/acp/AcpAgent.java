@@ -84,7 +84,7 @@ public final class AcpAgent implements DrivenAgent {
         return new AcpAgent(
                 name,
                 command,
-                (settings, context) -> CommandDriver.of(name, command, settings),
+                (settings, context) -> CommandDriver.of(name, command, settings, context),
                 AgentSettings.defaults());
     }
 

@@ -4,6 +4,7 @@ import dev.outpost.agent.adapter.Failures;
 import dev.outpost.agent.adapter.JsonRpc;
 import dev.outpost.agent.adapter.SlashCommands;
 import dev.outpost.agent.driver.Dialogue;
+import dev.outpost.agent.driver.McpServer;
 import dev.outpost.agent.driver.Turn;
 import dev.outpost.io.Json;
 import dev.outpost.result.ErrorCode;
@@ -15,6 +16,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** One turn of an ACP agent: a new or a loaded session, the brief, and the prompts that background work calls for. */
@@ -25,6 +27,7 @@ final class AcpDialogue implements Dialogue {
     private final List<String> command;
     private final Failures failures;
     private final Dialect dialect;
+    private final List<McpServer> servers;
     private final Turn turn;
     private final JsonRpc rpc;
     private final Updates updates;
@@ -36,7 +39,8 @@ final class AcpDialogue implements Dialogue {
 
     private boolean finished;
 
-    AcpDialogue(List<String> command, Failures failures, Dialect dialect, Turn turn) {
+    AcpDialogue(List<String> command, Failures failures, Dialect dialect, List<McpServer> servers, Turn turn) {
+        this.servers = servers;
         this.command = List.copyOf(command);
         this.failures = failures;
         this.dialect = dialect;
@@ -138,8 +142,16 @@ final class AcpDialogue implements Dialogue {
 
     private ObjectNode place() {
         ObjectNode place = Json.object().put("cwd", turn.directory());
-        place.putArray("mcpServers");
+        servers.stream().map(AcpDialogue::described).forEach(place.putArray("mcpServers")::add);
         return place;
+    }
+
+    private static ObjectNode described(McpServer server) {
+        ObjectNode json = server.json("headers", text -> text).put("name", server.name());
+        ArrayNode values = json.putArray(server.isCommand() ? "env" : "headers");
+        server.values()
+                .forEach((name, value) -> values.addObject().put("name", name).put("value", value));
+        return server.isCommand() ? json : json.put("type", server.transport());
     }
 
     private void opened(String id) {

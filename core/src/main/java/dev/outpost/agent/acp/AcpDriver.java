@@ -4,6 +4,7 @@ import dev.outpost.agent.adapter.CliDriver;
 import dev.outpost.agent.adapter.Failures;
 import dev.outpost.agent.driver.AgentContext;
 import dev.outpost.agent.driver.Dialogue;
+import dev.outpost.agent.driver.McpServer;
 import dev.outpost.agent.driver.Turn;
 import java.net.URI;
 import java.util.ArrayList;
@@ -14,6 +15,7 @@ import java.util.Map;
 abstract class AcpDriver extends CliDriver {
     final Access access;
     final boolean onHost;
+    private final List<McpServer> servers;
 
     AcpDriver(
             String executable,
@@ -29,6 +31,7 @@ abstract class AcpDriver extends CliDriver {
                 environment);
         this.access = access;
         onHost = context.onHost();
+        servers = context.mcpServers();
     }
 
     /** The command that speaks the protocol. */
@@ -43,7 +46,8 @@ abstract class AcpDriver extends CliDriver {
 
     @Override
     public Dialogue dialogue(Turn turn) {
-        return new AcpDialogue(command(), new Failures(access.title(), access.credential()), dialect(turn), turn);
+        return new AcpDialogue(
+                command(), new Failures(access.title(), access.credential()), dialect(turn), servers, turn);
     }
 
     /** The program, with the flag that grants it everything if it is in a sandbox. */

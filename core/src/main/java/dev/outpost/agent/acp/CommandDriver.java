@@ -3,9 +3,11 @@ package dev.outpost.agent.acp;
 import dev.outpost.agent.adapter.Credential;
 import dev.outpost.agent.adapter.Failures;
 import dev.outpost.agent.adapter.PlainText;
+import dev.outpost.agent.driver.AgentContext;
 import dev.outpost.agent.driver.AgentDriver;
 import dev.outpost.agent.driver.AgentSettings;
 import dev.outpost.agent.driver.Dialogue;
+import dev.outpost.agent.driver.McpServer;
 import dev.outpost.agent.driver.Turn;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
@@ -15,8 +17,8 @@ import java.util.Optional;
 import java.util.Set;
 
 /** An ACP agent of which Outpost knows only the command line. */
-record CommandDriver(String name, List<String> command) implements AgentDriver {
-    static CommandDriver of(String name, List<String> command, AgentSettings settings) {
+record CommandDriver(String name, List<String> command, List<McpServer> servers) implements AgentDriver {
+    static CommandDriver of(String name, List<String> command, AgentSettings settings, AgentContext context) {
         if (settings.model().isPresent()
                 || settings.baseUrl().isPresent()
                 || settings.auth().isPresent()) {
@@ -25,7 +27,7 @@ record CommandDriver(String name, List<String> command) implements AgentDriver {
                     "Outpost cannot choose the model, the base URL or the credential of " + name + ".",
                     "Use that agent's own arguments and variables.");
         }
-        return new CommandDriver(name, command);
+        return new CommandDriver(name, command, context.mcpServers());
     }
 
     @Override
@@ -52,7 +54,7 @@ record CommandDriver(String name, List<String> command) implements AgentDriver {
     public Dialogue dialogue(Turn turn) {
         Credential credential = new Credential(
                 "its own credential", "", "Give it one with ‹--env› or ‹--file›.", Map.of(), Map.of(), Set.of());
-        return new AcpDialogue(command, new Failures("The agent " + name, credential), Dialect.STANDARD, turn);
+        return new AcpDialogue(command, new Failures("The agent " + name, credential), Dialect.STANDARD, servers, turn);
     }
 
     @Override

@@ -17,6 +17,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 
 /** Claude Code with its credential chosen. */
 final class ClaudeDriver extends CliDriver {
@@ -58,6 +59,7 @@ final class ClaudeDriver extends CliDriver {
         // Five retries take about 16 seconds. Its own ten take three minutes.
         environment.put(RETRIES, context.variable(RETRIES).orElse("5"));
         environment.put("DISABLE_AUTOUPDATER", "1");
+        environment.putAll(ClaudeServers.of(context.mcpServers()).variables());
         environment.put("CLAUDE_CODE_EMIT_SESSION_STATE_EVENTS", "1");
         if (!context.onHost()) {
             environment.put("IS_SANDBOX", "1");
@@ -131,7 +133,14 @@ final class ClaudeDriver extends CliDriver {
         command.addAll(List.of("--disallowedTools", "ScheduleWakeup,CronCreate"));
         if (context.onHost()) {
             // Root may skip permissions only by claiming a sandbox, and the host is none.
-            command.addAll(List.of("--permission-mode", "dontAsk", "--allowedTools", HOST_TOOLS));
+            command.addAll(List.of(
+                    "--permission-mode",
+                    "dontAsk",
+                    "--allowedTools",
+                    HOST_TOOLS
+                            + context.mcpServers().stream()
+                                    .map(server -> ",mcp__" + server.name())
+                                    .collect(Collectors.joining())));
         }
         return new ClaudeDialogue(command, new Failures(TITLE, service.credential()), turn);
     }
@@ -140,6 +149,7 @@ final class ClaudeDriver extends CliDriver {
         List<String> command = new ArrayList<>(List.of(ClaudeCode.NAME));
         settings.model().ifPresent(model -> command.addAll(List.of("--model", model)));
         conversation.ifPresent(id -> command.addAll(List.of("--resume", id)));
+        command.addAll(ClaudeServers.of(context.mcpServers()).arguments());
         if (!context.onHost()) {
             command.add("--dangerously-skip-permissions");
         }

@@ -133,6 +133,13 @@ final class CodexDriver extends CliDriver {
             thread.put("modelProvider", "outpost");
             config.set("model_providers.outpost", provider);
         });
+        // Without "required", the first request may go out before a server has named its tools.
+        context.mcpServers()
+                .forEach(server -> config.set(
+                        "mcp_servers." + server.name(),
+                        server.json("http_headers", text -> text)
+                                .put("required", true)
+                                .put("startup_timeout_sec", 120)));
         return thread;
     }
 

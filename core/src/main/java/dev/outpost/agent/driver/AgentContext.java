@@ -2,6 +2,7 @@ package dev.outpost.agent.driver;
 
 import dev.outpost.provider.Host;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
@@ -21,4 +22,8 @@ public interface AgentContext {
 
     /** True on the local provider, where the agent has the user's own home and settings, and must not change them. */
     boolean onHost();
+
+    default List<McpServer> mcpServers() {
+        return List.of();
+    }
 }

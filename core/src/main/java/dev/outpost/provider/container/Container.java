@@ -2,6 +2,8 @@ package dev.outpost.provider.container;
 
 import dev.outpost.io.Program;
 import dev.outpost.io.Threads;
+import dev.outpost.provider.engine.Companions;
+import dev.outpost.provider.engine.EngineClient;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -69,6 +71,14 @@ record Container(EngineClient client, String name) {
             }
         }
         return false;
+    }
+
+    /** Removes it with all that may live beside it. */
+    void removeWithCompanions() {
+        Companions companions = new Companions(client, name);
+        companions.removeContainers();
+        remove();
+        companions.removeNetworksAndVolumes();
     }
 
     /** Returns once it is gone, even if another process began the removal. That one may fail, so this asks again. */

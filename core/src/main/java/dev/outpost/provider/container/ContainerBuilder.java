@@ -4,6 +4,7 @@ import dev.outpost.provider.Mount;
 import dev.outpost.provider.ProviderTable;
 import dev.outpost.provider.RepositoryMode;
 import dev.outpost.provider.SelinuxMode;
+import dev.outpost.provider.engine.Engine;
 import java.util.Locale;
 
 /**

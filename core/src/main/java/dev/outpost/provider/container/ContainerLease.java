@@ -3,6 +3,7 @@ package dev.outpost.provider.container;
 import dev.outpost.io.Program;
 import dev.outpost.io.Scripts;
 import dev.outpost.io.Threads;
+import dev.outpost.provider.engine.Engine;
 import dev.outpost.provider.shell.HostTerminal;
 import dev.outpost.provider.shell.ShellLease;
 import dev.outpost.result.ErrorCode;
@@ -22,11 +23,13 @@ final class ContainerLease extends ShellLease {
 
     private final Container container;
     private final String user;
+    private final Runnable removal;
 
-    ContainerLease(Container container, String user) {
+    ContainerLease(Container container, String user, Runnable removal) {
         super(container.name(), "/outpost/home", "/outpost");
         this.container = container;
         this.user = user;
+        this.removal = removal;
     }
 
     @Override
@@ -64,7 +67,7 @@ final class ContainerLease extends ShellLease {
 
     @Override
     protected void remove() {
-        container.remove();
+        removal.run();
     }
 
     @Override

@@ -97,6 +97,20 @@ record ContainerOptions(ProviderTable table, List<Mount> mounts) {
         return withNetwork("none");
     }
 
+    /** With this network first, and in place of "none". */
+    ContainerOptions onOwnNetwork(String name) {
+        if (networks().contains("host")) {
+            throw new OutpostException(
+                    ErrorCode.UNSUPPORTED,
+                    "A sandbox on the host's network cannot have services.",
+                    "Remove the networks setting.");
+        }
+        return with(
+                "networks",
+                Stream.concat(Stream.of(name), networks().stream().filter(network -> !network.equals("none")))
+                        .toList());
+    }
+
     /** The locator's details. With them, a provider that has no settings can make a container for the same files. */
     Map<String, String> details() {
         Map<String, String> details = new HashMap<>();

@@ -10,6 +10,8 @@ import dev.outpost.provider.Locator;
 import dev.outpost.provider.Placement;
 import dev.outpost.provider.SandboxProvider;
 import dev.outpost.provider.SandboxSpec;
+import dev.outpost.provider.engine.Engine;
+import dev.outpost.provider.engine.EngineClient;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
 import java.time.Duration;
@@ -23,7 +25,7 @@ import java.util.Optional;
  * its disk until it is removed. Commands there run as the host's user, with no capabilities and none of the host's variables.
  */
 public class ContainerProvider implements SandboxProvider {
-    private static final String NO_IMAGE = "no such image|image not known|unable to find image";
+    static final String NO_IMAGE = "no such image|image not known|unable to find image";
 
     private static final Duration PULL_LIMIT = Duration.ofHours(1);
 
@@ -55,6 +57,7 @@ public class ContainerProvider implements SandboxProvider {
                 Capabilities.Feature.LIVE_INPUT,
                 Capabilities.Feature.EGRESS_GATEWAY,
                 Capabilities.Feature.VOLUMES,
+                Capabilities.Feature.LAYERS,
                 Capabilities.Feature.TERMINAL);
     }
 
@@ -83,42 +86,23 @@ public class ContainerProvider implements SandboxProvider {
         EngineClient client = container.client();
         EngineFacts facts = facts(client, wanted);
         Refusals.ofNestedMounts(facts, spec.mounts());
-        String user = wanted.user().orElseGet(facts::user);
-        List<String> laterNetworks =
-                engine == Engine.DOCKER ? wanted.networks().stream().skip(1).toList() : List.of();
-        List<String> run = new ArrayList<>(List.of("run", "--detach"));
-        run.addAll(RunArguments.of(engine, host, wanted, facts, spec, user));
-
         spec.volumes().forEach(name -> new Volume(client, name).create());
         giveUpIfInterrupted();
-        boolean mayExist = true;
-        try {
-            Program.Exit exit = client.change(run);
-            if (EngineClient.says(exit, NO_IMAGE)) {
-                pull(client, wanted.image());
-                exit = client.change(run);
-            }
-            mayExist = !EngineClient.says(exit, "name .* is already in use");
-            Refusals.ofUnseenFiles(engine, exit);
-            client.require("start a container", exit);
-            Refusals.ofIgnoredLimits(engine, wanted, exit);
-            for (String network : laterNetworks) {
-                client.require(
-                        "join the network " + network,
-                        client.change(List.of("network", "connect", network, container.name())));
-            }
-            giveUpIfInterrupted();
-            return new ContainerLease(container, user);
-        } catch (RuntimeException failure) {
-            try {
-                if (mayExist) {
-                    container.remove();
-                }
-            } catch (OutpostException also) {
-                failure.addSuppressed(also);
-            }
-            throw failure;
+        return new ContainerStart(host, container, facts, spec).start(wanted, image -> pull(client, image));
+    }
+
+    @Override
+    public String imageIdentity(Host host) {
+        EngineClient client =
+                container(host, Locator.of("image", engine.address(host))).client();
+        String[] inspect = {"image", "inspect", "--format", "{{.Id}}", options.image()};
+        Program.Exit exit = client.ask(inspect);
+        if (EngineClient.says(exit, NO_IMAGE)) {
+            pull(client, options.image());
+            exit = client.ask(inspect);
         }
+        return client.require("inspect the image " + options.image(), exit) + " " + options.isolated() + " "
+                + options.user().orElse("");
     }
 
     @Override
@@ -127,12 +111,17 @@ public class ContainerProvider implements SandboxProvider {
         return container
                 .wake()
                 .filter(state -> state.running() || container.start())
-                .map(state -> new ContainerLease(container, state.user()));
+                .map(state -> new ContainerLease(container, state.user(), container::removeWithCompanions));
     }
 
     @Override
     public void remove(Host host, Locator locator) {
-        container(host, locator).remove();
+        container(host, locator).removeWithCompanions();
+    }
+
+    @Override
+    public boolean hasVolume(Host host, Locator locator) {
+        return new Volume(container(host, locator).client(), locator.name()).exists();
     }
 
     @Override
@@ -200,7 +189,7 @@ public class ContainerProvider implements SandboxProvider {
     }
 
     private Container container(Host host, Locator locator) {
-        return new Container(new EngineClient(engine, engine.environment(host, locator)), locator.name());
+        return new Container(EngineClient.of(host, name(), locator), locator.name());
     }
 
     private EngineFacts facts(EngineClient client, ContainerOptions wanted) {
@@ -238,7 +227,7 @@ public class ContainerProvider implements SandboxProvider {
         }
     }
 
-    private static void giveUpIfInterrupted() {
+    static void giveUpIfInterrupted() {
         if (Thread.currentThread().isInterrupted()) {
             throw Threads.interrupted();
         }

@@ -6,6 +6,7 @@ import dev.outpost.provider.ProviderSettings;
 import dev.outpost.provider.ProviderTable;
 import dev.outpost.provider.SandboxProvider;
 import dev.outpost.provider.SandboxProviderFactory;
+import dev.outpost.provider.engine.Engine;
 import java.util.List;
 
 /** Makes the providers named {@code docker} and {@code podman}, which have the same settings. */

@@ -1,6 +1,8 @@
 package dev.outpost.provider.container;
 
 import dev.outpost.io.Program;
+import dev.outpost.provider.engine.Engine;
+import dev.outpost.provider.engine.EngineClient;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
 import java.util.List;
@@ -17,7 +19,8 @@ import java.util.regex.Pattern;
  * @param elsewhere the engine's address, if it is on another machine
  * @param desktop whether it is Docker Desktop
  */
-record EngineFacts(String user, Optional<String> namespace, Optional<String> elsewhere, boolean desktop) {
+record EngineFacts(
+        String user, Optional<String> namespace, Optional<String> elsewhere, boolean desktop, boolean rootless) {
     private static final Pattern THIS_MACHINE = Pattern.compile(
             "(unix|fd|npipe):.*|/.*|(\\w+://)?([^/]*@)?(localhost|127\\.[0-9.]+|\\[::1]|)([:/]\\d.*|/.*)?");
     private static final boolean LINUX = "Linux".equals(System.getProperty("os.name"));
@@ -72,7 +75,8 @@ record EngineFacts(String user, Optional<String> namespace, Optional<String> els
                 userIsRoot ? "0:0" : user,
                 info.contains("name=userns") ? Optional.of("host") : Optional.empty(),
                 elsewhere(url),
-                info.contains("Docker Desktop"));
+                info.contains("Docker Desktop"),
+                info.contains("name=rootless"));
     }
 
     private static EngineFacts podman(EngineClient client, String user) {
@@ -85,7 +89,8 @@ record EngineFacts(String user, Optional<String> namespace, Optional<String> els
                     client.require("describe itself", client.ask("info", "--format", "{{.Host.Security.Rootless}}")));
             url = url.or(() -> connectionUrl(client, connection));
         }
-        return new EngineFacts(user, rootless ? Optional.of("keep-id") : Optional.empty(), elsewhere(url), false);
+        return new EngineFacts(
+                user, rootless ? Optional.of("keep-id") : Optional.empty(), elsewhere(url), false, rootless);
     }
 
     private static Optional<String> connectionUrl(EngineClient client, Optional<String> name) {

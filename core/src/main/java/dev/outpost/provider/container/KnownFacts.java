@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.outpost.io.HostFailures;
 import dev.outpost.io.Threads;
+import dev.outpost.provider.engine.EngineClient;
 import java.util.Map;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentHashMap;

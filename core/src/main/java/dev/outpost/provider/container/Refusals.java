@@ -2,6 +2,8 @@ package dev.outpost.provider.container;
 
 import dev.outpost.io.Program;
 import dev.outpost.provider.Mount;
+import dev.outpost.provider.engine.Engine;
+import dev.outpost.provider.engine.EngineClient;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
 import java.util.List;

@@ -5,6 +5,7 @@ import dev.outpost.provider.Host;
 import dev.outpost.provider.Mount;
 import dev.outpost.provider.SandboxSpec;
 import dev.outpost.provider.SelinuxMode;
+import dev.outpost.provider.engine.Engine;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
 import java.nio.file.Files;
@@ -33,7 +34,14 @@ final class RunArguments {
 
     /** Everything after {@code run -d}. Docker takes one network here, and the rest later. */
     static List<String> of(
-            Engine engine, Host host, ContainerOptions options, EngineFacts facts, SandboxSpec spec, String user) {
+            Engine engine,
+            Host host,
+            ContainerOptions options,
+            EngineFacts facts,
+            SandboxSpec spec,
+            String user,
+            Overlays overlays,
+            List<String> more) {
         RunArguments run = new RunArguments(engine, options);
         String name = spec.locator().name();
         List<Mount> mounts = new ArrayList<>(spec.mounts());
@@ -50,7 +58,11 @@ final class RunArguments {
         }
         run.limits();
         run.network(host);
-        mounts.forEach(run::mount);
+        mounts.stream()
+                .filter(mount -> !(overlays.coversWorkTree() && mount.target().equals(Overlays.WORK_TREE)))
+                .forEach(run::mount);
+        run.words.addAll(overlays.arguments());
+        run.words.addAll(more);
         spec.volumes().forEach(volume -> run.add("--volume", volume + ":" + VOLUMES + volume));
         run.add("--entrypoint", "/bin/sh", options.image(), "-c", MAIN, "outpost");
         run.add(Long.toString(spec.lifetime().plusMillis(999).toSeconds()));

@@ -1,6 +1,7 @@
 package dev.outpost.provider.container;
 
 import dev.outpost.io.Program;
+import dev.outpost.provider.engine.EngineClient;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
 import java.util.List;
@@ -13,6 +14,13 @@ record Volume(EngineClient client, String name) {
         if (!EngineClient.says(exit, "already exists")) {
             client.require("make the volume " + name, exit);
         }
+    }
+
+    /** An engine that was asked to mount a missing volume has made an empty one, without the label. */
+    boolean exists() {
+        return client.ask("volume", "inspect", "--format", "{{.Labels}}", name)
+                .text()
+                .contains("dev.outpost.cache");
     }
 
     void remove() {

@@ -14,11 +14,13 @@ done 2>/dev/null
 
 # Java and SSH take the home from this file, not from HOME. An engine may have mounted it, so it is written in place.
 accounts=$(
-  own=outpost
+  # A devcontainer names its user.
+  own=outpost named=
+  if [ -f /etc/outpost-user ]; then read -r named </etc/outpost-user; fi
   while IFS=: read -r name password id rest || [ "$name" ]; do
-    if [ "$id" = "$uid" ]; then own=$name; else printf '%s\n' "$name:$password:$id:$rest"; fi
+    if [ "$id" = "$uid" ] || [ "$name" = "$named" ]; then own=$name; else printf '%s\n' "$name:$password:$id:$rest"; fi
   done </etc/passwd
-  printf '%s\n' "$own:x:$uid:$gid::/outpost/home:/bin/sh"
+  printf '%s\n' "${named:-$own}:x:$uid:$gid::/outpost/home:/bin/sh"
 )
 printf '%s\n' "$accounts" >/etc/passwd
 grep -q "^[^:]*:[^:]*:$gid:" /etc/group || echo "outpost:x:$gid:" >>/etc/group

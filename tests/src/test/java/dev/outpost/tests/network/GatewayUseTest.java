@@ -23,6 +23,7 @@ import dev.outpost.run.Run;
 import dev.outpost.run.Sandbox;
 import dev.outpost.support.Await;
 import dev.outpost.support.Cli;
+import dev.outpost.support.FileServer;
 import dev.outpost.support.Lab;
 import dev.outpost.support.NpmRegistry;
 import dev.outpost.testkit.model.ScriptedModel;

@@ -4,12 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.outpost.agent.shell.ShellCommand;
 import dev.outpost.event.Event;
+import dev.outpost.io.FileTrees;
 import dev.outpost.job.Brief;
 import dev.outpost.job.Egress;
 import dev.outpost.job.Job;
 import dev.outpost.provider.SandboxProvider;
 import dev.outpost.provider.docker.DockerSandboxProvider;
 import dev.outpost.result.Result;
+import dev.outpost.support.FileServer;
 import dev.outpost.support.Lab;
 import dev.outpost.support.Scratch;
 import dev.outpost.testkit.model.ScriptedModel;
@@ -57,6 +59,7 @@ abstract class NetworkScenario {
         Lab.hostAddress();
         user = new Scratch(directory);
         served = directory.resolve("served");
+        FileTrees.write(served.resolve("hello"), "hello");
         server = new FileServer(served);
     }
 

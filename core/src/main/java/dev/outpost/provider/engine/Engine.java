@@ -1,4 +1,4 @@
-package dev.outpost.provider.container;
+package dev.outpost.provider.engine;
 
 import dev.outpost.io.Json;
 import dev.outpost.provider.Host;
@@ -10,15 +10,16 @@ import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /** The two container engines, and how each one's client is told where its engine is. */
-enum Engine {
+public enum Engine {
     DOCKER("docker", "Docker", "DOCKER_HOST", "DOCKER_CONTEXT"),
     PODMAN("podman", "Podman", "CONTAINER_HOST", "CONTAINER_CONNECTION");
 
-    final String program;
-    final String title;
+    public final String program;
+    public final String title;
     private final String urlVariable;
     private final String nameVariable;
 
@@ -29,12 +30,17 @@ enum Engine {
         this.nameVariable = nameVariable;
     }
 
-    static Engine named(String program) {
+    /** Whether the provider of this name is one of the two. */
+    public static boolean isEngine(String provider) {
+        return Stream.of(values()).anyMatch(engine -> engine.program.equals(provider));
+    }
+
+    public static Engine named(String program) {
         return valueOf(program.toUpperCase(Locale.ROOT));
     }
 
     /** The engine that the host's client would use now, as details of a locator. */
-    Map<String, String> address(Host host) {
+    public Map<String, String> address(Host host) {
         Optional<String> url = url(host.environment());
         if (url.isPresent()) {
             return Map.of(urlVariable, withoutPassword(url.get()));
@@ -51,7 +57,7 @@ enum Engine {
     }
 
     /** The host's environment, pointed at the locator's engine. */
-    Map<String, String> environment(Host host, Locator locator) {
+    public Map<String, String> environment(Host host, Locator locator) {
         Map<String, String> environment = new HashMap<>(host.environment());
         String url = locator.details().get(urlVariable);
         String name = locator.details().get(nameVariable);
@@ -66,16 +72,16 @@ enum Engine {
         return environment;
     }
 
-    Optional<String> url(Map<String, String> environment) {
+    public Optional<String> url(Map<String, String> environment) {
         return Optional.ofNullable(environment.get(urlVariable)).filter(value -> !value.isBlank());
     }
 
-    Optional<String> connectionName(Map<String, String> environment) {
+    public Optional<String> connectionName(Map<String, String> environment) {
         return Optional.ofNullable(environment.get(nameVariable)).filter(value -> !value.isBlank());
     }
 
     /** Empty when the file is missing or broken: the client then uses its defaults too. */
-    static Optional<JsonNode> dockerConfig(Host host) {
+    public static Optional<JsonNode> dockerConfig(Host host) {
         Optional<Path> directory = host.variable("DOCKER_CONFIG")
                 .or(() -> host.variable("HOME").map(home -> home + "/.docker"))
                 .map(Path::of);
@@ -90,7 +96,7 @@ enum Engine {
         }
     }
 
-    static String withoutPassword(String text) {
+    public static String withoutPassword(String text) {
         return text.replaceAll("(://[^:/@\\s]*):[^/\\s]*@", "$1@");
     }
 }

@@ -1,0 +1,144 @@
+package dev.outpost.provider.container;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.outpost.io.FileTrees;
+import dev.outpost.io.Threads;
+import dev.outpost.provider.Mount;
+import dev.outpost.provider.SandboxSpec;
+import dev.outpost.provider.engine.Companions;
+import dev.outpost.provider.engine.EngineClient;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * Shows volumes copy-on-write, through volumes of the type {@code overlay} that the engine itself mounts. The container needs no
+ * privilege for that, and removing it deletes only what it wrote.
+ *
+ * @param arguments for {@code run}
+ * @param volumes those that were made for this sandbox
+ * @param coversWorkTree whether the arguments take the place of the work tree's mount
+ */
+record Overlays(List<String> arguments, List<String> volumes, boolean coversWorkTree) {
+    static final Overlays NONE = new Overlays(List.of(), List.of(), false);
+
+    static final String WORK_TREE = "/outpost/workspace";
+
+    /** What an engine says when its kernel or its disk cannot do it. */
+    static final String REFUSED = "overlay|mount(ing)? (local )?volume";
+
+    /** A layer whose volume is gone is left out. */
+    static Overlays create(Companions companions, EngineFacts facts, SandboxSpec spec) {
+        if (spec.layers().isEmpty()) {
+            return NONE;
+        }
+        EngineClient client = companions.client();
+        String changes = companions.sandbox() + "-changes";
+        String work = companions.sandbox() + "-work";
+        List<CompletableFuture<String>> made = Stream.of(changes, work)
+                .map(name -> Threads.call("volume", () -> create(companions, name, List.of())))
+                .toList();
+        Map<String, String> places;
+        try {
+            places = places(
+                    client,
+                    spec.layers().stream().map(SandboxSpec.Layer::volume).toList());
+        } finally {
+            made.forEach(Threads::join);
+        }
+        List<SandboxSpec.Layer> layers = spec.layers().stream()
+                .filter(layer -> places.containsKey(layer.volume()))
+                .toList();
+        List<String> volumes = new ArrayList<>(List.of(changes, work));
+        if (layers.isEmpty()) {
+            return new Overlays(List.of(), volumes, false);
+        }
+        Function<String, String> place =
+                name -> requireNonNull(places.get(layers.get(0).volume()))
+                        .replace(layers.get(0).volume(), name);
+        Map<String, String> byTarget = new LinkedHashMap<>();
+        byTarget.put(
+                "/outpost",
+                options(
+                        layers.stream().map(layer -> place.apply(layer.volume())),
+                        place.apply(changes),
+                        place.apply(work)));
+        // The work tree stays on the host, as the upper half. Docker Desktop shares it through a file system that
+        // cannot be one.
+        spec.mounts().stream()
+                .filter(mount -> mount.target().equals(WORK_TREE)
+                        && !facts.desktop()
+                        && layers.stream().anyMatch(SandboxSpec.Layer::inWorkTree))
+                .map(Mount::source)
+                .filter(tree -> tree.toString().matches("[^,:\\\\\\s\"]*"))
+                .findFirst()
+                .ifPresent(tree -> byTarget.put(
+                        WORK_TREE,
+                        options(
+                                layers.stream()
+                                        .filter(SandboxSpec.Layer::inWorkTree)
+                                        .map(layer -> place.apply(layer.volume()) + "/workspace"),
+                                tree.toString(),
+                                FileTrees.createPrivate(tree.resolveSibling("overlay"))
+                                        .toString())));
+
+        List<String> arguments = new ArrayList<>();
+        List<CompletableFuture<String>> mounted = new ArrayList<>();
+        byTarget.forEach((target, options) -> {
+            String name = companions.sandbox() + "-overlay" + mounted.size();
+            volumes.add(name);
+            arguments.addAll(List.of("--volume", name + ":" + target + ":nocopy"));
+            mounted.add(Threads.call(
+                    "volume",
+                    () -> create(
+                            companions,
+                            name,
+                            List.of(
+                                    "type=overlay",
+                                    "device=overlay",
+                                    "o=" + options + (facts.rootless() ? ",userxattr" : "")))));
+        });
+        mounted.forEach(Threads::join);
+        arguments.addAll(List.of("--volume", changes + ":/outpost/changes:ro"));
+        // The engine does not know that an overlay uses these, and would let them be removed.
+        Stream.concat(Stream.of(work), layers.stream().map(SandboxSpec.Layer::volume))
+                .forEach(name -> arguments.addAll(List.of("--volume", name + ":/outpost/held/" + name + ":ro")));
+        return new Overlays(arguments, volumes, byTarget.containsKey(WORK_TREE));
+    }
+
+    /** The same volumes to remove, and a container that does without them. */
+    Overlays unused() {
+        return new Overlays(List.of(), volumes, false);
+    }
+
+    private static String options(Stream<String> lower, String upper, String work) {
+        return lower.collect(Collectors.joining(":", "lowerdir=", "")) + ",upperdir=" + upper + ",workdir=" + work;
+    }
+
+    private static String create(Companions companions, String name, List<String> options) {
+        List<String> command = new ArrayList<>(List.of("volume", "create", "--label", companions.label()));
+        options.forEach(option -> command.addAll(List.of("--opt", option)));
+        command.add(name);
+        return companions
+                .client()
+                .require("make the volume " + name, companions.client().change(command));
+    }
+
+    /** Where the engine keeps each of these volumes that exists. */
+    private static Map<String, String> places(EngineClient client, List<String> names) {
+        return client.change(Stream.concat(
+                                Stream.of("volume", "inspect", "--format", "{{.Name}} {{.Mountpoint}}"), names.stream())
+                        .toList())
+                .text()
+                .lines()
+                .map(line -> line.split(" ", 2))
+                .filter(fields -> fields.length == 2)
+                .collect(Collectors.toMap(fields -> fields[0], fields -> fields[1]));
+    }
+}
