@@ -130,6 +130,7 @@ class NextStepsTest {
         scratch.sh("sed -i -E 's/^# ([a-z-]+ = )/\\1/' outpost.toml");
 
         assertThat(scratch.sh("cat outpost.toml")).contains("\nverify = ", "\nisolated = ");
-        cli.run("doctor", "--sandbox=local", "--command=true").expect(0);
+        assertThat(cli.run("run", "--print-job", "--command=true").expect(0).out())
+                .contains("compose.yaml");
     }
 }

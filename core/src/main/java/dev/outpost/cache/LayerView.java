@@ -147,8 +147,7 @@ final class LayerView {
         String state = script(
                 guest,
                 "look",
-                (layer.root() == Layer.Root.WORKSPACE ? guest.directory() + "/.git/" : directory + "/")
-                        + "outpost-layer-" + layer.id());
+                (layer.root() == Layer.Root.WORKSPACE ? ".git/" : directory + "/") + "outpost-layer-" + layer.id());
         if (!state.equals("shown")
                 && !provider.hasVolume(store.host(), volume.get().locator())) {
             store.update(index -> index.retiring(volume.stream())
@@ -168,7 +167,7 @@ final class LayerView {
     static String place(Guest guest, Layer.Root root) {
         return switch (root) {
             case HOME -> guest.lease().home();
-            case WORKSPACE -> guest.directory();
+            case WORKSPACE -> ".";
             case SYSTEM -> "/";
         };
     }

@@ -20,6 +20,7 @@ final class JavaCalls {
             Map.entry("--branch", "BranchMode.named(...)"),
             Map.entry("--branch-mode integrate", "BranchMode.integrate()"),
             Map.entry("--command", "ShellCommand.of(...)"),
+            Map.entry("--devcontainer=FILE", "devcontainer(file)"),
             Map.entry("--egress model-only", "Egress.modelOnly()"),
             Map.entry("--from", "BranchMode.named(branch, from)"),
             Map.entry("--in-place", "BranchMode.inPlace()"),

@@ -2,6 +2,7 @@ package dev.outpost.turn;
 
 import dev.outpost.agent.driver.AgentDriver;
 import dev.outpost.agent.shell.ShellCommand;
+import dev.outpost.document.Option;
 import dev.outpost.io.Exits;
 import dev.outpost.job.Attachment;
 import dev.outpost.job.Brief;
@@ -23,6 +24,7 @@ public final class AttachedTurn implements Interaction {
     private final PreparedAgent agent;
     private final Brief brief;
     private final boolean shell;
+    private final boolean lacksServers;
     private volatile int status;
 
     /** Refuses what cannot work, and allocates nothing. The task says which agent, unless the attachment is a shell. */
@@ -31,6 +33,8 @@ public final class AttachedTurn implements Interaction {
         shell = attachment.isShell();
         brief = attachment.brief();
         agent = PreparedAgent.of(host, options, shell ? ShellCommand.of(Terminals.SHELL) : task.agent());
+        lacksServers =
+                !shell && options.document().has(Option.MCP) && !agent.driver().hasMcpServersInTerminal();
         if (brief.isSlashCommand()) {
             TurnLoop.check(agent, task);
         }
@@ -69,6 +73,9 @@ public final class AttachedTurn implements Interaction {
                 .map(Conversations.Conversation::id);
         continued.ifPresent(id -> recordConversation(run, id));
         run.remember(record -> record.with(record.task().replied("")));
+        if (lacksServers) {
+            run.announce("In its own interface, " + agent.name() + " does not get the MCP servers.");
+        }
         ConversationFinder finder = new ConversationFinder(site, agent.driver());
         // A listener may still be drawing on the terminal.
         site.cancellation().run(run.events()::drain);

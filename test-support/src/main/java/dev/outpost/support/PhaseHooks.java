@@ -73,7 +73,7 @@ public final class PhaseHooks implements AfterEachCallback {
         /** A run writes each event to its log before it goes on. */
         private int timesBegun(Host host, Locator locator) {
             AtomicInteger times = new AtomicInteger();
-            String run = locator.name().substring("outpost-".length());
+            String run = locator.name().split("-", -1)[1];
             Outpost.create(host.environment()).runs().log(run, event -> {
                 if (event instanceof Event.PhaseStarted started && started.phase() == phase) {
                     times.incrementAndGet();

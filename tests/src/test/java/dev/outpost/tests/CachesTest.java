@@ -189,8 +189,8 @@ class CachesTest extends Scenario {
     @Test
     void theLeastUsedGoFirstAtTheLimit() {
         BiFunction<String, String, Result> use = (name, script) ->
-                run(job(Where.MOUNTED, script).cache(Cache.of(name, "~/tool")).cacheLimit("2500k"));
-        String fill = "head -c 1000000 /dev/zero > ~/tool/a";
+                run(job(Where.MOUNTED, script).cache(Cache.of(name, "~/tool")).cacheLimit("5m"));
+        String fill = "head -c 2000000 /dev/zero > ~/tool/a";
         use.apply("first", fill);
         use.apply("second", fill);
         use.apply("first", "true");

@@ -162,8 +162,14 @@ class DevcontainerTest extends ProjectScenario {
         addFeature();
         write(FILE, "{\"image\": \"" + Lab.image() + "\", \"features\": {\"./greeter\": {}}}");
 
-        assertThat(lines(inSandbox(
-                        "greet; codex --version | cut -d ' ' -f 1", "--devcontainer", "--image", Lab.agentImage())))
+        assertThat(lines(cli(
+                        "run",
+                        "--json",
+                        "--sandbox=podman",
+                        "--devcontainer",
+                        "--image",
+                        Lab.agentImage(),
+                        "--command=greet; codex --version | cut -d ' ' -f 1")))
                 .containsExactly("hi", "codex-cli");
     }
 }

@@ -3,6 +3,7 @@ package dev.outpost.cli.command;
 import dev.outpost.cli.option.JobFlags;
 import dev.outpost.cli.option.RepositoryOption;
 import dev.outpost.cli.output.Words;
+import dev.outpost.document.Option;
 import dev.outpost.io.FileTrees;
 import dev.outpost.io.Json;
 import dev.outpost.job.Job;
@@ -67,7 +68,16 @@ public final class DoctorCommand extends Subcommand {
         check("state", () -> state(host.stateDirectory()));
         check("settings", () -> {
             SettingsFiles settings = SettingsFiles.read(host, checkout);
-            Job job = JobFlags.job(new JobResolver(host).withSettings(settings, flags.document(invocation.source())));
+            Job job = JobFlags.job(new JobResolver(host)
+                    .withSettings(
+                            settings,
+                            flags.document(invocation.source())
+                                    .with(
+                                            Option.REPO,
+                                            repository
+                                                    .directory(invocation.directory())
+                                                    .toAbsolutePath()
+                                                    .toString())));
             SandboxProvider provider = job.options().sandboxProvider();
             List<Diagnosis> findings = provider.diagnose(host);
             findings.forEach(finding -> check(provider.name(), () -> finding));

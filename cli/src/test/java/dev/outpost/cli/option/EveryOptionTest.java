@@ -72,7 +72,10 @@ class EveryOptionTest {
             "protect",
             "max-diff",
             "review",
-            "run-trailer");
+            "run-trailer",
+            "prepare",
+            "prepare-key",
+            "devcontainer");
 
     private static final Set<String> ALSO_IN_A_CHECKOUTS_DOCUMENT = Set.of(
             "brief",
@@ -92,12 +95,20 @@ class EveryOptionTest {
 
     /** What an option needs beside it. */
     private static final Map<Option, Map<String, Object>> COMPANIONS = Map.of(
-            Option.REPAIRS, Map.of("schema", true),
-            Option.ACP_NAME, Map.of("acp", "agent"),
-            Option.FROM, Map.of("branch", "topic"),
-            Option.SLASH_COMMAND, Map.of("brief", "/fix"),
-            Option.VALUE, Map.of("brief", "Use {{VERSION}}."),
-            Option.DEPTH, Map.of("docker", Map.of("isolated", true)));
+            Option.REPAIRS,
+            Map.of("schema", true),
+            Option.ACP_NAME,
+            Map.of("acp", "agent"),
+            Option.FROM,
+            Map.of("branch", "topic"),
+            Option.SLASH_COMMAND,
+            Map.of("brief", "/fix"),
+            Option.VALUE,
+            Map.of("brief", "Use {{VERSION}}."),
+            Option.SETUP_ALLOW,
+            Map.of("allow", List.of("registry.example.com")),
+            Option.DEPTH,
+            Map.of("docker", Map.of("isolated", true)));
 
     private Path home;
     private Path checkout;

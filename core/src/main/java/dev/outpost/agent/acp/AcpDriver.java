@@ -47,7 +47,12 @@ abstract class AcpDriver extends CliDriver {
     @Override
     public Dialogue dialogue(Turn turn) {
         return new AcpDialogue(
-                command(), new Failures(access.title(), access.credential()), dialect(turn), servers, turn);
+                command(), new Failures(access.title(), access.credential()), dialect(turn), sessionServers(), turn);
+    }
+
+    /** The MCP servers that the protocol hands over. */
+    List<McpServer> sessionServers() {
+        return servers;
     }
 
     /** The program, with the flag that grants it everything if it is in a sandbox. */

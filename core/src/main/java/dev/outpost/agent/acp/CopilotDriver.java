@@ -3,8 +3,10 @@ package dev.outpost.agent.acp;
 import dev.outpost.agent.Auth;
 import dev.outpost.agent.adapter.BaseUrl;
 import dev.outpost.agent.adapter.Credential;
+import dev.outpost.agent.adapter.McpArgument;
 import dev.outpost.agent.driver.AgentContext;
 import dev.outpost.agent.driver.AgentSettings;
+import dev.outpost.agent.driver.McpServer;
 import dev.outpost.agent.driver.Turn;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
@@ -28,8 +30,12 @@ final class CopilotDriver extends AcpDriver {
             "https://api.business.githubcopilot.com",
             "https://api.enterprise.githubcopilot.com");
 
+    /** It ignores a command among the servers of a session. */
+    private final McpArgument servers;
+
     private CopilotDriver(Access access, Map<String, String> environment, AgentContext context) {
         super("copilot", "@github/copilot@1.0.102", access, environment, context);
+        servers = McpArgument.of(context.mcpServers());
     }
 
     static CopilotDriver of(AgentSettings settings, AgentContext context) {
@@ -39,6 +45,7 @@ final class CopilotDriver extends AcpDriver {
                 : subscription(settings, context);
         Map<String, String> environment = credential.environment(context, List.of(KEY, BEARER, KEY + "_COMMAND"));
         environment.put("COPILOT_AUTO_UPDATE", "false");
+        environment.putAll(McpArgument.of(context.mcpServers()).variables());
         Optional<String> model = settings.model().or(() -> context.variable("COPILOT_MODEL"));
         model.ifPresent(name -> environment.put("COPILOT_MODEL", name));
         if (baseUrl.isPresent()) {
@@ -80,6 +87,7 @@ final class CopilotDriver extends AcpDriver {
     @Override
     List<String> command() {
         List<String> command = unrestricted("--allow-all");
+        command.addAll(servers.after("--additional-mcp-config"));
         command.addAll(List.of("--acp", "--no-ask-user"));
         return command;
     }
@@ -87,6 +95,7 @@ final class CopilotDriver extends AcpDriver {
     @Override
     public List<String> interactiveCommand(String brief, Optional<String> conversation) {
         List<String> command = unrestricted("--allow-all");
+        command.addAll(servers.after("--additional-mcp-config"));
         conversation.ifPresent(id -> command.add("--resume=" + id));
         if (!brief.isEmpty()) {
             command.add("--interactive=" + brief);
@@ -108,5 +117,15 @@ final class CopilotDriver extends AcpDriver {
     @Override
     Dialect dialect(Turn turn) {
         return new CopilotDialect(turn);
+    }
+
+    @Override
+    public boolean hasMcpServersInTerminal() {
+        return true;
+    }
+
+    @Override
+    List<McpServer> sessionServers() {
+        return List.of();
     }
 }

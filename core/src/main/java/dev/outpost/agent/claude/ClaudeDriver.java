@@ -3,6 +3,7 @@ package dev.outpost.agent.claude;
 import dev.outpost.agent.adapter.BaseUrl;
 import dev.outpost.agent.adapter.CliDriver;
 import dev.outpost.agent.adapter.Failures;
+import dev.outpost.agent.adapter.McpArgument;
 import dev.outpost.agent.cloud.ModelService;
 import dev.outpost.agent.driver.AgentContext;
 import dev.outpost.agent.driver.AgentDriver;
@@ -59,7 +60,7 @@ final class ClaudeDriver extends CliDriver {
         // Five retries take about 16 seconds. Its own ten take three minutes.
         environment.put(RETRIES, context.variable(RETRIES).orElse("5"));
         environment.put("DISABLE_AUTOUPDATER", "1");
-        environment.putAll(ClaudeServers.of(context.mcpServers()).variables());
+        environment.putAll(McpArgument.of(context.mcpServers()).variables());
         environment.put("CLAUDE_CODE_EMIT_SESSION_STATE_EVENTS", "1");
         if (!context.onHost()) {
             environment.put("IS_SANDBOX", "1");
@@ -149,10 +150,15 @@ final class ClaudeDriver extends CliDriver {
         List<String> command = new ArrayList<>(List.of(ClaudeCode.NAME));
         settings.model().ifPresent(model -> command.addAll(List.of("--model", model)));
         conversation.ifPresent(id -> command.addAll(List.of("--resume", id)));
-        command.addAll(ClaudeServers.of(context.mcpServers()).arguments());
+        command.addAll(McpArgument.of(context.mcpServers()).after("--mcp-config"));
         if (!context.onHost()) {
             command.add("--dangerously-skip-permissions");
         }
         return command;
+    }
+
+    @Override
+    public boolean hasMcpServersInTerminal() {
+        return true;
     }
 }

@@ -129,6 +129,11 @@ public interface AgentDriver {
         return List.of();
     }
 
+    /** Whether that interface gets the job's MCP servers too. */
+    default boolean hasMcpServersInTerminal() {
+        return false;
+    }
+
     /** Makes the state for one turn, which runs as one process. */
     Dialogue dialogue(Turn turn);
 }

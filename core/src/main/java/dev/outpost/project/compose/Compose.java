@@ -32,14 +32,13 @@ public final class Compose {
         environment.keySet().removeIf(OF_THE_CLIENT.asMatchPredicate().negate());
         for (List<String> command : List.of(List.of("docker", "compose"), List.of("docker-compose"))) {
             if (Program.find(environment, command.get(0)).isPresent()) {
-                String version = new Compose(command, environment, "")
+                Program.Exit version = new Compose(command, environment, "")
                         .program(Map.of(), List.of("version", "--short"))
                         .limit(EngineClient.LIMIT)
-                        .run()
-                        .text()
-                        .strip();
-                if (version.matches("v?([2-9]|[1-9]\\d+)\\.\\S+")) {
-                    return new Compose(command, environment, version);
+                        .run();
+                // Some builds call their version "dev".
+                if (version.ok() && version.text().strip().matches("(?!v?[01]\\.)\\S+")) {
+                    return new Compose(command, environment, version.text().strip());
                 }
             }
         }

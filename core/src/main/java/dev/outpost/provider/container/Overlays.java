@@ -7,12 +7,19 @@ import dev.outpost.io.Threads;
 import dev.outpost.provider.Mount;
 import dev.outpost.provider.SandboxSpec;
 import dev.outpost.provider.engine.Companions;
+import dev.outpost.provider.engine.Engine;
 import dev.outpost.provider.engine.EngineClient;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -62,35 +69,9 @@ record Overlays(List<String> arguments, List<String> volumes, boolean coversWork
         Function<String, String> place =
                 name -> requireNonNull(places.get(layers.get(0).volume()))
                         .replace(layers.get(0).volume(), name);
-        Map<String, String> byTarget = new LinkedHashMap<>();
-        byTarget.put(
-                "/outpost",
-                options(
-                        layers.stream().map(layer -> place.apply(layer.volume())),
-                        place.apply(changes),
-                        place.apply(work)));
-        // The work tree stays on the host, as the upper half. Docker Desktop shares it through a file system that
-        // cannot be one.
-        spec.mounts().stream()
-                .filter(mount -> mount.target().equals(WORK_TREE)
-                        && !facts.desktop()
-                        && layers.stream().anyMatch(SandboxSpec.Layer::inWorkTree))
-                .map(Mount::source)
-                .filter(tree -> tree.toString().matches("[^,:\\\\\\s\"]*"))
-                .findFirst()
-                .ifPresent(tree -> byTarget.put(
-                        WORK_TREE,
-                        options(
-                                layers.stream()
-                                        .filter(SandboxSpec.Layer::inWorkTree)
-                                        .map(layer -> place.apply(layer.volume()) + "/workspace"),
-                                tree.toString(),
-                                FileTrees.createPrivate(tree.resolveSibling("overlay"))
-                                        .toString())));
-
         List<String> arguments = new ArrayList<>();
         List<CompletableFuture<String>> mounted = new ArrayList<>();
-        byTarget.forEach((target, options) -> {
+        BiConsumer<String, String> mount = (target, options) -> {
             String name = companions.sandbox() + "-overlay" + mounted.size();
             volumes.add(name);
             arguments.addAll(List.of("--volume", name + ":" + target + ":nocopy"));
@@ -103,13 +84,54 @@ record Overlays(List<String> arguments, List<String> volumes, boolean coversWork
                                     "type=overlay",
                                     "device=overlay",
                                     "o=" + options + (facts.rootless() ? ",userxattr" : "")))));
-        });
+        };
+        mount.accept(
+                "/outpost",
+                layers.stream()
+                                .map(layer -> place.apply(layer.volume()))
+                                .collect(Collectors.joining(":", "lowerdir=", ","))
+                        + upperHalf(place.apply(changes), place.apply(work)));
+        Optional<String> beneathTree = layers.stream()
+                .filter(SandboxSpec.Layer::inWorkTree)
+                .findFirst()
+                .map(layer -> place.apply(layer.volume()) + "/workspace");
+        Optional<Path> tree = beneathTree.flatMap(any -> workTree(facts, spec));
+        if (tree.isPresent()) {
+            Path scratch = kernelsFolder(tree.get());
+            String upper = upperHalf(tree.get().toString(), scratch.toString());
+            if (client.engine() == Engine.PODMAN) {
+                // Podman gives a new volume to the container's root, and so would give away the work tree.
+                arguments.addAll(List.of("--volume", beneathTree.get() + ":" + WORK_TREE + ":O," + upper));
+            } else {
+                mount.accept(WORK_TREE, "lowerdir=" + beneathTree.get() + "," + upper);
+            }
+            arguments.addAll(List.of("--volume", scratch + ":/outpost-overlay/tree"));
+        }
         mounted.forEach(Threads::join);
         arguments.addAll(List.of("--volume", changes + ":/outpost/changes:ro"));
         // The engine does not know that an overlay uses these, and would let them be removed.
         Stream.concat(Stream.of(work), layers.stream().map(SandboxSpec.Layer::volume))
                 .forEach(name -> arguments.addAll(List.of("--volume", name + ":/outpost/held/" + name + ":ro")));
-        return new Overlays(arguments, volumes, byTarget.containsKey(WORK_TREE));
+        return new Overlays(arguments, volumes, tree.isPresent());
+    }
+
+    /** The work tree stays on the host, as the upper half. Docker Desktop shares it through a file system that cannot be one. */
+    private static Optional<Path> workTree(EngineFacts facts, SandboxSpec spec) {
+        return spec.mounts().stream()
+                .filter(mount -> mount.target().equals(WORK_TREE) && !facts.desktop())
+                .map(Mount::source)
+                .filter(tree -> tree.toString().matches("[^,:\\\\\\s\"]*"))
+                .findFirst();
+    }
+
+    /** The kernel leaves a folder of root's in it, which {@code main.sh} opens so that the user can delete it. */
+    private static Path kernelsFolder(Path tree) {
+        Path folder = FileTrees.createPrivate(tree.resolveSibling("overlay"));
+        try {
+            return Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwxr-xr-x"));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     /** The same volumes to remove, and a container that does without them. */
@@ -117,8 +139,8 @@ record Overlays(List<String> arguments, List<String> volumes, boolean coversWork
         return new Overlays(List.of(), volumes, false);
     }
 
-    private static String options(Stream<String> lower, String upper, String work) {
-        return lower.collect(Collectors.joining(":", "lowerdir=", "")) + ",upperdir=" + upper + ",workdir=" + work;
+    private static String upperHalf(String upper, String work) {
+        return "upperdir=" + upper + ",workdir=" + work;
     }
 
     private static String create(Companions companions, String name, List<String> options) {

@@ -11,6 +11,8 @@ for directory; do
   case $directory in /outpost/*) chmod 777 "$directory" ;; esac
 done 2>/dev/null
 [ $# = 0 ] || chmod a+x "$@" 2>/dev/null
+# The host's user must be able to delete what the kernel leaves beside an overlay, and the agent must not reach it.
+if [ -d /outpost-overlay ]; then chmod 700 /outpost-overlay && chmod 777 /outpost-overlay/tree/work; fi
 
 # Java and SSH take the home from this file, not from HOME. An engine may have mounted it, so it is written in place.
 accounts=$(
