@@ -36,10 +36,12 @@ public record Images(Project project, EngineClient client) {
     }
 
     public Optional<JsonNode> find(String image) {
-        Program.Exit exit = client.ask("image", "inspect", "--format", "{{json .}}", "--", image);
+        Program.Exit exit = client.ask("image", "inspect", "--", image);
         return EngineClient.says(exit, "no such image|image not known|failed to find image")
                 ? Optional.empty()
-                : Json.parseObject(client.require("inspect the image " + image, exit));
+                : Json.MAPPER
+                        .readTree(client.require("inspect the image " + image, exit))
+                        .optional(0);
     }
 
     public JsonNode pulled(String image) {

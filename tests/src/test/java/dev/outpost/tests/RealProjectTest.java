@@ -75,7 +75,7 @@ class RealProjectTest extends ProjectScenario {
                                     outcome.expect(0).json().path("check").asString())
                             .isEqualTo("passed"));
             assertThat(outcomes)
-                    .filteredOn(outcome -> outcome.err().contains("Preparing"))
+                    .filteredOn(outcome -> outcome.err().contains("] preparing"))
                     .hasSize(1);
         } finally {
             both.forEach(Cli.Started::close);

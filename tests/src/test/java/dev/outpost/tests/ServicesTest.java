@@ -16,7 +16,9 @@ class ServicesTest extends ServicesContract {
     @Test
     void aCrashWhileTheyStartLeavesNothingEither() {
         twoServices();
-        Tripwire.set(user, "docker-compose", "*' up '*", 1, true);
+        // Compose goes on alone.
+        Tripwire.before(
+                user, "docker-compose", "*' create '*", "cat >$0.in; kill -9 $PPID; exec <$0.in >/dev/null 2>&1");
         new Cli(user)
                 .inChild()
                 .run(arguments("true", "--services=compose.yaml"))

@@ -51,7 +51,7 @@ final class SafeServices {
 
     private static final Pattern PRIVILEGED = Pattern.compile(
             "privileged|cap_add|devices|device_cgroup_rules|security_opt|pid|ipc|uts|userns_mode|cgroup|cgroup_parent|sysctls|runtime|gpus"
-                    + "|oom_.*|use_api_socket|extra_hosts|dns.*|post_start|pre_stop");
+                    + "|oom_.*|use_api_socket|extra_hosts|dns.*");
 
     private static final Pattern TIME = Pattern.compile("([\\d.]+)(h|ms|m|s)");
 

@@ -69,10 +69,12 @@ final class ServiceNetwork {
                         .replaceFirst("\\d+/\\d+$", "")
                 : "";
         JsonNode services = document.path("services");
-        document.putObject("networks")
-                .putObject("default")
-                .put("external", true)
-                .put("name", companions.sandbox());
+        if (!podman) {
+            document.putObject("networks")
+                    .putObject("default")
+                    .put("external", true)
+                    .put("name", companions.sandbox());
+        }
         services.propertyStream()
                 .filter(service -> !service.getValue().has("network_mode"))
                 .forEach(service ->
@@ -90,16 +92,22 @@ final class ServiceNetwork {
                                 service.getKey())));
         for (String name : own) {
             ObjectNode service = (ObjectNode) services.path(name);
-            ObjectNode network = service.putObject("networks").putObject("default");
-            names(model, name).forEach(network.putArray("aliases")::add);
+
             if (closed) {
                 service.putArray("dns").add("127.0.0.1");
             }
             if (podman) {
-                network.put("ipv4_address", hosts.get(name));
+                // Compose cannot read Podman's description of a network without a gateway, and this way it does not
+                // ask.
+                service.put("network_mode", companions.sandbox() + ":ip=" + hosts.get(name));
                 hosts.forEach((other, address) -> names(model, other)
                         .forEach(alias ->
                                 service.withArrayProperty("extra_hosts").add(alias + "=" + address)));
+            } else {
+                names(model, name)
+                        .forEach(service.putObject("networks")
+                                .putObject("default")
+                                .putArray("aliases")::add);
             }
             if (podman && closed) {
                 service.putObject("sysctls").put("net.ipv6.conf.eth0.disable_ipv6", "1");

@@ -6,7 +6,6 @@ import static java.util.Objects.requireNonNull;
 import dev.outpost.document.JobDocument;
 import dev.outpost.document.Option;
 import dev.outpost.io.Cancellation;
-import dev.outpost.io.Durations;
 import dev.outpost.io.Json;
 import dev.outpost.io.Links;
 import dev.outpost.io.Program;
@@ -31,14 +30,11 @@ import dev.outpost.workspace.Guest;
 import dev.outpost.workspace.Workspace;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.concurrent.CompletableFuture;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -50,8 +46,6 @@ import tools.jackson.databind.node.ObjectNode;
 /** The services of a job's Compose files, for one sandbox alone. The provider removes them with it. */
 public final class Services implements Resource {
     private static final String FORWARD = Scripts.text(Services.class, "forward.js");
-    private static final Duration PATIENCE = Duration.ofMinutes(5);
-    private static final Duration PAUSE = Duration.ofMillis(200);
 
     private final SandboxOptions options;
     private final Wanted wanted;
@@ -169,14 +163,13 @@ public final class Services implements Resource {
         companions.stopWithTheSandbox();
         SlowStep slow = new SlowStep(run.events(), () -> "Still waiting for the services.");
         try (slow) {
-            up(plan, companions, document);
+            create(plan, companions, document);
+            new Readiness(companions).startAll(document.path("services"));
             forwardPorts(run, plan, companions, network);
         }
     }
 
-    /** Compose may itself wait for a service's health, so the watch begins at once. */
-    private static void up(Planned plan, Companions companions, ObjectNode document) {
-        Readiness readiness = new Readiness(companions);
+    private static void create(Planned plan, Companions companions, ObjectNode document) {
         try (PodmanSocket socket =
                 companions.client().engine() == Engine.PODMAN ? new PodmanSocket(companions.client()) : null) {
             Program program = plan.compose()
@@ -187,32 +180,18 @@ public final class Services implements Resource {
                                     "--project-directory=" + plan.project().scratch(),
                                     "--file=-",
                                     "--ansi=never",
-                                    "up",
-                                    "--detach",
-                                    "--no-build",
-                                    "--quiet-pull"));
-            CompletableFuture<Program.Exit> up =
-                    Threads.call("compose", program.input(document.toString().getBytes(UTF_8))::run);
-            while (!up.isDone()) {
-                Threads.sleep(PAUSE);
-                readiness.pending();
-            }
-            Program.Exit exit = Threads.join(up);
+                                    "create",
+                                    "--no-build"));
+            Program.Exit exit = program.input(document.toString().getBytes(UTF_8))
+                    .limit(Images.PATIENCE)
+                    .run();
             if (!exit.ok()) {
-                readiness.pending();
                 throw new OutpostException(
                         ErrorCode.SETUP_FAILED,
-                        "Compose could not start the services:\n"
+                        "Compose could not make the services:\n"
                                 + plan.model().files().withOriginals(Images.lastLines(exit)),
                         "Mend that, or do without: ‹--services none›");
             }
-        }
-        Instant deadline = Instant.now().plus(PATIENCE);
-        for (List<String> pending = readiness.pending(); !pending.isEmpty(); pending = readiness.pending()) {
-            if (Instant.now().isAfter(deadline)) {
-                throw readiness.failure(pending.get(0), "is not healthy after " + Durations.format(PATIENCE));
-            }
-            Threads.sleep(PAUSE);
         }
     }
 
@@ -278,8 +257,8 @@ public final class Services implements Resource {
                         "The forwarder of the services' ports",
                         "It needs Node in the sandbox's image, and each port can be published only once."))
                 .isEmpty()) {
-            readiness.pending();
-            Threads.sleep(PAUSE);
+            readiness.stages();
+            Threads.sleep(Readiness.PAUSE);
         }
         log.get()
                 .lines()
