@@ -38,7 +38,7 @@ public final class LeftOut {
     }
 
     public void report(Path file) {
-        byReason.forEach((reason, items) -> project.news()
+        byReason.forEach((reason, items) -> project.notes()
                 .accept("Left out of " + file.getFileName() + ": " + String.join(", ", items) + ". " + reason));
         byReason.clear();
     }

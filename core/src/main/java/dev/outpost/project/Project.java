@@ -27,9 +27,16 @@ import java.util.function.Consumer;
  *
  * @param checkouts the repository, and then its submodules
  * @param scratch a folder that nothing else uses
+ * @param news gets what is going on
+ * @param notes gets what the user should still know afterwards
  */
 public record Project(
-        Host host, SandboxOptions options, List<Repository> checkouts, Path scratch, Consumer<String> news) {
+        Host host,
+        SandboxOptions options,
+        List<Repository> checkouts,
+        Path scratch,
+        Consumer<String> news,
+        Consumer<String> notes) {
     public static Project of(OwnedRun run, SandboxOptions options, Path scratch) {
         FileTrees.delete(scratch);
         return new Project(
@@ -37,6 +44,7 @@ public record Project(
                 options,
                 run.plan().parts().stream().map(run::open).toList(),
                 scratch,
+                run.events()::notice,
                 text -> run.announce(run.secrets().mask(text)));
     }
 

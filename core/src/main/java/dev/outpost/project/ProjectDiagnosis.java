@@ -73,10 +73,8 @@ public final class ProjectDiagnosis {
                 given,
                 checkouts,
                 scratch,
-                news -> findings.add(
-                        news.startsWith("Left out")
-                                ? Diagnosis.warning(news, "A run goes on without it.")
-                                : Diagnosis.ok(news)));
+                news -> findings.add(Diagnosis.ok(news)),
+                note -> findings.add(Diagnosis.warning(note, "A run goes on without it.")));
         SandboxOptions options = Devcontainer.isWanted(given, project.root()) ? Devcontainer.build(project) : given;
         ProjectFeatures.resources(options, project.root());
         List<Path> files = ProjectFeatures.services(options).files();
