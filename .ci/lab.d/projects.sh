@@ -1,3 +1,4 @@
+# shellcheck shell=bash
 # What real projects need: Compose, the devcontainer CLI, Gradle, PostgreSQL, the inner engine, and the content of two mirrors.
 : "${state:?}" "${project:?}" "${debian_image:?}" "${node_version:?}" "${machine_authorities:?}"
 

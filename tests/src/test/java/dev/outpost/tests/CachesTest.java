@@ -13,7 +13,6 @@ import dev.outpost.provider.Lease;
 import dev.outpost.provider.SandboxProvider;
 import dev.outpost.provider.SandboxSpec;
 import dev.outpost.result.ErrorCode;
-import dev.outpost.result.Result;
 import dev.outpost.run.Caches;
 import dev.outpost.run.Run;
 import dev.outpost.run.Sandbox;
@@ -24,7 +23,7 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.time.Duration;
-import java.util.function.BiFunction;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
@@ -188,14 +187,14 @@ class CachesTest extends Scenario {
 
     @Test
     void theLeastUsedGoFirstAtTheLimit() {
-        BiFunction<String, String, Result> use = (name, script) ->
+        BiConsumer<String, String> use = (name, script) ->
                 run(job(Where.MOUNTED, script).cache(Cache.of(name, "~/tool")).cacheLimit("5m"));
         String fill = "head -c 2000000 /dev/zero > ~/tool/a";
-        use.apply("first", fill);
-        use.apply("second", fill);
-        use.apply("first", "true");
+        use.accept("first", fill);
+        use.accept("second", fill);
+        use.accept("first", "true");
 
-        use.apply("third", fill);
+        use.accept("third", fill);
 
         assertThat(user.outpost().caches().list())
                 .extracting(Caches.Entry::name)

@@ -35,6 +35,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -252,15 +253,15 @@ public final class Services implements Resource {
                 "exec node -e \"$0\" \"$1\"",
                 FORWARD,
                 routes.toString()));
-        Optional<String> log;
-        while ((log = forwarder.ready(
-                        "The forwarder of the services' ports",
-                        "It needs Node in the sandbox's image, and each port can be published only once."))
-                .isEmpty()) {
+        Supplier<Optional<String>> log = () -> forwarder.ready(
+                "The forwarder of the services' ports",
+                "It needs Node in the sandbox's image, and each port can be published only once.");
+        Optional<String> printed = log.get();
+        for (; printed.isEmpty(); printed = log.get()) {
             readiness.stages();
             Threads.sleep(Readiness.PAUSE);
         }
-        log.get()
+        printed.get()
                 .lines()
                 .filter(line -> line.startsWith("silent "))
                 .forEach(line -> run.announce("The service " + line.substring(7)
