@@ -132,7 +132,7 @@ class EveryOptionTest {
     private Map<String, Object> entries(Option option) {
         Map<String, Object> entries = new LinkedHashMap<>(COMPANIONS.getOrDefault(option, Map.of()));
         Object example = option.example();
-        if (option.label().matches("DIR|FILE.*") && option != Option.SCHEMA) {
+        if (option.label().matches("DIR|FILE.*") && option != Option.SCHEMA && !(example instanceof Boolean)) {
             String path =
                     home.resolve(example.toString().replaceAll("[\\[\\]]", "")).toString();
             example = option.isList() ? List.of(path) : path;
