@@ -93,8 +93,12 @@ class OtherEnginesTest extends Scenario {
     @Test
     void doctorNamesTheBuildOfTheRepositorysImageAndStartsAContainerBeforeItSaysReady() {
         Cli cli = new Cli(user);
-        cli.run("init").expect(0);
-        assertThat(cli.run("doctor", "--command=true").expect(3).out())
+        // The image is named after the folder, and other tests have one for "repo".
+        user.sh("git clone -q . ../unbuilt");
+        cli.run("init", "--repo=../unbuilt").expect(0);
+        assertThat(cli.run("doctor", "--repo=../unbuilt", "--command=true")
+                        .expect(3)
+                        .out())
                 .contains("outpost image build")
                 .doesNotContain("docker pull");
         assertThat(cli.run("doctor", "--command=true", "--image", Lab.image())
