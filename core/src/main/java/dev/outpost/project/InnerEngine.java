@@ -5,7 +5,6 @@ import dev.outpost.io.Cancellation;
 import dev.outpost.io.Lock;
 import dev.outpost.io.Scripts;
 import dev.outpost.io.Sha256;
-import dev.outpost.io.Threads;
 import dev.outpost.job.Egress;
 import dev.outpost.job.SandboxOptions;
 import dev.outpost.provider.Command;
@@ -19,7 +18,6 @@ import dev.outpost.sandbox.Resource;
 import dev.outpost.store.OwnedRun;
 import dev.outpost.workspace.Guest;
 import dev.outpost.workspace.Workspace;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -42,8 +40,7 @@ public final class InnerEngine implements Resource {
 
     public InnerEngine(SandboxOptions options) {
         Project.requireEngine(options, "an inner engine", "‹--no-inner-engine›");
-        if (options.sandboxProvider().settings().orElseThrow().get("networks") instanceof List<?> networks
-                && networks.contains("host")) {
+        if (Project.namesNetwork(options, "host")) {
             throw new OutpostException(
                     ErrorCode.UNSUPPORTED,
                     "On the host's network, every user of the machine could reach the inner engine.",
@@ -114,9 +111,7 @@ public final class InnerEngine implements Resource {
                 options.document().text(Option.REGISTRY_MIRROR).orElse("")));
         companions.stopWithTheSandbox();
         engine.start(arguments);
-        while (engine.ready("The inner engine", "It needs a kernel that lets ordinary users make user namespaces.")
-                .isEmpty()) {
-            Threads.sleep(Duration.ofMillis(150));
-        }
+        engine.awaitReady(
+                "The inner engine", "It needs a kernel that lets ordinary users make user namespaces.", () -> {});
     }
 }

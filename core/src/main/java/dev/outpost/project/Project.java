@@ -67,6 +67,12 @@ public record Project(
         return limits;
     }
 
+    /** Whether the job's networks setting has this one. */
+    public static boolean namesNetwork(SandboxOptions options, String name) {
+        return options.sandboxProvider().settings().orElseThrow().get("networks") instanceof List<?> networks
+                && networks.contains(name);
+    }
+
     public Path root() {
         return checkouts.get(0).root();
     }

@@ -1,10 +1,12 @@
 package dev.outpost.project;
 
 import dev.outpost.io.Program;
+import dev.outpost.io.Threads;
 import dev.outpost.provider.engine.Companions;
 import dev.outpost.provider.engine.Engine;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -38,8 +40,19 @@ public record Sidecar(Companions companions, String role) {
         companions.client().require("start " + name(), companions.client().change(run));
     }
 
-    /** What it has printed, once that has the line "ready". Fails with the remedy if it ends first. */
-    public Optional<String> ready(String what, String remedy) {
+    /** Returns what it has printed, once that has the line "ready". Fails with the remedy if it ends first, or as the action does, which runs between two looks. */
+    public String awaitReady(String what, String remedy, Runnable meanwhile) {
+        while (true) {
+            Optional<String> printed = ready(what, remedy);
+            if (printed.isPresent()) {
+                return printed.get();
+            }
+            meanwhile.run();
+            Threads.sleep(Duration.ofMillis(150));
+        }
+    }
+
+    private Optional<String> ready(String what, String remedy) {
         boolean running = companions
                 .client()
                 .ask("inspect", "--format", "{{.State.Running}}", name())

@@ -25,12 +25,12 @@ import tools.jackson.databind.JsonNode;
  */
 record Readiness(Companions companions) {
     private static final Duration PATIENCE = Duration.ofMinutes(5);
-    static final Duration PAUSE = Duration.ofMillis(200);
+    private static final Duration PAUSE = Duration.ofMillis(200);
     private static final String SERVICE = "/Config/Labels/com.docker.compose.service";
 
     private static final String REMEDY = "Mend the service, or do without: ‹--services none›";
 
-    enum Stage {
+    private enum Stage {
         CREATED,
         STARTED,
         READY,
@@ -59,7 +59,8 @@ record Readiness(Companions companions) {
     void startAll(JsonNode declared) {
         Instant deadline = Instant.now().plus(PATIENCE);
         while (true) {
-            Map<String, Stage> stages = stages();
+            Map<String, JsonNode> services = services();
+            Map<String, Stage> stages = stages(services);
             List<String> due = stages.keySet().stream()
                     .filter(name -> stages.get(name) == Stage.CREATED
                             && declared.path(name)
@@ -72,7 +73,7 @@ record Readiness(Companions companions) {
                 return;
             }
             if (!due.isEmpty()) {
-                start(due);
+                start(due, services);
             } else if (Instant.now().isAfter(deadline)) {
                 throw tooSlow(stages, declared);
             } else {
@@ -91,8 +92,7 @@ record Readiness(Companions companions) {
                 >= 0;
     }
 
-    private void start(List<String> names) {
-        Map<String, JsonNode> services = services();
+    private void start(List<String> names, Map<String, JsonNode> services) {
         Program.Exit exit = companions
                 .client()
                 .change(Stream.concat(
@@ -127,10 +127,14 @@ record Readiness(Companions companions) {
                         "has not ended" + late));
     }
 
+    void requireNoFailure() {
+        stages(services());
+    }
+
     /** Fails if a service has. */
-    Map<String, Stage> stages() {
+    private Map<String, Stage> stages(Map<String, JsonNode> services) {
         Map<String, Stage> stages = new TreeMap<>();
-        services().forEach((name, container) -> stages.put(name, stage(name, container)));
+        services.forEach((name, container) -> stages.put(name, stage(name, container)));
         return stages;
     }
 

@@ -10,7 +10,6 @@ import dev.outpost.io.Json;
 import dev.outpost.io.Links;
 import dev.outpost.io.Program;
 import dev.outpost.io.Scripts;
-import dev.outpost.io.Threads;
 import dev.outpost.job.SandboxOptions;
 import dev.outpost.project.Images;
 import dev.outpost.project.LeftOut;
@@ -35,7 +34,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -154,9 +152,7 @@ public final class Services implements Resource {
                 run.record().sandbox().provider(),
                 run.record().sandbox().locator());
         ServiceNetwork network = new ServiceNetwork(companions, plan.model(), document);
-        network.join(plan.project().hasEgressRule()
-                || (plan.project().settings().get("networks") instanceof List<?> networks
-                        && networks.contains("none")));
+        network.join(plan.project().hasEgressRule() || Project.namesNetwork(options, "none"));
         Stream.of("services", "volumes")
                 .flatMap(kind -> document.path(kind).valueStream())
                 .filter(each -> !each.path("external").asBoolean(false))
@@ -253,15 +249,11 @@ public final class Services implements Resource {
                 "exec node -e \"$0\" \"$1\"",
                 FORWARD,
                 routes.toString()));
-        Supplier<Optional<String>> log = () -> forwarder.ready(
-                "The forwarder of the services' ports",
-                "It needs Node in the sandbox's image, and each port can be published only once.");
-        Optional<String> printed = log.get();
-        for (; printed.isEmpty(); printed = log.get()) {
-            readiness.stages();
-            Threads.sleep(Readiness.PAUSE);
-        }
-        printed.get()
+        forwarder
+                .awaitReady(
+                        "The forwarder of the services' ports",
+                        "It needs Node in the sandbox's image, and each port can be published only once.",
+                        readiness::requireNoFailure)
                 .lines()
                 .filter(line -> line.startsWith("silent "))
                 .forEach(line -> run.announce("The service " + line.substring(7)

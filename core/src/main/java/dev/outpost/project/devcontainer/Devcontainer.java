@@ -73,12 +73,12 @@ public record Devcontainer(List<String> engineArguments, Services.Wanted service
         Images images = new Images(project);
         String tools = new AgentTools(project, images).mount();
         Optional<ComposeForm> compose = ComposeForm.of(project, file);
-        JsonNode image = new DevcontainerImage(project, new ProjectFiles(project, path), images)
+        // Listed anew, since initializeCommand may have made some.
+        ProjectFiles forBuild = new ProjectFiles(project, path);
+        JsonNode image = new DevcontainerImage(project, forBuild, images)
                 .of(
                         file,
-                        compose.isPresent()
-                                ? compose.get().source()
-                                : source(file, new ProjectFiles(project, path), leftOut),
+                        compose.isPresent() ? compose.get().source() : source(file, forBuild, leftOut),
                         compose.map(ComposeForm::image)
                                 .orElse(file.json().path("image").asString("")));
         Demands demands = new Demands(
