@@ -48,6 +48,15 @@ class ServicesTest extends ServicesContract {
     }
 
     @Test
+    void anEngineThatCannotDescribeThemDoesNotCountAsHealthy() {
+        twoServices();
+        Tripwire.before(user, "docker", "'container inspect '[0-9a-f]*", "echo out of order >&2; exit 1");
+
+        assertThat(inSandbox("true", "--services=compose.yaml").expect(3).err())
+                .contains("could not inspect the services");
+    }
+
+    @Test
     void aServiceThatFailsShowsItsLog() {
         write("compose.yaml", "services: {db: {image: POSTGRES_IMAGE, ports: ['5432:5432']}}");
 

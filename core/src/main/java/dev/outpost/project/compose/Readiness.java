@@ -42,12 +42,12 @@ record Readiness(Companions companions) {
         List<String> ids = companions.containers();
         Map<String, JsonNode> services = new TreeMap<>();
         if (!ids.isEmpty()) {
+            Program.Exit exit = companions
+                    .client()
+                    .change(Stream.concat(Stream.of("container", "inspect"), ids.stream())
+                            .toList());
             Json.MAPPER
-                    .readTree(companions
-                            .client()
-                            .change(Stream.concat(Stream.of("container", "inspect"), ids.stream())
-                                    .toList())
-                            .text())
+                    .readTree(companions.client().require("inspect the services", exit))
                     .valueStream()
                     .filter(container -> !container.at(SERVICE).isMissingNode())
                     .forEach(container -> services.put(container.at(SERVICE).asString(), container));
