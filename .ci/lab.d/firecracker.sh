@@ -16,7 +16,7 @@ firecracker_image() {
   [[ $(cat "$firecracker/inputs" 2>/dev/null) != "$inputs" ]] || return 0
   say "building the Firecracker guest"
   logged firecracker-image "${clean_env[@]}" \
-    "$firecracker_script" image "$firecracker/image" --no-node --size 2G --dns 127.0.0.1
+    "$firecracker_script" image "$firecracker/image" --no-node --packages curl --size 2G --dns 127.0.0.1
   echo "$inputs" >"$firecracker/inputs"
 }
 

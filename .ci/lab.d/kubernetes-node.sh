@@ -1,6 +1,6 @@
 # shellcheck shell=bash
 # The first process of the Kubernetes node, in mount and PID namespaces of its own. It ends when any daemon does.
-# Arguments: the node's directory, and the image that holds a pod's namespaces.
+# Arguments: the node's directory, the image that holds a pod's namespaces, and the text of policies.py.
 set -euo pipefail
 top=$1 pause_image=$2
 run=$top/run
@@ -27,6 +27,8 @@ done
 [[ $(ip link show type bridge) == *kube0* ]] || ip link add kube0 type bridge
 ip address replace "$address/24" dev kube0
 ip link set kube0 up
+# No kube-proxy runs, so the API's service gets its address here.
+iptables --wait -t nat -A PREROUTING -i kube0 -d 172.31.1.1 -p tcp --dport 443 -j DNAT --to-destination "$address:6443"
 
 # account NAME GROUP
 account() {
@@ -89,7 +91,7 @@ END
 containerd --config containerd.toml --root "$top/containerd" --state /run/containerd --address "$run/containerd.sock" &
 etcd --data-dir /run/etcd --unsafe-no-fsync --log-level error --heartbeat-interval 500 --election-timeout 2500 &
 # This etcd is too old to keep the watch cache current.
-kube-apiserver --watch-cache=false --etcd-servers http://127.0.0.1:2379 --bind-address 127.0.0.1 \
+kube-apiserver --watch-cache=false --etcd-servers http://127.0.0.1:2379 --bind-address 0.0.0.0 \
   --advertise-address "$address" --feature-gates SizeBasedListCostEstimate=false \
   --cert-dir api --token-auth-file tokens.csv --authorization-mode RBAC --service-cluster-ip-range 172.31.1.0/24 \
   --service-account-issuer lab --service-account-key-file accounts.key --service-account-signing-key-file accounts.key \
@@ -101,6 +103,8 @@ until kubectl --kubeconfig admin.conf get --raw /readyz >/dev/null 2>&1; do
   sleep 0.5
 done
 kube-scheduler --kubeconfig admin.conf --leader-elect=false --secure-port 0 &
+kube-controller-manager --kubeconfig admin.conf --leader-elect=false --secure-port 0 --controllers garbage-collector-controller &
+python3 -I -c "$3" outpost &
 kubelet --config kubelet.yaml --kubeconfig admin.conf --root-dir "$run/kubelet" --cert-dir "$run/kubelet-certificates" \
   --hostname-override localhost --node-ip "$address" &
 wait -n

@@ -7,8 +7,9 @@ kube_programs=$kube/programs/bin
 kube_packages=(kubernetes-{server,node,client}"=1.34.3" etcd)
 kube_pause_image=localhost/outpost-lab-pause:latest
 
-packages+=(catatonit containerd containernetworking-plugins openssl)
-variables+=("KUBECONFIG=$kube/run/tester.conf" OUTPOST_TEST_NAMESPACE=outpost OUTPOST_TEST_FULL_NAMESPACE=outpost-full)
+packages+=(catatonit containerd containernetworking-plugins openssl python3)
+variables+=("KUBECONFIG=$kube/run/tester.conf" OUTPOST_TEST_NAMESPACE=outpost OUTPOST_TEST_FULL_NAMESPACE=outpost-full
+  OUTPOST_TEST_LAX_NAMESPACE=outpost-lax)
 PATH=$kube/client:$PATH
 
 kube_admin() { inside "${clean_env[@]}" "$kube_programs/kubectl" --kubeconfig "$kube/run/admin.conf" "$@"; }
@@ -31,7 +32,8 @@ kubernetes_start() {
   if running kubernetes; then return; fi
   kubernetes_down
   start kubernetes nsenter --net="$(network_file)" unshare --mount --pid --kill-child --mount-proc \
-    bash -c "$(<"$project/.ci/lab.d/kubernetes-node.sh")" kubernetes-node "$kube" "$kube_pause_image"
+    bash -c "$(<"$project/.ci/lab.d/kubernetes-node.sh")" kubernetes-node "$kube" "$kube_pause_image" \
+    "$(<"$project/.ci/lab.d/policies.py")"
   await kubernetes test -S "$kube/run/containerd.sock"
 }
 
@@ -54,7 +56,7 @@ kubernetes_images() {
 
 kubernetes_objects() {
   local namespace
-  for namespace in outpost outpost-full; do
+  for namespace in outpost outpost-full outpost-lax; do
     cat <<END
 {apiVersion: v1, kind: Namespace, metadata: {name: $namespace, labels: {pod-security.kubernetes.io/enforce: restricted}}}
 END
@@ -71,7 +73,7 @@ kubernetes_prepare() {
   await kubernetes kube_admin get --raw /readyz
   chown "${lab_user:?}" "$kube/run/tester.conf"
   { echo --- && kubernetes_objects; } | logged kubernetes-objects kube_admin apply --filename -
-  # No controller manager runs, and a quota binds only once it has a status.
+  # No quota controller runs, and a quota binds only once it has a status.
   logged kubernetes-quota kube_admin patch resourcequota none --namespace outpost-full --subresource status \
     --patch '{"status": {"hard": {"pods": "0"}, "used": {"pods": "0"}}}'
   await kubernetes kube_admin wait node/localhost --for condition=Ready --timeout 5s

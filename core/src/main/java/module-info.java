@@ -25,6 +25,7 @@ module dev.outpost {
     exports dev.outpost.event;
     exports dev.outpost.job;
     exports dev.outpost.provider;
+    exports dev.outpost.provider.bubblewrap;
     exports dev.outpost.provider.container;
     exports dev.outpost.provider.docker;
     exports dev.outpost.provider.firecracker;
@@ -66,6 +67,7 @@ module dev.outpost {
     uses dev.outpost.provider.SandboxProviderFactory;
 
     provides dev.outpost.provider.SandboxProviderFactory with
+            dev.outpost.provider.bubblewrap.BubblewrapProviderFactory,
             dev.outpost.provider.container.ContainerProviderFactory.Docker,
             dev.outpost.provider.container.ContainerProviderFactory.Podman,
             dev.outpost.provider.firecracker.FirecrackerProviderFactory,

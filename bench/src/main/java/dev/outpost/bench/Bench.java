@@ -2,6 +2,9 @@ package dev.outpost.bench;
 
 import dev.outpost.Outpost;
 import dev.outpost.job.Job;
+import dev.outpost.provider.SandboxProvider;
+import dev.outpost.provider.bubblewrap.BubblewrapSandboxProvider;
+import dev.outpost.provider.docker.DockerSandboxProvider;
 import dev.outpost.run.Sandbox;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -10,6 +13,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** Runs the races and prints a Markdown table. Exits with 1 if a target is missed or a commit of Outpost's is lost. */
 public final class Bench {
@@ -28,7 +32,13 @@ public final class Bench {
         Bench bench = new Bench(new Tools(args[0], args[1], args[2], Path.of(args[3])));
         Map<String, Runnable> races = new LinkedHashMap<>();
         races.put("small", bench::small);
-        races.put("warm", bench::warm);
+        races.put(
+                "warm",
+                () -> bench.warm(
+                        "`dispatch` in a warm JVM",
+                        DockerSandboxProvider.builder().image(args[2]).build(),
+                        1.5));
+        races.put("bubblewrap", bench::bubblewrap);
         races.put("turn", bench::turn);
         races.put("batch", bench::batch);
         races.put("large", bench::large);
@@ -49,20 +59,39 @@ public final class Bench {
     }
 
     private void small() {
-        againstBoth("`outpost run`, 100 files", SMALL, 15, 0.6);
+        againstBoth("`outpost run`, 100 files", SMALL, 15, 0.5, "integrate");
     }
 
     private void large() {
-        againstBoth("`outpost run`, 20,000 files", 20_000, 7, 0.33);
+        againstBoth("`outpost run`, 20,000 files", 20_000, 7, 0.2, "integrate", "current");
     }
 
-    private void againstBoth(String work, int files, int rounds, double target) {
-        Contender outpost = Contender.on(one(files), tools::outpostRun);
+    private void againstBoth(String work, int files, int rounds, double target, String... modes) {
+        List<Contender> outposts = Stream.of(modes)
+                .map(mode -> Contender.on(
+                        one(files),
+                        repository -> tools.outpostRun(repository, "--image", tools.image(), "--branch-mode", mode)))
+                .toList();
         Contender peer = Contender.on(one(files), repository -> tools.sandcastle(repository, 1));
         Contender bare = Contender.on(one(files), tools::dockerRun);
-        Contender.race(2, rounds, outpost, peer, bare);
-        report(work, outpost, "Sandcastle", peer, 1, target);
-        report("", outpost, "`docker run`", bare, 1, Double.POSITIVE_INFINITY);
+        Contender.race(
+                2,
+                rounds,
+                Stream.concat(outposts.stream(), Stream.of(peer, bare)).toArray(Contender[]::new));
+        for (int i = 0; i < modes.length; i++) {
+            report(work + ", `" + modes[i] + "`", outposts.get(i), "Sandcastle", peer, 1, target);
+        }
+        report("", outposts.get(modes.length - 1), "`docker run`", bare, 1, Double.POSITIVE_INFINITY);
+    }
+
+    private void bubblewrap() {
+        Contender outpost = Contender.on(
+                one(SMALL),
+                repository -> tools.outpostRun(repository, "--sandbox", "bubblewrap", "--branch-mode", "integrate"));
+        Contender peer = Contender.on(one(SMALL), repository -> tools.sandcastle(repository, 1));
+        Contender.race(2, 15, outpost, peer);
+        report("`outpost run` on bubblewrap", outpost, "Sandcastle on Docker", peer, 1, 0.35);
+        warm("`dispatch` on bubblewrap in a warm JVM", BubblewrapSandboxProvider.create(), 0.6);
     }
 
     private void huge() {
@@ -119,14 +148,16 @@ public final class Bench {
         report("`outpost runs`, 10,000 records", many, "100 records", few, 1, 2);
     }
 
-    private void warm() {
+    private void warm(String work, SandboxProvider provider, double target) {
         Outpost library = Outpost.create();
         SampleRepository repository = SampleRepository.create(tools.scratch(), SMALL);
-        Job job = Job.of(Tools.task(), tools.options(repository));
+        Job job = Job.of(
+                Tools.task(),
+                tools.options(repository).toBuilder().sandboxProvider(provider).build());
         Contender outpost = Contender.on(() -> repository, same -> library.dispatch(job));
         Contender bare = Contender.on(one(SMALL), tools::dockerRun);
         Contender.race(10, 21, outpost, bare);
-        report("`dispatch` in a warm JVM", outpost, "`docker run`", bare, 1, 1.5);
+        report(work, outpost, "`docker run`", bare, 1, target);
     }
 
     private void turn() {
@@ -152,7 +183,7 @@ public final class Bench {
         Contender outpost = Contender.on(fresh, repository -> tools.outpostBatch(repository, AT_ONCE));
         Contender peer = Contender.on(fresh, repository -> tools.sandcastle(repository, AT_ONCE));
         Contender.race(1, 5, outpost, peer);
-        report("`outpost batch --parallel 16`", outpost, "Sandcastle", peer, AT_ONCE, 0.6);
+        report("`outpost batch --parallel 16`", outpost, "Sandcastle", peer, AT_ONCE, 0.55);
     }
 
     private Supplier<SampleRepository> one(int files) {

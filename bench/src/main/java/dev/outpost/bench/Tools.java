@@ -14,11 +14,19 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** How each tool is told to run the command on one image. */
 record Tools(String outpost, String sandcastle, String image, Path scratch) {
     void outpostRun(SampleRepository repository) {
         command(repository, List.of("run"), COMMIT_ONE_FILE);
+    }
+
+    void outpostRun(SampleRepository repository, String... flags) {
+        Programs.run(
+                repository.root(),
+                Stream.concat(Stream.of(outpost, "run", "--command", COMMIT_ONE_FILE), Stream.of(flags))
+                        .toArray(String[]::new));
     }
 
     void outpostBatch(SampleRepository repository, int count) {

@@ -33,7 +33,7 @@ final class LayerView {
     private static final String SCRIPT = Scripts.load(LayerView.class, "layers.sh");
 
     /** The details of a locator that say nothing about who may use a volume. */
-    private static final Set<String> OF_THE_SANDBOX = Set.of("image", "networks", "selinux");
+    private static final Set<String> OF_THE_SANDBOX = Set.of("image", "networks", "selinux", "runtime");
 
     private static final String DAMAGED = "The archive of ";
 

@@ -13,7 +13,7 @@ import org.apache.hc.core5.http.HttpMessage;
 /** Puts the real key in place of the placeholder, in requests to the model's endpoints. */
 public final class Broker {
     /** A key in any other header might be sent back. */
-    private static final List<String> KEY_HEADERS = List.of("Authorization", "x-api-key");
+    private static final List<String> KEY_HEADERS = List.of("Authorization", "x-api-key", "api-key", "x-goog-api-key");
 
     private static final Pattern WAY_UP = Pattern.compile("(?i)(\\.|%2e){2}|%25");
 

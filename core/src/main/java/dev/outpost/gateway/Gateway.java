@@ -79,6 +79,11 @@ public final class Gateway {
         policy = new Policy(new Rules(allowed, resolver), broker);
     }
 
+    /** The same, and every other destination but this machine's loopback. */
+    public void allowAll(List<Destination> evenIfLoopback, Optional<Broker> broker) {
+        policy = new Policy(new Rules(evenIfLoopback, resolver, true), broker);
+    }
+
     void serve(Client client) {
         Wire wire = new Wire(client.in(), client.out());
         try {

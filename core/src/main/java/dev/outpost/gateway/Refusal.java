@@ -9,12 +9,23 @@ public final class Refusal extends Exception {
     private final String destination;
 
     private Refusal(Target target, String rest) {
-        super("The egress rule refused " + target + rest);
+        this("The egress rule refused ", target, rest);
+    }
+
+    private Refusal(String start, Target target, String rest) {
+        super(start + target + rest);
         destination = target.toString();
     }
 
     static Refusal unlisted(Target target, String why) {
         return new Refusal(target, why + ". To allow it: --allow " + Scripts.quote(target.toString()));
+    }
+
+    static Refusal loopback(Target target) {
+        return new Refusal(
+                "The sandbox may not reach ",
+                target,
+                ", which is on this machine's loopback. To allow it: --host-network");
     }
 
     static Refusal forbidden(Target target) {

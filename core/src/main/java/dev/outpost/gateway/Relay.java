@@ -10,6 +10,7 @@ import dev.outpost.result.OutpostException;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -26,15 +27,17 @@ public final class Relay implements AutoCloseable {
     /** Above the ports that Linux hands out by itself. If it is taken, the relay takes the next that is free. */
     public static final int FIRST_PORT = 61128;
 
-    /** The program that runs the relay, which the sandbox's image must have. */
-    public static final String RUNTIME = "node";
+    /** The sandbox must have one of these, to run the relay. */
+    public static final List<String> RUNTIMES = List.of("perl", "node");
 
-    public static final String NO_RUNTIME = "The sandbox has no " + RUNTIME + " command.";
+    public static final String NO_RUNTIME = "The sandbox has neither perl nor node.";
 
     /** Further connections wait in the guest. */
     private static final int MOST_CONNECTIONS = 256;
 
-    private static final String SCRIPT = Scripts.load(Relay.class, "relay.js");
+    private static final String START = Scripts.load(Relay.class, "relay.sh");
+    private static final String IN_PERL = Scripts.load(Relay.class, "relay.pl");
+    private static final String IN_JAVASCRIPT = Scripts.load(Relay.class, "relay.js");
 
     private final Gateway gateway;
     private final Map<Integer, Channel> channels = new ConcurrentHashMap<>();
@@ -56,10 +59,9 @@ public final class Relay implements AutoCloseable {
     public static Relay start(Lease lease, Gateway gateway, Function<String, OutpostException> failure, Runnable lost) {
         Relay relay = new Relay(gateway);
         Tail errors = new Tail();
-        Command node = Command.of(
-                        RUNTIME, "-e", SCRIPT, "" + FIRST_PORT, "" + MOST_CONNECTIONS, "" + Channel.INBOUND_WINDOW)
-                .with(Map.of("NODE_OPTIONS", ""));
-        SandboxProcess process = lease.start(node, relay.new Frames(), errors);
+        Command command = Command.shell(
+                START, IN_PERL, IN_JAVASCRIPT, "" + FIRST_PORT, "" + MOST_CONNECTIONS, "" + Channel.INBOUND_WINDOW);
+        SandboxProcess process = lease.start(command, relay.new Frames(), errors);
         relay.toGuest.complete(process.stdin());
         CompletableFuture<Integer> exit = Threads.call("relay", () -> {
             try {

@@ -44,7 +44,15 @@ final class Rules {
     private final List<Destination> allowed;
     private final Resolver resolver;
 
+    private final boolean open;
+
     Rules(List<Destination> allowed, Resolver resolver) {
+        this(allowed, resolver, false);
+    }
+
+    /** If open, all but the loopback is allowed without being listed. */
+    Rules(List<Destination> allowed, Resolver resolver, boolean open) {
+        this.open = open;
         this.allowed = List.copyOf(allowed);
         this.resolver = resolver;
     }
@@ -63,12 +71,13 @@ final class Rules {
         if (literal.isPresent()) {
             List<InetAddress> possible = possible(target, literal.get());
             if (!listed(literal.get(), target)) {
-                throw Refusal.unlisted(target, "");
+                throw open ? Refusal.loopback(target) : Refusal.unlisted(target, "");
             }
             return possible;
         }
         boolean exact = hosts(Destination.Kind.NAME, target).anyMatch(target.host()::equals);
         if (!exact
+                && !open
                 && hosts(Destination.Kind.WILDCARD, target)
                         .noneMatch(wildcard -> target.host().endsWith(wildcard.substring(1)))) {
             throw Refusal.unlisted(target, "");
@@ -86,7 +95,9 @@ final class Rules {
             }
         }
         if (passed.isEmpty()) {
-            throw Refusal.unlisted(target, ", whose private address a wildcard does not cover");
+            throw open
+                    ? Refusal.loopback(target)
+                    : Refusal.unlisted(target, ", whose private address a wildcard does not cover");
         }
         return passed;
     }
@@ -105,11 +116,13 @@ final class Rules {
     }
 
     /** A range as wide as {@code 0.0.0.0/0} does not open this machine's loopback. */
-    private boolean listed(InetAddress address, Target target) {
-        return hosts(Destination.Kind.ADDRESSES, target)
-                .map(AddressRange::of)
-                .anyMatch(range -> range.contains(address)
-                        && (!address.isLoopbackAddress() || range.first().isLoopbackAddress()));
+    private boolean listed(InetAddress address, Target target) throws UnknownHostException {
+        return (open && !unwrapped(address).isLoopbackAddress())
+                || hosts(Destination.Kind.ADDRESSES, target)
+                        .map(AddressRange::of)
+                        .anyMatch(range -> range.contains(address)
+                                && (!address.isLoopbackAddress()
+                                        || range.first().isLoopbackAddress()));
     }
 
     private Stream<String> hosts(Destination.Kind kind, Target target) {

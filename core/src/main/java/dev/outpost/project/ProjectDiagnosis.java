@@ -15,7 +15,6 @@ import dev.outpost.provider.Host;
 import dev.outpost.provider.Lease;
 import dev.outpost.provider.SandboxProvider;
 import dev.outpost.provider.SandboxSpec;
-import dev.outpost.provider.engine.Engine;
 import dev.outpost.result.OutpostException;
 import dev.outpost.store.ExposedCheckouts;
 import dev.outpost.store.RunStore;
@@ -118,9 +117,7 @@ public final class ProjectDiagnosis {
                             "The sandbox lacks " + String.join(", ", missing) + ", which the job's commands need.",
                             Devcontainer.in(options).isPresent()
                                     ? "Add it to the devcontainer."
-                                    : Engine.isEngine(provider.name())
-                                            ? "Add it to .outpost/Dockerfile, then: outpost image build"
-                                            : "Install it there, or choose an image that has it.");
+                                    : provider.remedyForMissing(missing.get(0)));
         }
     }
 }

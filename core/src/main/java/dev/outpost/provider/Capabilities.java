@@ -20,7 +20,13 @@ public final class Capabilities {
          * The network can be cut off, all but the guest's own loopback: {@link SandboxSpec#allowed} is empty or absent.
          * Outpost then carries what a rule allows over a process's streams, and can keep a key out of the sandbox.
          */
-        EGRESS_GATEWAY
+        EGRESS_GATEWAY,
+        /** The sandbox has no network of its own, so even an open one is the gateway. It needs {@link #EGRESS_GATEWAY}. */
+        GATEWAY_ONLY,
+        /** A process's streams are live and can carry a model's traffic, so Outpost keeps a key out of the sandbox. {@link #EGRESS_GATEWAY} includes this. */
+        KEY_RELAY,
+        /** The disk is kept when the sandbox stops, so recovery gets all of the work. */
+        LASTING_DISK
     }
 
     private final Placement placement;

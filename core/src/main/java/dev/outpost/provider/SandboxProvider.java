@@ -78,6 +78,11 @@ public interface SandboxProvider {
         }
     }
 
+    /** What the user should do about a command that its sandboxes lack. */
+    default String remedyForMissing(String command) {
+        return "Choose an image that has it.";
+    }
+
     /** Whether its sandboxes are known to lack this command. False if it cannot find out quickly and at no cost. */
     default boolean lacksCommand(Host host, String command) {
         return false;

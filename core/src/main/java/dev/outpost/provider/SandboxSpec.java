@@ -112,6 +112,17 @@ public final class SandboxSpec {
         return Optional.ofNullable(allowed);
     }
 
+    /** For a provider with {@link Capabilities.Feature#EGRESS_GATEWAY}: whether to cut the network off. Refuses a list of destinations. */
+    public boolean isCutOff() {
+        if (allowed != null && !allowed.isEmpty()) {
+            throw new OutpostException(
+                    ErrorCode.UNSUPPORTED,
+                    "This provider cannot enforce a list of destinations by itself.",
+                    "Give the list as a job's egress rule, which Outpost enforces.");
+        }
+        return allowed != null;
+    }
+
     /** Builds a {@link SandboxSpec}. */
     public static final class Builder {
         private final Locator locator;

@@ -17,9 +17,10 @@ public final class AgentDiagnosis {
         SandboxOptions options = job.options();
         PreparedAgent agent = PreparedAgent.of(host, options, job.task().agent());
         EgressPolicy policy = new EgressPolicy(host, options, agent, false);
-        boolean underARule = Brokering.usesGateway(options) && policy.isProxied();
+        boolean underARule = policy.isProxied();
         if ((underARule || agent.brokering().isPresent())
-                && options.sandboxProvider().lacksCommand(host, Relay.RUNTIME)) {
+                && Relay.RUNTIMES.stream()
+                        .allMatch(runtime -> options.sandboxProvider().lacksCommand(host, runtime))) {
             throw Brokering.noRelay(Relay.NO_RUNTIME, underARule);
         }
         return Diagnosis.ok(policy.credential(agent).orElse("Needs no credential.")

@@ -71,7 +71,7 @@ public final class EgressPolicy implements Resource {
         boolean mayBroker = first == null
                 ? anyAgent && Brokering.isWanted(options)
                 : first.brokering().isPresent();
-        link = mayBroker || (Brokering.usesGateway(options) && isProxied()) ? new GatewayLink(host, isProxied()) : null;
+        link = mayBroker || isProxied() ? new GatewayLink(host, isProxied(), egress.kind() == Egress.Kind.OPEN) : null;
         if (link != null) {
             link.allow(listed(), first);
         }
@@ -119,10 +119,8 @@ public final class EgressPolicy implements Resource {
         if (link != null) {
             link.allow(listed(), agent);
             link.connect(run, lease);
-        } else if (!wanted.equals(allowed)) {
-            lease.allowOnly(wanted);
-            allowed = wanted;
         }
+        tellProvider(lease, wanted);
         return credential(agent);
     }
 
@@ -133,13 +131,18 @@ public final class EgressPolicy implements Resource {
             return;
         }
         inSetup = false;
-        allowed = present == null ? listed() : allowedFor(present);
-        if (link == null) {
-            guest.lease().allowOnly(allowed);
-        } else {
+        tellProvider(guest.lease(), present == null ? listed() : allowedFor(present));
+        if (link != null) {
             link.allow(listed(), present);
             link.dropConnections();
         }
+    }
+
+    private void tellProvider(Lease lease, List<Destination> wanted) {
+        if (!Brokering.usesGateway(options) && !wanted.equals(allowed)) {
+            lease.allowOnly(wanted);
+        }
+        allowed = wanted;
     }
 
     private List<Destination> listed() {
@@ -177,10 +180,14 @@ public final class EgressPolicy implements Resource {
         }
     }
 
+    /** Whether all of the sandbox's traffic goes through the gateway. */
     boolean isProxied() {
-        return egress.kind() == Egress.Kind.MODEL_ONLY
-                || egress.kind() == Egress.Kind.ALLOW_LIST
-                || !forSetup.isEmpty();
+        return Brokering.usesGateway(options)
+                && switch (egress.kind()) {
+                    case OPEN -> options.sandboxProvider().capabilities().has(Capabilities.Feature.GATEWAY_ONLY);
+                    case DENY_ALL -> !forSetup.isEmpty();
+                    case MODEL_ONLY, ALLOW_LIST -> true;
+                };
     }
 
     private List<Destination> allowedFor(PreparedAgent agent) {
@@ -203,8 +210,11 @@ public final class EgressPolicy implements Resource {
                     "Outpost does not know where the model of " + agent.name() + " is.",
                     "Name it: ‹--allow HOST›");
         }
+        // The host makes the connection for a brokered agent.
         return Stream.concat(
-                        driver.modelEndpoints().stream().map(endpoint -> Destination.parse(endpoint.getHost())),
+                        driver.modelEndpoints().stream()
+                                .filter(endpoint -> agent.brokering().isEmpty())
+                                .map(endpoint -> Destination.parse(endpoint.getHost())),
                         listed().stream())
                 .distinct()
                 .toList();

@@ -34,6 +34,7 @@ final class GatewayLink implements AutoCloseable {
     private final Host host;
     private final Gateway gateway;
     private final boolean allTraffic;
+    private final boolean open;
     private final Set<String> keys = ConcurrentHashMap.newKeySet();
     private final Set<String> failedRenewals = ConcurrentHashMap.newKeySet();
     private final Set<String> reported = new HashSet<>();
@@ -41,7 +42,9 @@ final class GatewayLink implements AutoCloseable {
     private @Nullable OwnedRun run;
     private volatile @Nullable Relay relay;
 
-    GatewayLink(Host host, boolean allTraffic) {
+    /** Open says that no egress rule applies. */
+    GatewayLink(Host host, boolean allTraffic, boolean open) {
+        this.open = allTraffic && open;
         this.host = host;
         this.allTraffic = allTraffic;
         if (allTraffic) {
@@ -51,7 +54,7 @@ final class GatewayLink implements AutoCloseable {
     }
 
     void allow(List<Destination> listed, @Nullable PreparedAgent agent) {
-        List<Destination> allowed = new ArrayList<>(listed);
+        List<Destination> allowed = new ArrayList<>(allTraffic ? listed : List.of());
         brokering = agent == null ? Optional.empty() : agent.brokering();
         Optional<Broker> broker = Optional.empty();
         if (agent != null && brokering.isPresent()) {
@@ -68,7 +71,11 @@ final class GatewayLink implements AutoCloseable {
         if (allTraffic && agent != null) {
             agent.driver().modelEndpoints().forEach(endpoint -> allowed.add(Gateway.only(endpoint)));
         }
-        gateway.allowOnly(allowed, broker);
+        if (open) {
+            gateway.allowAll(allowed, broker);
+        } else {
+            gateway.allowOnly(allowed, broker);
+        }
     }
 
     private String freshKey(PreparedAgent agent) {

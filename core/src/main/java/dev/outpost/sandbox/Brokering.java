@@ -29,12 +29,17 @@ public final class Brokering {
     }
 
     public static boolean isWanted(SandboxOptions options) {
-        return usesGateway(options)
+        return isPossible(options.sandboxProvider().capabilities())
                 && options.egress().kind() != Egress.Kind.DENY_ALL
                 && demand(options).orElse(true);
     }
 
-    /** Whether the provider leaves egress rules and keys to a gateway in this process. */
+    public static boolean isPossible(Capabilities capabilities) {
+        return capabilities.has(Capabilities.Feature.EGRESS_GATEWAY)
+                || capabilities.has(Capabilities.Feature.KEY_RELAY);
+    }
+
+    /** Whether the provider leaves egress rules to a gateway in this process. */
     public static boolean usesGateway(SandboxOptions options) {
         return options.sandboxProvider().capabilities().has(Capabilities.Feature.EGRESS_GATEWAY);
     }
@@ -46,11 +51,12 @@ public final class Brokering {
 
     /** Refuses a demand that the provider cannot meet. */
     public static void check(SandboxOptions options) {
-        if (demand(options).orElse(false) && !usesGateway(options)) {
+        if (demand(options).orElse(false)
+                && !isPossible(options.sandboxProvider().capabilities())) {
             throw new OutpostException(
                     ErrorCode.UNSUPPORTED,
                     "The " + options.sandboxProvider().name() + " provider cannot keep a key out of its sandbox.",
-                    "Leave out ‹--broker-key›, or use Docker or Podman: ‹--sandbox docker›.");
+                    "Leave out ‹--broker-key›, or choose a provider that can: outpost providers");
         }
     }
 
@@ -67,19 +73,19 @@ public final class Brokering {
             throw new OutpostException(
                     ErrorCode.UNSUPPORTED,
                     "This credential of " + agent + " cannot be kept out of the sandbox.",
-                    "Use Claude Code with an API key, a bearer token or its login, or Codex with an API key, or leave out ‹--broker-key›.");
+                    "Use an API key, or leave out ‹--broker-key›.");
         }
         return brokered.map(present -> new Brokering(driver, present));
     }
 
     /** The error for a relay that cannot run. An egress rule needs the relay whatever becomes of the key. */
     public static OutpostException noRelay(String reason, boolean underARule) {
-        String useNode = "Use an image with Node, such as Outpost's own (outpost image build).";
+        String useAnother = "Use an image with Perl or Node, such as Outpost's own (outpost image build).";
         return new OutpostException(
                 ErrorCode.TOOL_MISSING,
-                reason + " Outpost runs a relay with Node there, to "
+                reason + " Outpost runs a relay there, to "
                         + (underARule ? "enforce the egress rule." : "keep the model's key outside."),
-                underARule ? useNode : useNode + " " + HAND_IT_OVER);
+                underARule ? useAnother : useAnother + " " + HAND_IT_OVER);
     }
 
     /** The agent without its key. */

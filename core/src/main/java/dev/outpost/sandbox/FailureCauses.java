@@ -1,6 +1,7 @@
 package dev.outpost.sandbox;
 
 import dev.outpost.io.HostFailures;
+import dev.outpost.io.Program;
 import dev.outpost.io.Scripts;
 import dev.outpost.io.Sizes;
 import dev.outpost.provider.Command;
@@ -70,6 +71,7 @@ public final class FailureCauses {
         return causes.memory()
                 .or(causes::disk)
                 .or(() -> causes.loginPath(missing))
+                .or(() -> causes.hiddenTool(missing, run))
                 .orElse(failure);
     }
 
@@ -120,6 +122,20 @@ public final class FailureCauses {
                                     : "Add that folder to the image's PATH with an ENV line.")
                             + " Or run the command as: bash -lc 'COMMAND'");
         });
+    }
+
+    /** Only that provider has the host's tools, and not all of them. */
+    private Optional<OutpostException> hiddenTool(String command, OwnedRun run) {
+        return Optional.of(command)
+                .filter(name -> !name.isEmpty()
+                        && failure.code() != ErrorCode.TOOL_MISSING
+                        && run.record().sandbox().provider().equals("bubblewrap"))
+                .flatMap(name -> Program.find(run.host().environment(), name))
+                .filter(file -> !file.startsWith("/usr") && !file.startsWith("/bin"))
+                .map(file -> because(
+                        failure.code(),
+                        command + " is at " + file + ", which the sandbox does not see.",
+                        "Show it: ‹--tool " + command + "›"));
     }
 
     private OutpostException because(ErrorCode code, String cause, String remedy) {

@@ -11,6 +11,7 @@ import dev.outpost.job.SandboxOptions;
 import dev.outpost.provider.Command;
 import dev.outpost.provider.Lease;
 import dev.outpost.provider.Placement;
+import dev.outpost.provider.engine.Engine;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
 import dev.outpost.sandbox.CommandPrefix;
@@ -128,6 +129,10 @@ public final class AgentInstall {
                 .orElseThrow(() -> missing(".", "Install it first, or in a setup step: ‹--setup SH›"));
         if (placement == Placement.HOST) {
             throw missing(", and Outpost installs nothing on the host.", "Install it: npm install -g " + npmPackage);
+        }
+        if (placement == Placement.MOUNTED
+                && !Engine.isEngine(options.sandboxProvider().name())) {
+            throw missing(".", options.sandboxProvider().remedyForMissing(executable));
         }
         if (placement == Placement.MOUNTED) {
             throw missing(".", USE_AN_IMAGE + ", or let Outpost install it in a remote sandbox: ‹--isolated›");

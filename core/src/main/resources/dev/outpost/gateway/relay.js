@@ -104,6 +104,8 @@ function sweep() {
   }
 }
 setInterval(sweep, SWEEP_MILLIS);
+// A cloud's log that stays silent is read again from its start. No connection has this id.
+setInterval(() => send(CREDIT, 0), 20000);
 
 let input = Buffer.alloc(0);
 process.stdin.on('data', (chunk) => {

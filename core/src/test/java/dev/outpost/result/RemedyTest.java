@@ -14,6 +14,7 @@ import dev.outpost.job.Egress;
 import dev.outpost.job.GroupOptions;
 import dev.outpost.job.Job;
 import dev.outpost.job.Speculation;
+import dev.outpost.provider.bubblewrap.BubblewrapSandboxProvider;
 import dev.outpost.provider.docker.DockerSandboxProvider;
 import dev.outpost.run.Groups;
 import dev.outpost.run.LandOptions;
@@ -52,6 +53,7 @@ class RemedyTest {
             GroupOptions.Builder.class,
             ClaudeCode.class,
             ShellCommand.class,
+            BubblewrapSandboxProvider.Builder.class,
             DockerSandboxProvider.Builder.class);
 
     @ParameterizedTest

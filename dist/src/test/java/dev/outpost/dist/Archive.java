@@ -17,6 +17,8 @@ final class Archive {
         Map<String, String> environment = scratch.environment();
         environment.put("ARCHIVE", Lab.root() + "/dist/target/outpost-" + VERSION + ".tar.gz");
         environment.put("INSTALLED", scratch.directory() + "/" + folder + "/outpost-" + VERSION);
+        // No class-data archive is made in the background, in a home that is about to be deleted.
+        environment.put("CI", "true");
         scratch.sh("mkdir \"${INSTALLED%/*}\" && tar -xzf \"$ARCHIVE\" -C \"${INSTALLED%/*}\"");
         return scratch;
     }

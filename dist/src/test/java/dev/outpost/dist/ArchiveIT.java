@@ -62,6 +62,7 @@ class ArchiveIT {
     @Test
     void itKeepsTextWholeInAnyLocaleAndRunsWhereNoCacheCanBeMade(@TempDir Path directory) {
         Scratch scratch = Archive.unpack(directory, "tools");
+        scratch.environment().remove("CI");
         scratch.environment().put("XDG_CACHE_HOME", scratch.repository() + "/README.md");
         scratch.environment().put("LC_ALL", "C");
         String run =

@@ -14,7 +14,9 @@ import org.junit.jupiter.api.io.TempDir;
 /** The class-data archive of the installed command line. Making one takes seconds. */
 @Tag("engine")
 class ClassArchiveIT {
-    private static final String START = "\"$INSTALLED/bin/outpost\" --version";
+    /** The start script leaves the making to a process that inherits this pipe, so the reader waits for it. */
+    private static final String START = "{ \"$INSTALLED/bin/outpost\" --version 2>&1 9>&1 | cat; }";
+
     private static final String VERSION_LINE = "outpost " + Archive.VERSION;
 
     private Scratch scratch;
@@ -22,6 +24,7 @@ class ClassArchiveIT {
     @BeforeEach
     void install(@TempDir Path directory) {
         scratch = Archive.unpack(directory, "tools");
+        scratch.environment().remove("CI");
         scratch.environment().put("CACHE", scratch.home() + "/.cache/outpost/classes");
     }
 
@@ -45,6 +48,20 @@ class ClassArchiveIT {
         scratch.sh("touch -t 200001010000 \"$INSTALLED\"/lib/picocli-*.jar");
         assertThat(usesAnArchive()).isFalse();
         assertThat(scratch.sh(START + " 2>&1")).isEqualTo(VERSION_LINE);
+    }
+
+    @Test
+    void theFirstStartDoesNotWaitForIt() {
+        FileTrees.write(scratch.directory().resolve("jdk/bin/java"), """
+   #!/bin/sh
+   case $* in *ArchiveCache*) until [ -e '%1$s/go' ]; do sleep 0.05; done; exec rm '%1$s/go' ;; esac
+   exec '%2$s/bin/java' "$@"
+   """.formatted(
+                        scratch.directory(), System.getProperty("java.home")));
+        scratch.environment().put("JAVA_HOME", scratch.directory() + "/jdk");
+        assertThat(scratch.sh("chmod +x ../jdk/bin/java; \"$INSTALLED/bin/outpost\" --version"))
+                .isEqualTo(VERSION_LINE);
+        scratch.sh("touch ../go; while [ -e ../go ]; do sleep 0.05; done");
     }
 
     @Tag("root")
@@ -92,7 +109,7 @@ class ClassArchiveIT {
     }
 
     private boolean usesAnArchive() {
-        return scratch.sh("OUTPOST_JAVA_OPTS=-Xlog:class+load " + START + " | grep 'cli.Main source'")
+        return scratch.sh(START + "; export OUTPOST_JAVA_OPTS=-Xlog:class+load; " + START + " | grep 'cli.Main source'")
                 .contains("shared objects file");
     }
 }

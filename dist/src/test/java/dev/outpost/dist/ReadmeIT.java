@@ -43,6 +43,8 @@ class ReadmeIT {
     void cloneTheRepository(@TempDir Path directory) {
         assumeTrue(Files.exists(Lab.root().resolve(".git")), "These sources are not a Git checkout");
         scratch = new Scratch(directory);
+        // No class-data archive is made in the background, in a home that is about to be deleted.
+        scratch.environment().put("CI", "true");
         scratch.environment().put("URL", "file://" + Lab.root());
         scratch.environment().put("TMPDIR", scratch.directory().toString());
         scratch.environment().put("MAVEN_OPTS", "-Dmaven.repo.local=" + System.getProperty("localRepository"));

@@ -71,4 +71,9 @@ public final class Lab {
         environment.put("LC_ALL", "C.UTF-8");
         return environment;
     }
+
+    /** A Node installation on the host, whose {@code bin} also has Claude Code and Codex. */
+    public static Path hostTools() {
+        return Path.of(require("OUTPOST_TEST_HOST_TOOLS"));
+    }
 }

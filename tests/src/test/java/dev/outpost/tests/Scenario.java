@@ -61,6 +61,8 @@ abstract class Scenario {
     /** The names of the stand-ins' sandboxes and the containers of this test's runs, running or not. */
     List<String> sandboxes() {
         List<String> found = new ArrayList<>(StandIn.sandboxes(user.outpost().host()));
+        FileTrees.list(user.state().resolve("providers/bubblewrap/sandboxes"))
+                .forEach(folder -> found.add(folder.getFileName().toString()));
         List<Result> runs = runs().list();
         for (String engine : List.of("docker", "podman")) {
             List<String> names = runs.stream()

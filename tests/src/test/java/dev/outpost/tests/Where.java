@@ -28,7 +28,7 @@ enum Where implements Target {
 
     @Override
     public SandboxProvider provider() {
-        return engine().map(Engine::provider).orElseGet(() -> switch (this) {
+        return engine().map(Target::provider).orElseGet(() -> switch (this) {
             case LOCAL -> LocalSandboxProvider.create();
             case MOUNTED -> StandIn.MOUNTED;
             case ISOLATED -> StandIn.REMOTE;
@@ -37,18 +37,20 @@ enum Where implements Target {
 
     @Override
     public List<String> flags() {
-        return engine().map(Engine::flags)
+        return engine().map(Target::flags)
                 .orElseGet(() -> List.of("--sandbox", provider().name()));
     }
 
     @Override
     public String client() {
-        return engine().map(Engine::client).orElse(StandIn.CLIENT);
+        return engine().map(Target::client).orElse(StandIn.CLIENT);
     }
 
-    private Optional<Engine> engine() {
+    private Optional<Target> engine() {
         return Optional.ofNullable(System.getenv("OUTPOST_TEST_ENGINE"))
-                .filter(client -> this != LOCAL)
-                .map(client -> Engine.of(client, this == MOUNTED ? RepositoryMode.MOUNTED : RepositoryMode.ISOLATED));
+                .filter(name -> this == MOUNTED || (this == ISOLATED && !name.equals("bubblewrap")))
+                .map(name -> name.equals("bubblewrap")
+                        ? Bubblewrap.TARGET
+                        : Engine.of(name, this == MOUNTED ? RepositoryMode.MOUNTED : RepositoryMode.ISOLATED));
     }
 }

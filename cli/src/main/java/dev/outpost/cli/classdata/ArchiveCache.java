@@ -77,9 +77,7 @@ public final class ArchiveCache {
     }
 
     private static void addArchive(Path entry, Rehearsal rehearsal) throws IOException, InterruptedException {
-        if (Boolean.getBoolean("outpost.terminal")) {
-            System.out.println("Preparing Outpost to start faster. This happens once, and takes a few seconds.");
-        }
+
         Path scratch = Files.createDirectory(entry.resolve("scratch"));
         if (!rehearsal.dump(scratch, entry.resolve(ARCHIVE))) {
             Files.deleteIfExists(entry.resolve(ARCHIVE));

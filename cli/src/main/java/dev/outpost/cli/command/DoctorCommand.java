@@ -8,11 +8,11 @@ import dev.outpost.io.FileTrees;
 import dev.outpost.io.Json;
 import dev.outpost.job.Job;
 import dev.outpost.json.ResultJson;
+import dev.outpost.provider.Capabilities;
 import dev.outpost.provider.Diagnosis;
 import dev.outpost.provider.Host;
 import dev.outpost.provider.Placement;
 import dev.outpost.provider.SandboxProvider;
-import dev.outpost.provider.container.ContainerProvider;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
 import dev.outpost.settings.Checkout;
@@ -38,7 +38,7 @@ import tools.jackson.databind.node.ObjectNode;
 public final class DoctorCommand extends Subcommand {
     private final List<Check> checks = new ArrayList<>();
 
-    /** The container providers start a sandbox when they have its image, and the others only to look for the job's tools. */
+    /** The providers on this machine start a sandbox, and the others only to look for the job's tools. */
     private boolean sandboxWorks;
 
     @Mixin
@@ -82,7 +82,7 @@ public final class DoctorCommand extends Subcommand {
             List<Diagnosis> findings = provider.diagnose(host);
             findings.forEach(finding -> check(provider.name(), () -> finding));
             sandboxWorks = provider.capabilities().placement() == Placement.HOST
-                    || (provider instanceof ContainerProvider
+                    || (provider.capabilities().has(Capabilities.Feature.LAYERS)
                             && findings.stream().allMatch(finding -> finding.level() == Diagnosis.Level.OK));
             check(job.task().agent().name(), () -> invocation.outpost().diagnose(job));
             if (findings.stream().noneMatch(finding -> finding.level() == Diagnosis.Level.FAILED)) {

@@ -21,6 +21,11 @@ record Access(String title, Credential credential, Optional<URI> baseUrl, List<S
                 .orElseGet(() -> vendor.stream().map(URI::create).toList());
     }
 
+    /** The same way with a placeholder for the key. Empty for any other credential. */
+    Optional<Access> withPlaceholder(String placeholder) {
+        return credential.withPlaceholder(placeholder).map(held -> new Access(title, held, baseUrl, vendor));
+    }
+
     /** Whether the CLI is left to its own login. */
     boolean isOwnLogin() {
         return credential.secrets().isEmpty();

@@ -8,6 +8,7 @@ import dev.outpost.agent.driver.McpServer;
 import dev.outpost.agent.driver.Turn;
 import java.net.URI;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -15,7 +16,7 @@ import java.util.Map;
 abstract class AcpDriver extends CliDriver {
     final Access access;
     final boolean onHost;
-    private final List<McpServer> servers;
+    final AgentContext context;
 
     AcpDriver(
             String executable,
@@ -31,7 +32,7 @@ abstract class AcpDriver extends CliDriver {
                 environment);
         this.access = access;
         onHost = context.onHost();
-        servers = context.mcpServers();
+        this.context = context;
     }
 
     /** The command that speaks the protocol. */
@@ -52,7 +53,15 @@ abstract class AcpDriver extends CliDriver {
 
     /** The MCP servers that the protocol hands over. */
     List<McpServer> sessionServers() {
-        return servers;
+        return context.mcpServers();
+    }
+
+    /** The variables for a brokered agent: these, with the placeholder wherever the key was, and with one more. */
+    Map<String, String> brokeredEnvironment(String placeholder, String name, String value) {
+        Map<String, String> environment = new HashMap<>(environment());
+        environment.replaceAll((any, old) -> secrets().contains(old) ? placeholder : old);
+        environment.put(name, value);
+        return environment;
     }
 
     /** The program, with the flag that grants it everything if it is in a sandbox. */

@@ -5,6 +5,7 @@ import dev.outpost.agent.adapter.BaseUrl;
 import dev.outpost.agent.adapter.Credential;
 import dev.outpost.agent.adapter.McpArgument;
 import dev.outpost.agent.driver.AgentContext;
+import dev.outpost.agent.driver.AgentDriver;
 import dev.outpost.agent.driver.AgentSettings;
 import dev.outpost.agent.driver.McpServer;
 import dev.outpost.agent.driver.Turn;
@@ -82,6 +83,17 @@ final class CopilotDriver extends AcpDriver {
                                         + (names.size() > 1
                                                 ? ""
                                                 : " To hand the agent GH_TOKEN or GITHUB_TOKEN instead, pass ‹--auth account›.")));
+    }
+
+    /** A subscription's token goes to several of GitHub's hosts, and no setting moves those. */
+    @Override
+    public Optional<AgentDriver> brokered(URI address, String placeholder) {
+        return access.baseUrl()
+                .flatMap(any -> access.withPlaceholder(placeholder))
+                .map(held -> new CopilotDriver(
+                        held,
+                        brokeredEnvironment(placeholder, "COPILOT_PROVIDER_BASE_URL", BaseUrl.text(address)),
+                        context));
     }
 
     @Override

@@ -31,13 +31,13 @@ final class GeminiDriver extends AcpDriver {
             "https://cloudcode-pa.googleapis.com", "https://oauth2.googleapis.com", "https://www.googleapis.com");
 
     private final AgentSettings settings;
-    private final AgentContext context;
+
     private final List<String> modelFlag;
 
     private GeminiDriver(Access access, Map<String, String> environment, AgentSettings settings, AgentContext context) {
         super("gemini", "@google/gemini-cli@0.72.0", access, environment, context);
         this.settings = settings;
-        this.context = context;
+
         modelFlag = settings.model()
                 .or(() -> context.variable("GEMINI_MODEL"))
                 .map(model -> List.of("--model=" + model))
@@ -91,6 +91,13 @@ final class GeminiDriver extends AcpDriver {
     public AgentDriver renewed(Duration needed) {
         Access next = new Access(TITLE, access.credential().lasting(needed), access.baseUrl(), access.vendor());
         return new GeminiDriver(next, environment(), settings, context);
+    }
+
+    @Override
+    public Optional<AgentDriver> brokered(URI address, String placeholder) {
+        return access.withPlaceholder(placeholder)
+                .map(held -> new GeminiDriver(
+                        held, brokeredEnvironment(placeholder, ADDRESS, BaseUrl.text(address)), settings, context));
     }
 
     @Override

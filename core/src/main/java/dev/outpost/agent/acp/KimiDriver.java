@@ -3,6 +3,7 @@ package dev.outpost.agent.acp;
 import dev.outpost.agent.adapter.BaseUrl;
 import dev.outpost.agent.adapter.Credential;
 import dev.outpost.agent.driver.AgentContext;
+import dev.outpost.agent.driver.AgentDriver;
 import dev.outpost.agent.driver.AgentSettings;
 import dev.outpost.agent.driver.Turn;
 import dev.outpost.io.Scripts;
@@ -22,8 +23,11 @@ final class KimiDriver extends AcpDriver {
     /** With the CLI's own login, a name from the user's settings. */
     private final Optional<String> alias;
 
+    private final AgentSettings settings;
+
     private KimiDriver(Access access, Map<String, String> environment, AgentSettings settings, AgentContext context) {
         super("kimi", "@moonshot-ai/kimi-code@2.1.0", access, environment, context);
+        this.settings = settings;
         alias = settings.model().filter(model -> access.isOwnLogin());
     }
 
@@ -59,6 +63,14 @@ final class KimiDriver extends AcpDriver {
             baseUrl.ifPresent(url -> environment.put("KIMI_MODEL_BASE_URL", BaseUrl.text(url)));
         }
         return new KimiDriver(access, environment, settings, context);
+    }
+
+    @Override
+    public Optional<AgentDriver> brokered(URI address, String placeholder) {
+        String url = BaseUrl.text(address) + (access.baseUrl().isPresent() ? "" : "/v1");
+        return access.withPlaceholder(placeholder)
+                .map(held -> new KimiDriver(
+                        held, brokeredEnvironment(placeholder, "KIMI_MODEL_BASE_URL", url), settings, context));
     }
 
     @Override

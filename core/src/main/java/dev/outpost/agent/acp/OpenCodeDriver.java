@@ -1,9 +1,12 @@
 package dev.outpost.agent.acp;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.outpost.agent.Auth;
 import dev.outpost.agent.adapter.BaseUrl;
 import dev.outpost.agent.adapter.Credential;
 import dev.outpost.agent.driver.AgentContext;
+import dev.outpost.agent.driver.AgentDriver;
 import dev.outpost.agent.driver.AgentSettings;
 import dev.outpost.agent.driver.Turn;
 import dev.outpost.io.Json;
@@ -26,29 +29,43 @@ final class OpenCodeDriver extends AcpDriver {
 
     private static final String GATEWAY = "outpost";
 
-    /** The variable {@code address} names a gateway, whose address lacks {@code path}. */
-    private record Provider(List<String> keys, String host, String address, String path) {}
+    /** The variable {@code address} names a gateway, whose address lacks {@code path}. At the vendor's own host, the API is at {@code ownPath}. */
+    private record Provider(List<String> keys, String host, String address, String path, String ownPath) {}
 
     private static final Map<String, Provider> PROVIDERS = new TreeMap<>(Map.of(
             "anthropic",
                     new Provider(
-                            List.of("ANTHROPIC_API_KEY"), "https://api.anthropic.com", "ANTHROPIC_BASE_URL", "/v1"),
-            "openai", new Provider(List.of("OPENAI_API_KEY"), "https://api.openai.com", "OPENAI_BASE_URL", ""),
+                            List.of("ANTHROPIC_API_KEY"),
+                            "https://api.anthropic.com",
+                            "ANTHROPIC_BASE_URL",
+                            "/v1",
+                            "/v1"),
+            "openai", new Provider(List.of("OPENAI_API_KEY"), "https://api.openai.com", "OPENAI_BASE_URL", "", "/v1"),
             "google",
                     new Provider(
                             List.of("GOOGLE_GENERATIVE_AI_API_KEY", "GEMINI_API_KEY"),
                             "https://generativelanguage.googleapis.com",
                             "GOOGLE_GEMINI_BASE_URL",
+                            "/v1beta",
                             "/v1beta"),
             "openrouter",
-                    new Provider(List.of("OPENROUTER_API_KEY"), "https://openrouter.ai", "OPENROUTER_BASE_URL", ""),
-            "opencode", new Provider(List.of("OPENCODE_API_KEY"), "https://opencode.ai", "OPENCODE_BASE_URL", "")));
+                    new Provider(
+                            List.of("OPENROUTER_API_KEY"),
+                            "https://openrouter.ai",
+                            "OPENROUTER_BASE_URL",
+                            "",
+                            "/api/v1"),
+            "opencode",
+                    new Provider(
+                            List.of("OPENCODE_API_KEY"), "https://opencode.ai", "OPENCODE_BASE_URL", "", "/zen/v1")));
 
     private final Optional<String> model;
+    private final ObjectNode config;
 
     private OpenCodeDriver(Access access, ObjectNode config, Optional<String> model, AgentContext context) {
         super("opencode", "opencode-ai@1.19.5", access, environment(access, config, context), context);
         this.model = model;
+        this.config = config;
     }
 
     static OpenCodeDriver of(AgentSettings settings, AgentContext context) {
@@ -128,6 +145,21 @@ final class OpenCodeDriver extends AcpDriver {
         }
         environment.put("OPENCODE_CONFIG_CONTENT", config.toString());
         return environment;
+    }
+
+    @Override
+    public Optional<AgentDriver> brokered(URI address, String placeholder) {
+        return access.withPlaceholder(placeholder).map(held -> {
+            ObjectNode pointed = config.deepCopy();
+            pointed.path("provider").forEachEntry((name, provider) -> {
+                ObjectNode options = (ObjectNode) provider.path("options");
+                String path = options.has("baseURL")
+                        ? URI.create(options.path("baseURL").asString()).getRawPath()
+                        : requireNonNull(PROVIDERS.get(name)).ownPath();
+                options.put("baseURL", "http://" + address.getRawAuthority() + path);
+            });
+            return new OpenCodeDriver(held, pointed, model, context);
+        });
     }
 
     private List<String> program() {

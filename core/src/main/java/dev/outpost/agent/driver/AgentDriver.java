@@ -78,7 +78,7 @@ public interface AgentDriver {
 
     /**
      * The same agent without its key, or none if it cannot work so. It sends what is meant for {@link #modelEndpoints}
-     * to the address, which has the first one's path, with the placeholder as {@code x-api-key} or as a bearer token.
+     * to the address, which has the first one's path, with the placeholder in a header for API keys or as a bearer token.
      * Its endpoints and its
      * {@link #secrets} stay as they are, and the key is the only secret.
      */

@@ -56,6 +56,11 @@ public abstract class ContainerBuilder<B extends ContainerBuilder<B>> {
         return use(options.with("user", user));
     }
 
+    /** One that the engine has been given, such as gVisor's {@code runsc}. */
+    public B runtime(String name) {
+        return use(options.with("runtime", name));
+    }
+
     /** The default is {@link SelinuxMode#DISABLE}. */
     public B selinux(SelinuxMode mode) {
         return use(options.with("selinux", mode.name().toLowerCase(Locale.ROOT)));

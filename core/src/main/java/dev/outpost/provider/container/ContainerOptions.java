@@ -1,7 +1,6 @@
 package dev.outpost.provider.container;
 
 import dev.outpost.io.Links;
-import dev.outpost.provider.Destination;
 import dev.outpost.provider.Mount;
 import dev.outpost.provider.ProviderTable;
 import dev.outpost.provider.SelinuxMode;
@@ -54,6 +53,10 @@ record ContainerOptions(ProviderTable table, List<Mount> mounts) {
         return table.texts("networks").stream().distinct().toList();
     }
 
+    Optional<String> runtime() {
+        return table.text("runtime");
+    }
+
     Optional<String> user() {
         return table.text("user");
     }
@@ -81,13 +84,7 @@ record ContainerOptions(ProviderTable table, List<Mount> mounts) {
     }
 
     /** For a sandbox with an egress rule. The engine can only take the whole network away. */
-    ContainerOptions withoutNetwork(List<Destination> allowed) {
-        if (!allowed.isEmpty()) {
-            throw new OutpostException(
-                    ErrorCode.UNSUPPORTED,
-                    "A container's engine cannot enforce a list of destinations.",
-                    "Give the list as a job's egress rule, which Outpost enforces.");
-        }
+    ContainerOptions withoutNetwork() {
         if (!Set.of("none").containsAll(networks())) {
             throw new OutpostException(
                     ErrorCode.UNSUPPORTED,
@@ -118,6 +115,7 @@ record ContainerOptions(ProviderTable table, List<Mount> mounts) {
         details.put("selinux", selinux().name().toLowerCase(Locale.ROOT));
         details.put("isolated", Boolean.toString(isolated()));
         user().ifPresent(user -> details.put("user", user));
+        runtime().ifPresent(runtime -> details.put("runtime", runtime));
         if (!networks().isEmpty()) {
             details.put("networks", String.join(" ", networks()));
         }
@@ -131,7 +129,7 @@ record ContainerOptions(ProviderTable table, List<Mount> mounts) {
             String key = detail.getKey();
             String value = detail.getValue();
             options = switch (key) {
-                case "image", "selinux", "user" -> options.with(key, value);
+                case "image", "selinux", "user", "runtime" -> options.with(key, value);
                 case "isolated" -> options.with(key, Boolean.parseBoolean(value));
                 case "networks" -> options.with(key, List.of(value.split(" ")));
                 default -> options;

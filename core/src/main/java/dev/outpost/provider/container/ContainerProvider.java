@@ -58,6 +58,7 @@ public class ContainerProvider implements SandboxProvider {
                 Capabilities.Feature.EGRESS_GATEWAY,
                 Capabilities.Feature.VOLUMES,
                 Capabilities.Feature.LAYERS,
+                Capabilities.Feature.LASTING_DISK,
                 Capabilities.Feature.TERMINAL);
     }
 
@@ -81,7 +82,7 @@ public class ContainerProvider implements SandboxProvider {
     public Lease acquire(Host host, SandboxSpec spec) {
         ContainerOptions wanted = options.withDetails(spec.locator().details());
         Refusals.ofMountsIfIsolated(wanted, spec.mounts());
-        wanted = spec.allowed().map(wanted::withoutNetwork).orElse(wanted);
+        wanted = spec.isCutOff() ? wanted.withoutNetwork() : wanted;
         Container container = container(host, spec.locator());
         EngineClient client = container.client();
         EngineFacts facts = facts(client, wanted);
@@ -168,6 +169,11 @@ public class ContainerProvider implements SandboxProvider {
             client.require("inspect the image " + options.image(), image);
         }
         return image.ok();
+    }
+
+    @Override
+    public String remedyForMissing(String command) {
+        return "Add it to .outpost/Dockerfile, then: outpost image build";
     }
 
     /** Looks for the command in a short-lived container. False if the image or the engine is missing. */

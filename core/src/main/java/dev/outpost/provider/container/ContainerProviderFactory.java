@@ -59,6 +59,13 @@ public abstract class ContainerProviderFactory implements SandboxProviderFactory
                             "relabel")
                     .withFlags("--selinux")
                     .matching("disable|relabel", "an SELinux mode", "Choose disable or relabel."),
+            ProviderKey.text(
+                            "runtime",
+                            "NAME",
+                            "One of the engine's runtimes, such as gVisor's or Kata's. Default: the engine's.",
+                            "runsc")
+                    .withFlags("--runtime")
+                    .matching("[\\w/][\\w./-]*", "a runtime's name", "Write it like runsc."),
             ProviderKey.flag("isolated", "Upload the repository instead of mounting it.", true)
                     .withFlags("--isolated")
                     .allowInRepository(InRepository.ONLY_TRUE));
@@ -101,14 +108,14 @@ public abstract class ContainerProviderFactory implements SandboxProviderFactory
     /** The factory named {@code docker}. */
     public static final class Docker extends ContainerProviderFactory {
         public Docker() {
-            super("docker", "a reproducible environment, on a laptop or a CI runner");
+            super("docker", "a reproducible environment");
         }
     }
 
     /** The factory named {@code podman}. */
     public static final class Podman extends ContainerProviderFactory {
         public Podman() {
-            super("podman", "the same as Docker, without a daemon or root");
+            super("podman", "the same, with no daemon or root");
         }
     }
 }

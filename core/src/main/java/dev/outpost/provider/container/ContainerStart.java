@@ -32,6 +32,7 @@ final class ContainerStart {
     }
 
     Lease start(ContainerOptions given, Consumer<String> pull) {
+        Refusals.ofCompanionsUnderARuntime(given, spec);
         ContainerOptions options = spec.beside().network() ? given.onOwnNetwork(container.name()) : given;
         String user = options.user().orElseGet(facts::user);
         boolean mayExist = true;
@@ -53,6 +54,7 @@ final class ContainerStart {
             }
             mayExist = !EngineClient.says(exit, "name .* is already in use");
             Refusals.ofUnseenFiles(client.engine(), exit);
+            Refusals.ofUnknownRuntime(client.engine(), options, exit);
             client.require("start a container", exit);
             Refusals.ofIgnoredLimits(client.engine(), options, exit);
             if (client.engine() == Engine.DOCKER) {

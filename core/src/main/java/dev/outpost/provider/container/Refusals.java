@@ -2,6 +2,7 @@ package dev.outpost.provider.container;
 
 import dev.outpost.io.Program;
 import dev.outpost.provider.Mount;
+import dev.outpost.provider.SandboxSpec;
 import dev.outpost.provider.engine.Engine;
 import dev.outpost.provider.engine.EngineClient;
 import dev.outpost.result.ErrorCode;
@@ -72,6 +73,27 @@ final class Refusals {
                     engine.title + " would ignore your limit on " + String.join(" and ", ignored) + ":\n"
                             + run.error().strip(),
                     "Use a machine with cgroups v2 or an engine that runs as root, or remove the limit.");
+        }
+    }
+
+    /** They would share the network of a sandbox whose kernel is not theirs, and run the agent's code without that runtime. */
+    static void ofCompanionsUnderARuntime(ContainerOptions options, SandboxSpec spec) {
+        if (options.runtime().isPresent() && spec.beside().containers()) {
+            throw new OutpostException(
+                    ErrorCode.UNSUPPORTED,
+                    "Services and an inner engine cannot run beside a sandbox under the runtime "
+                            + options.runtime().get() + ".",
+                    "Remove the runtime setting, or start the database in a setup step: ‹--setup SH›");
+        }
+    }
+
+    static void ofUnknownRuntime(Engine engine, ContainerOptions options, Program.Exit exit) {
+        if (options.runtime().isPresent()
+                && EngineClient.says(exit, "unknown (or invalid )?runtime|runtime .*not found")) {
+            throw new OutpostException(
+                    ErrorCode.PROVIDER_UNAVAILABLE,
+                    engine.title + " has no runtime " + options.runtime().get() + ".",
+                    "Install it and add it to the engine's settings, or correct the runtime setting.");
         }
     }
 }

@@ -56,6 +56,7 @@ final class RunArguments {
                 run.add("--security-opt", "label=disable");
             }
         }
+        options.runtime().ifPresent(runtime -> run.add("--runtime", runtime));
         run.limits();
         run.network(host);
         mounts.stream()

@@ -88,6 +88,9 @@ public record EngineClient(Engine engine, Map<String, String> environment) {
     }
 
     private String orAnother() {
-        return "or choose another sandbox: ‹--sandbox " + (engine == Engine.DOCKER ? "podman›" : "docker›");
+        return "or choose another sandbox: ‹--sandbox " + (engine == Engine.DOCKER ? "podman›" : "docker›")
+                + (System.getProperty("os.name").equals("Linux")
+                        ? ", or ‹--sandbox bubblewrap›, which needs no engine."
+                        : "");
     }
 }

@@ -12,6 +12,7 @@ import dev.outpost.result.OutpostException;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -37,8 +38,11 @@ final class Boot {
     }
 
     /** Gives a new VM its own copy of the base image, which shares blocks where the file system can. */
-    void makeDisk() {
+    void makeDisk(boolean cutOff) {
         FileTrees.createPrivate(vm.directory());
+        if (cutOff) {
+            FileTrees.write(vm.file("cut-off"), "");
+        }
         Program.Exit copy = new Program(
                         host.environment(),
                         List.of(
@@ -59,7 +63,9 @@ final class Boot {
     /** The time spent waiting for a free TAP device counts against the lifetime. */
     Lease start(Duration lifetime) {
         Instant deadline = Instant.now().plus(lifetime);
-        Process supervisor = TapPool.withFreeTap(host, options.taps(), deadline, tap -> launch(tap, deadline));
+        Process supervisor = vm.isCutOff()
+                ? launch(ClosedNetwork.TAP, deadline)
+                : TapPool.withFreeTap(host, options.taps(), deadline, tap -> launch(tap, deadline));
         try {
             return connect();
         } catch (OutpostException e) {
@@ -81,10 +87,15 @@ final class Boot {
         ssh.configure(options, tap);
         FileTrees.write(vm.file("tap"), tap.device());
         FileTrees.delete(vm.file("vmm.pid"));
+        FileTrees.delete(vm.file("supervised"));
         FileTrees.write(vm.file("supervise.sh"), SUPERVISE);
         String seconds = Long.toString(
                 Math.max(0, Duration.between(Instant.now(), deadline).toSeconds()) + 1);
-        List<String> argv = new ArrayList<>(List.of("/bin/sh", "supervise.sh", seconds));
+        List<String> argv = new ArrayList<>(
+                vm.isCutOff()
+                        ? ClosedNetwork.creating(vm, options.get("jailer-user").map(ids -> ids.split(":", 2)[0]))
+                        : List.of());
+        argv.addAll(List.of("/bin/sh", "supervise.sh", seconds));
         argv.addAll(new Launch(host, options, vm).prepare(tap));
         try {
             // Firecracker would put a terminal on its input into raw mode.
@@ -92,11 +103,19 @@ final class Boot {
                     .in(vm.directory())
                     .builder()
                     .redirectInput(new File("/dev/null"))
-                    .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+                    .redirectOutput(vm.file("supervise.log").toFile())
                     .redirectErrorStream(true)
                     .start();
             while (supervisor.isAlive() && vm.process().isEmpty()) {
                 LockSupport.parkNanos(5_000_000);
+            }
+            if (vm.isCutOff() && Files.notExists(vm.file("supervised"))) {
+                throw new OutpostException(
+                        ErrorCode.PROVIDER_UNAVAILABLE,
+                        "The network namespace for the VM's egress rule could not be made: "
+                                + FileTrees.readIfPresent(vm.file("supervise.log"))
+                                        .strip(),
+                        "It needs iproute2, the use of /dev/net/tun, and a kernel that lets you make user namespaces.");
             }
             return supervisor;
         } catch (IOException e) {

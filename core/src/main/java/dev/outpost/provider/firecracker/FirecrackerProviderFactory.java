@@ -71,7 +71,7 @@ public final class FirecrackerProviderFactory implements SandboxProviderFactory 
 
     @Override
     public String preparation() {
-        return "KVM host, kernel, rootfs, TAP, SSH key";
+        return "KVM, guest image, TAP";
     }
 
     @Override

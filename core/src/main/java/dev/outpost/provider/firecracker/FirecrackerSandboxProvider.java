@@ -40,7 +40,12 @@ public final class FirecrackerSandboxProvider implements SandboxProvider {
     @Override
     public Capabilities capabilities() {
         return Capabilities.of(
-                Placement.REMOTE, "microVM", Capabilities.Feature.LIVE_INPUT, Capabilities.Feature.TERMINAL);
+                Placement.REMOTE,
+                "microVM",
+                Capabilities.Feature.LIVE_INPUT,
+                Capabilities.Feature.TERMINAL,
+                Capabilities.Feature.EGRESS_GATEWAY,
+                Capabilities.Feature.LASTING_DISK);
     }
 
     @Override
@@ -59,7 +64,7 @@ public final class FirecrackerSandboxProvider implements SandboxProvider {
         Vm vm = Vm.at(host, spec.locator());
         Boot boot = new Boot(host, new VmOptions(spec.locator().details()), vm);
         try {
-            boot.makeDisk();
+            boot.makeDisk(spec.isCutOff());
             return boot.start(spec.lifetime());
         } catch (RuntimeException failure) {
             vm.remove();

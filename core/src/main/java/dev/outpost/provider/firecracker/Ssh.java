@@ -41,7 +41,8 @@ record Ssh(Host host, Vm vm) {
     }
 
     Program run(String script, String... flags) {
-        List<String> argv = new ArrayList<>(List.of("ssh", "-F", "ssh_config"));
+        List<String> argv = new ArrayList<>(vm.isCutOff() ? ClosedNetwork.joining(vm) : List.of());
+        argv.addAll(List.of("ssh", "-F", "ssh_config"));
         argv.addAll(List.of(flags));
         argv.addAll(List.of("vm", "exec sh -c " + Scripts.quote(script)));
         return new Program(host.environment(), argv).in(vm.directory());

@@ -53,6 +53,11 @@ record Vm(Path directory) {
         }
     }
 
+    /** Whether it has a {@link ClosedNetwork}, also when it is booted again. */
+    boolean isCutOff() {
+        return Files.exists(file("cut-off"));
+    }
+
     /** The device that it was last booted with. */
     String tap() {
         return FileTrees.readIfPresent(file("tap"));

@@ -43,7 +43,12 @@ public final class LocalSandboxProvider implements SandboxProvider {
 
     @Override
     public Capabilities capabilities() {
-        return Capabilities.of(Placement.HOST, "none", Capabilities.Feature.LIVE_INPUT, Capabilities.Feature.TERMINAL);
+        return Capabilities.of(
+                Placement.HOST,
+                "none",
+                Capabilities.Feature.LIVE_INPUT,
+                Capabilities.Feature.TERMINAL,
+                Capabilities.Feature.LASTING_DISK);
     }
 
     @Override
@@ -126,5 +131,10 @@ public final class LocalSandboxProvider implements SandboxProvider {
                 "The local sandbox in " + directory + " cannot be used (" + cause.getMessage() + ").",
                 "Check that the directory is writable and that its disk has room.",
                 cause);
+    }
+
+    @Override
+    public String remedyForMissing(String command) {
+        return "Install it on this machine.";
     }
 }

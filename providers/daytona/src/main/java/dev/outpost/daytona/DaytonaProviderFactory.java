@@ -45,7 +45,7 @@ public final class DaytonaProviderFactory extends HostedProviderFactory {
 
     @Override
     public String purpose() {
-        return "work off the host, on a disk that outlives a crash";
+        return "work off the host, on a kept disk";
     }
 
     @Override

@@ -49,7 +49,7 @@ public final class DaytonaSandboxProvider implements SandboxProvider {
 
     @Override
     public Capabilities capabilities() {
-        return Hosted.CAPABILITIES;
+        return Hosted.capabilities(Capabilities.Feature.LASTING_DISK);
     }
 
     @Override

@@ -17,17 +17,12 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** What the hosted providers do alike, given the way to a vendor's account. */
 public final class Hosted {
-    public static final Capabilities CAPABILITIES = Capabilities.of(
-            Placement.REMOTE,
-            "hosted sandbox",
-            Capabilities.Feature.LIVE_INPUT,
-            Capabilities.Feature.TERMINAL,
-            Capabilities.Feature.EGRESS_RULES);
 
     /** The tags of a sandbox: that Outpost made it, its name with the run's id, and its deadline in epoch seconds. */
     public static final String OWNER_TAG = "created-by";
@@ -47,6 +42,21 @@ public final class Hosted {
     public Hosted(String title, Opener opener) {
         this.title = title;
         this.opener = opener;
+    }
+
+    /** Those of every vendor, and these. */
+    public static Capabilities capabilities(Capabilities.Feature... more) {
+        return Capabilities.of(
+                Placement.REMOTE,
+                "hosted sandbox",
+                Stream.concat(
+                                Stream.of(
+                                        Capabilities.Feature.LIVE_INPUT,
+                                        Capabilities.Feature.TERMINAL,
+                                        Capabilities.Feature.EGRESS_RULES,
+                                        Capabilities.Feature.KEY_RELAY),
+                                Stream.of(more))
+                        .toArray(Capabilities.Feature[]::new));
     }
 
     public static ObjectNode tags(String name, Instant deadline) {

@@ -25,8 +25,12 @@ import java.util.Optional;
  * Security Standard and get no service-account token. A pod's disk ends with it.
  */
 public final class KubernetesSandboxProvider implements SandboxProvider {
-    private static final Capabilities CAPABILITIES =
-            Capabilities.of(Placement.REMOTE, "pod", Capabilities.Feature.LIVE_INPUT, Capabilities.Feature.TERMINAL);
+    private static final Capabilities CAPABILITIES = Capabilities.of(
+            Placement.REMOTE,
+            "pod",
+            Capabilities.Feature.LIVE_INPUT,
+            Capabilities.Feature.TERMINAL,
+            Capabilities.Feature.EGRESS_GATEWAY);
 
     static final int START_SECONDS = 600;
 
@@ -71,16 +75,11 @@ public final class KubernetesSandboxProvider implements SandboxProvider {
     @Override
     public Lease acquire(Host host, SandboxSpec spec) {
         spec.refuseMounts("A pod");
-        if (spec.allowed().isPresent()) {
-            throw new OutpostException(
-                    ErrorCode.UNSUPPORTED,
-                    "The kubernetes provider cannot enforce an egress rule.",
-                    "Drop the rule, and give the namespace a NetworkPolicy.");
-        }
+
         Pod pod = pod(host, spec.locator());
         Duration startTimeout =
                 Duration.ofSeconds(table.integer("start-seconds").orElse(START_SECONDS));
-        pod.start(Manifest.of(pod.kubectl(), table, spec), startTimeout);
+        pod.start(Manifest.of(pod.kubectl(), table, spec), startTimeout, spec.isCutOff());
         return new PodLease(pod);
     }
 

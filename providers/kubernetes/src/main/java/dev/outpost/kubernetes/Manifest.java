@@ -26,6 +26,7 @@ import tools.jackson.databind.node.ObjectNode;
 /** A pod's description: what every sandbox needs and what the user chose, laid over the user's template. */
 final class Manifest {
     static final String CONTAINER = "sandbox";
+    static final String LABEL = "dev.outpost.sandbox";
     static final String DIRECTORY = "/outpost";
     static final String HOME = DIRECTORY + "/home";
     static final String DEFAULT_USER = "1000:1000";
@@ -96,9 +97,7 @@ final class Manifest {
         String name = spec.locator().name();
         ObjectNode pod = fromSettings(table);
         pod.withObject("/metadata").put("name", name);
-        pod.withObject("/metadata/labels")
-                .put("dev.outpost.sandbox", name)
-                .put("dev.outpost.run", name.replaceFirst("^outpost-", ""));
+        pod.withObject("/metadata/labels").put(LABEL, name).put("dev.outpost.run", name.replaceFirst("^outpost-", ""));
         Duration deadline = spec.lifetime().plus(Collections.min(List.of(GRACE, spec.lifetime())));
         pod.withObject("/spec").put("activeDeadlineSeconds", Math.min(deadline.toSeconds() + 1, Integer.MAX_VALUE));
 
@@ -170,7 +169,7 @@ final class Manifest {
                 "Give a YAML or JSON file with \"apiVersion: v1\" and \"kind: Pod\", and no namespace.");
     }
 
-    private static String load(String name) {
+    static String load(String name) {
         try (InputStream in = requireNonNull(Manifest.class.getResourceAsStream(name), name)) {
             return new String(in.readAllBytes(), UTF_8);
         } catch (IOException e) {

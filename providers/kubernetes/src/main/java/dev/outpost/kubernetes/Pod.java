@@ -14,7 +14,7 @@ record Pod(Kubectl kubectl, String name) {
     private static final long LONGEST_PAUSE_MILLIS = 3000;
 
     /** Returns when the pod has run a command. However it fails, the pod is deleted. */
-    void start(String manifest, Duration limit) {
+    void start(String manifest, Duration limit, boolean cutOff) {
         pause(0);
         boolean mayExist = true;
         try {
@@ -23,6 +23,9 @@ record Pod(Kubectl kubectl, String name) {
             Kubectl.require("create a pod", created);
             awaitRunning(limit);
             makeHome();
+            if (cutOff) {
+                new NetworkPolicy(this).denyAll();
+            }
         } catch (RuntimeException failure) {
             try {
                 if (mayExist) {
@@ -108,7 +111,7 @@ record Pod(Kubectl kubectl, String name) {
         Kubectl.require("run a command in the pod " + name, exit);
     }
 
-    private static void pause(long millis) {
+    static void pause(long millis) {
         try {
             Thread.sleep(millis);
         } catch (InterruptedException e) {

@@ -51,7 +51,7 @@ public final class VercelSandboxProvider implements SandboxProvider {
 
     @Override
     public Capabilities capabilities() {
-        return Hosted.CAPABILITIES;
+        return Hosted.capabilities();
     }
 
     @Override

@@ -35,12 +35,17 @@ import org.junit.jupiter.params.provider.EnumSource;
 class CloudRunsTest extends CloudFixture {
     @ParameterizedTest
     @EnumSource(Cloud.class)
-    void theRealClaudeCodeIsSteeredAndCommitsUnderModelOnly(Cloud chosen) throws InterruptedException {
+    void theRealClaudeCodeIsSteeredAndCommitsUnderModelOnlyWithoutItsKey(Cloud chosen) throws InterruptedException {
         use(chosen);
         user.environment().put("ANTHROPIC_API_KEY", "fake-key-1234");
         Gate gate = Gate.closed();
-        try (ScriptedModel model =
-                        ScriptedModel.start(Lab.hostAddress(), Step.run(COMMIT).heldBy(gate), Step.say("Done."));
+        try (ScriptedModel model = ScriptedModel.start(
+                        Lab.hostAddress(),
+                        Step.run(
+                                        COMMIT
+                                                + "; grep -las 'fake-[k]ey' /proc/[0-9]*/environ | wc -l > holders; git add holders; git commit -qm Look")
+                                .heldBy(gate),
+                        Step.say("Done."));
                 Cli.Started owner = new Cli(user)
                         .start(
                                 "run",
@@ -63,7 +68,10 @@ class CloudRunsTest extends CloudFixture {
             assertThat(model.requests().get(1).body()).contains("Mind the gap.");
             assertThat(user.sh("cat new.txt")).isEqualTo("new");
             assertThat(requests(cloud.create).get(0).body())
-                    .contains(Lab.hostAddress() + "/32", "\"outpost-run\":\"" + id);
+                    .containsAnyOf("\"mode\":\"deny-all\"", "\"networkBlockAll\":true")
+                    .contains("\"outpost-run\":\"" + id);
+            assertThat(user.sh("cat holders")).isEqualTo("0");
+            assertThat(model.requests().get(0).key()).contains("fake-key-1234");
         }
     }
 
@@ -97,7 +105,10 @@ class CloudRunsTest extends CloudFixture {
                 .build();
         user.environment().put("ANTHROPIC_API_KEY", "fake-key-1234");
         try (Sandbox sandbox = user.outpost()
-                .open(listed.options().toBuilder().bootstrap(false).build())) {
+                .open(listed.options().toBuilder()
+                        .bootstrap(false)
+                        .brokerKey(false)
+                        .build())) {
             // The image has no such agent, but its model is let through first.
             assertThatThrownBy(() -> sandbox.dispatch(Task.of(
                             ClaudeCode.create().withBaseUrl(URI.create("https://model.example")), Brief.text("Work."))))

@@ -4,10 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.net.httpserver.HttpServer;
 import dev.outpost.event.Event;
+import dev.outpost.event.Phase;
+import dev.outpost.io.FileTrees;
 import dev.outpost.job.Egress;
 import dev.outpost.job.Job;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
+import dev.outpost.support.Await;
 import dev.outpost.support.Cli;
 import dev.outpost.support.Lab;
 import java.io.IOException;
@@ -15,7 +18,10 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -101,10 +107,42 @@ class PodFailuresTest extends ClusterFixture {
     }
 
     @Test
-    void anEgressRuleIsRefusedBeforeAnyPodIsMade() {
-        failure(ErrorCode.UNSUPPORTED, job(stock(), COMMIT).egress(Egress.denyAll()));
+    void aClusterThatIgnoresPoliciesIsRefusedBeforeAnySetupStep() {
+        String namespace = Lab.require("OUTPOST_TEST_LAX_NAMESPACE");
+        List<Event> events = new CopyOnWriteArrayList<>();
 
-        assertThat(pods()).isEmpty();
+        OutpostException failure = failure(
+                ErrorCode.UNSUPPORTED,
+                job(stock().namespace(namespace), COMMIT)
+                        .egress(Egress.denyAll())
+                        .setup("true")
+                        .listener(events::add));
+
+        assertThat(failure.message()).contains("does not enforce network policies", ":443");
+        assertThat(events)
+                .noneMatch(event -> event instanceof Event.PhaseStarted started && started.phase() == Phase.SETUP);
+        Await.until(
+                "the pod is gone",
+                () -> user.sh("kubectl get pod --ignore-not-found -o name -n " + namespace + " " + pods().get(0))
+                        .isEmpty());
+    }
+
+    @Test
+    void anotherPolicyThatLetsThePodOutIsRefusedByItsName() {
+        String name = "dns-" + UUID.randomUUID();
+        FileTrees.write(
+                user.home().resolve("pod.yaml"),
+                "{apiVersion: v1, kind: Pod, metadata: {labels: {test: " + name + "}}}");
+        user.sh(
+                "echo '{apiVersion: networking.k8s.io/v1, kind: NetworkPolicy, metadata: {name: %1$s}, spec: {podSelector: {matchExpressions: [{key: test, operator: In, values: [%1$s]}]}, egress: [{ports: [{port: 53}]}]}}' | kubectl create -f -"
+                        .formatted(name));
+
+        assertThat(failure(
+                                ErrorCode.UNSUPPORTED,
+                                job(stock().podTemplate(user.home().resolve("pod.yaml")), COMMIT)
+                                        .egress(Egress.denyAll()))
+                        .message())
+                .contains(name);
     }
 
     @ParameterizedTest

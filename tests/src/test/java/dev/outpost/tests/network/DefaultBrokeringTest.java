@@ -1,6 +1,7 @@
 package dev.outpost.tests.network;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.outpost.agent.acp.AcpAgent;
 import dev.outpost.agent.claude.ClaudeCode;
@@ -133,31 +134,39 @@ class DefaultBrokeringTest extends NetworkScenario {
     @Test
     void anAgentThatCannotBeBrokeredStillGetsAKeyThatWasBrokeredForAnEarlierOne() {
         user.environment().put("OPENAI_API_KEY", KEY);
+        user.environment().put("COPILOT_GITHUB_TOKEN", KEY);
         try (ScriptedModel model = ScriptedModel.start(Lab.hostAddress(), Step.say("Done"));
-                Sandbox sandbox = user.outpost().open(open("true").build().options())) {
+                Sandbox sandbox = user.outpost()
+                        .open(open("true")
+                                .setup("mkdir ~/bin; ln -s /opt/node/bin/node /usr/local/bin/codex ~/bin")
+                                .env("PATH", "/outpost/home/bin:/usr/bin:/bin")
+                                .build()
+                                .options())) {
             AgentSettings settings =
                     AgentSettings.defaults().withBaseUrl(model.openAiUrl()).withModel("scripted");
             Task codex = Task.of(Codex.create().withSettings(settings), Brief.text("Hi"));
             sandbox.dispatch(codex);
-            sandbox.dispatch(Task.of(AcpAgent.openCode().withSettings(settings), Brief.text("Hi")));
+            // It is given its token before its CLI turns out to be missing.
+            assertThatThrownBy(() -> sandbox.dispatch(Task.of(AcpAgent.copilot(), Brief.text("Hi"))))
+                    .hasMessageContaining("no copilot command");
             sandbox.dispatch(codex);
 
             assertThat(model.requests())
-                    .hasSizeGreaterThan(2)
+                    .hasSize(2)
                     .allSatisfy(request -> assertThat(request.key()).contains(KEY));
             assertThat(notices()).anyMatch(notice -> notice.endsWith("an earlier agent in this sandbox was given it."));
         }
     }
 
     @Test
-    void anImageWithoutNodeIsRefusedWithTheFlagButServesAShellCommand() {
+    void anImageWithoutPerlOrNodeIsRefusedWithTheFlagButServesAShellCommand() {
         user.environment().put("ANTHROPIC_API_KEY", KEY);
         Cli cli = new Cli(user);
 
         assertThat(cli.run("run", "Hello", "--image", Lab.image()).expect(3).err())
-                .contains("no node command", "--no-broker-key");
+                .contains("neither perl nor node", "--no-broker-key");
         assertThat(cli.run("doctor", "--image", Lab.image()).expect(3).out())
-                .contains("no node command", "--no-broker-key");
+                .contains("neither perl nor node", "--no-broker-key");
         assertThat(cli.run("doctor", "--image", Lab.image(), "--no-broker-key")
                         .expect(0)
                         .out())

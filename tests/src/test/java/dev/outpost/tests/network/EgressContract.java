@@ -37,14 +37,15 @@ abstract class EgressContract extends NetworkScenario {
                             curl -s --proxytunnel $ALLOWED/hello; echo
                             curl -s -o /dev/null -w '%{http_code}\\n' $OTHER
                             curl -s --proxytunnel -w '%{http_connect}\\n' $OTHER
-                            for url in $OTHER $ALLOWED; do curl -s -m 5 --noproxy '*' $url; echo $?; done
-                            ls /sys/class/net
+                            for url in $OTHER $ALLOWED; do curl -s -m 2 --noproxy '*' $url || echo blocked; done
+                            sed -n 's/^ *\\(.*\\):.*/\\1/p' /proc/net/dev | sort | xargs
                             """)
                     .env("ALLOWED", server.url())
                     .env("OTHER", "http://" + other)
                     .setup("curl -fs $ALLOWED/hello"));
 
-            assertThat(result.text().lines()).containsExactly("hello", "hello", "403", "403", "7", "7", "lo");
+            assertThat(result.text().lines())
+                    .containsExactly("hello", "hello", "403", "403", "blocked", "blocked", interfaces());
             assertThat(unlisted.accept()).isNull();
             assertThat(server.requests).hasSize(3);
             assertThat(result.notes()).singleElement().asString().endsWith("--allow " + other);
@@ -72,7 +73,7 @@ abstract class EgressContract extends NetworkScenario {
 
     /** The key is among the job's variables, so that the setup step would get it too. */
     private void commitsWithoutTheKey(Agent agent, String variable, ScriptedModel model) {
-        Job.Builder job = job("true")
+        Job.Builder job = withCli(job("true"), agent.name())
                 .agent(agent)
                 .egress(Egress.modelOnly())
                 .env(variable, KEY)
@@ -92,15 +93,7 @@ abstract class EgressContract extends NetworkScenario {
         Cli.Outcome outcome = new Cli(user)
                 .jvm("-Xmx128m")
                 .run(Stream.concat(
-                                Stream.of(
-                                        "run",
-                                        "--json",
-                                        "--image",
-                                        Lab.agentImage(),
-                                        "--allow",
-                                        server.authority(),
-                                        "--command",
-                                        download),
+                                Stream.of("run", "--json", "--allow", server.authority(), "--command", download),
                                 flags().stream())
                         .toArray(String[]::new))
                 .expect(0);
@@ -110,6 +103,14 @@ abstract class EgressContract extends NetworkScenario {
                 .lines()
                 .filter(line -> line.endsWith("a second"))
                 .forEach(line -> System.out.println(flags() + line));
+    }
+
+    Job.Builder withCli(Job.Builder job, String name) {
+        return job;
+    }
+
+    String interfaces() {
+        return "lo";
     }
 
     /** The command line's way to choose {@link #provider}. */

@@ -202,7 +202,7 @@ class GatewayUseTest extends NetworkScenario {
     }
 
     @Test
-    void onlyARuleThatAllowsSomethingNeedsNodeOrLoadsTheGateway() {
+    void onlyARuleThatAllowsSomethingNeedsTheRelayOrLoadsTheGateway() {
         Cli cli = new Cli(user).jvm("-verbose:class");
 
         assertThat(cli.run(
@@ -220,7 +220,7 @@ class GatewayUseTest extends NetworkScenario {
         assertThat(cli.run("run", "--image", Lab.image(), "--egress", "model-only", "--command", "true")
                         .expect(3)
                         .err())
-                .contains("no node command");
+                .contains("neither perl nor node");
     }
 
     @Test
@@ -240,9 +240,9 @@ class GatewayUseTest extends NetworkScenario {
 
     @Test
     void whatCannotBeKeptIsRefused() {
-        user.environment().put("GEMINI_API_KEY", KEY);
+        user.environment().put("COPILOT_GITHUB_TOKEN", KEY);
 
-        refused(job("true").agent(AcpAgent.gemini()).brokerKey(true), ErrorCode.UNSUPPORTED, "cannot be kept out");
+        refused(job("true").agent(AcpAgent.copilot()).brokerKey(true), ErrorCode.UNSUPPORTED, "cannot be kept out");
         refused(
                 job("true")
                         .egress(Egress.open())

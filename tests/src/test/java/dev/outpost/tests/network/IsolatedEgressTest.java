@@ -17,6 +17,6 @@ class IsolatedEgressTest extends EgressContract {
 
     @Override
     List<String> flags() {
-        return List.of("--isolated");
+        return List.of("--image", Lab.agentImage(), "--isolated");
     }
 }

@@ -36,7 +36,7 @@ abstract class NetworkScenario {
      */
     static final String SEARCH = """
             count() {
-              { ls /proc/[0-9]*/environ /proc/[0-9]*/cmdline; find / /dev/shm "$PWD" -xdev -type f -mmin -4; } 2>/dev/null |
+              { ls /proc/[0-9]*/environ /proc/[0-9]*/cmdline; find / /dev/shm /tmp ~ "$PWD" -xdev -type f -mmin -4; } 2>/dev/null |
                 xargs -d '\\n' grep -las "$1" | wc -l
             }
             echo "key $(count 'fake-secret-4f1d[0]c7b92') placeholder $(count 'outpost-[p]laceholder-[0-9a-f]')" > found

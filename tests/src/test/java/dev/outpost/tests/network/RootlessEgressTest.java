@@ -13,6 +13,6 @@ class RootlessEgressTest extends EgressContract {
 
     @Override
     List<String> flags() {
-        return List.of("--sandbox", "podman");
+        return List.of("--image", Lab.agentImage(), "--sandbox", "podman");
     }
 }

@@ -244,4 +244,19 @@ class ContainerTest {
                 .isInstanceOfSatisfying(
                         OutpostException.class, e -> assertThat(e.code()).isEqualTo(code));
     }
+
+    @Tag("engine")
+    @ParameterizedTest
+    @CsvSource({"docker, io.containerd.runc.v2, {{.HostConfig.Runtime}}", "podman, /usr/sbin/runc, {{.OCIRuntime}}"})
+    void aRuntimeIsUsedOrElseNamedAsMissing(String engine, String runtime, String format) throws Exception {
+        assertThatThrownBy(() -> sandboxes.acquire(
+                        LabContract.create(engine, Map.of("image", Lab.image(), "runtime", "absent"))))
+                .hasMessageContaining("has no runtime absent");
+        try (Lease lease =
+                sandboxes.acquire(LabContract.create(engine, Map.of("image", Lab.image(), "runtime", runtime)))) {
+            assertThat(Sandboxes.sh(lease, "echo runs")).isEqualTo("runs");
+            assertThat(sandboxes.run(engine, "inspect", "--format", format, sandboxes.name))
+                    .isEqualTo(runtime);
+        }
+    }
 }
