@@ -39,7 +39,7 @@ account() {
 apiVersion: v1
 kind: Config
 current-context: lab
-clusters: [{name: lab, cluster: {server: "https://127.0.0.1:6443", certificate-authority: $run/api/apiserver.crt}}]
+clusters: [{name: lab, cluster: {server: "https://localhost:6443", certificate-authority: $run/api/apiserver.crt}}]
 users: [{name: $1, user: {token: "$token"}}]
 contexts: [{name: lab, context: {cluster: lab, user: $1, namespace: outpost}}]
 END

@@ -18,7 +18,7 @@ PODS = f"/api/v1/namespaces/{sys.argv[1]}/pods"
 
 
 def get(path):
-    request = urllib.request.Request("https://127.0.0.1:6443" + path, headers={"Authorization": "Bearer " + TOKEN})
+    request = urllib.request.Request("https://localhost:6443" + path, headers={"Authorization": "Bearer " + TOKEN})
     return urllib.request.urlopen(request, context=TLS)
 
 
