@@ -33,6 +33,9 @@ public final class Main {
             // way.
             System.getProperties().putIfAbsent("jdk.lang.Process.launchMechanism", "VFORK");
         }
+        // The parser would search every jar for Groovy, and load converters for types that no flag has.
+        System.setProperty("picocli.disable.closures", "true");
+        System.setProperty("picocli.converters.excludes", "java.sql.*,java.time.*");
         Threads.start("prepare", RunStore::prepare);
         List<String> arguments = List.of(args);
         Path directory = Path.of("").toAbsolutePath();

@@ -1,19 +1,24 @@
 package dev.outpost.store;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.outpost.git.Repository;
 import dev.outpost.io.FileTrees;
 import dev.outpost.io.Json;
 import dev.outpost.io.Lock;
 import dev.outpost.io.Sha256;
+import dev.outpost.job.BranchMode;
 import dev.outpost.provider.Host;
+import dev.outpost.provider.Locator;
+import dev.outpost.provider.Placement;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
 import dev.outpost.result.Status;
 import dev.outpost.state.Format1;
+import dev.outpost.state.Identity;
 import dev.outpost.state.RunRecord;
+import dev.outpost.state.SandboxState;
 import dev.outpost.state.Step;
+import dev.outpost.workspace.Part;
+import dev.outpost.workspace.Plan;
 import java.io.File;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -22,6 +27,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import tools.jackson.core.JacksonException;
@@ -46,8 +52,12 @@ public final class RunStore {
 
     /** Gets ready to save a record, so that a process can do that while it reads its arguments. */
     public static void prepare() {
-        requireNonNull(newId());
-        requireNonNull(Format.WRITER);
+        // Jackson studies each type when it first meets a value of it.
+        Part part = new Part("", new Repository.Location("", "", ""), 0, "", "", null, null, null);
+        json(RunRecord.begun(
+                new Identity("", "", Identity.Role.LANDS, null, null, List.of("")),
+                new Plan(newId(), Placement.HOST, BranchMode.Kind.NAMED, false, null, "", List.of(part)),
+                SandboxState.planned("", Locator.of("sample", Map.of("", "")))));
     }
 
     public static String newId() {

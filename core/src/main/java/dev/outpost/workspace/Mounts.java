@@ -43,7 +43,7 @@ final class Mounts {
 
     /** The private directory that hides a part's own from an agent in place. */
     Path coveringDirectory(Part part) {
-        return workspace.directory().resolve("git-" + plan.parts().indexOf(part));
+        return workspace.directory().resolve("git-" + plan.numberOf(part));
     }
 
     List<Mount> all() {
@@ -76,7 +76,7 @@ final class Mounts {
     }
 
     private void cover(Part part, List<Mount> mounts) {
-        int number = plan.parts().indexOf(part);
+        int number = plan.numberOf(part);
         Path dotGit = dotGit(part);
         String covered = inSandbox(dotGit);
         if (Files.isSymbolicLink(dotGit)) {

@@ -30,6 +30,11 @@ public record Plan(
     public static final List<String> REFS =
             List.of("start", "before", "inherited", "work", "merge", "delivered", "original");
 
+    /** Its place among the parts. */
+    int numberOf(Part part) {
+        return parts.stream().map(Part::path).toList().indexOf(part.path());
+    }
+
     public Part root() {
         return parts.get(0);
     }

@@ -151,7 +151,7 @@ final class PrivateGitDirectory {
             settings.put("lfs.skipdownloaderrors", "true");
         }
         if (plan.inPlace() && !Files.isDirectory(source.root().resolve(".git"))) {
-            String own = Mounts.behindPointer(plan.parts().indexOf(part));
+            String own = Mounts.behindPointer(plan.numberOf(part));
             settings.replaceAll((key, value) -> key.startsWith("core.") ? value.replaceFirst("^\\.git", own) : value);
         }
         return settings.entrySet().stream()

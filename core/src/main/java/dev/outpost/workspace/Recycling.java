@@ -6,6 +6,7 @@ import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import dev.outpost.git.Git;
 import dev.outpost.io.FileTrees;
 import dev.outpost.io.Sha256;
+import dev.outpost.io.Threads;
 import dev.outpost.provider.Host;
 import dev.outpost.provider.Locator;
 import dev.outpost.provider.Placement;
@@ -24,6 +25,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -51,7 +53,7 @@ public final class Recycling {
     private @Nullable Checkout checkout;
 
     /** When the files were as Git wrote them: by the disk, the wall clock, and the clock that is never set. */
-    private record Checkout(FileTime time, Instant wall, long nanos) {
+    private record Checkout(FileTime time, Instant wall, long nanos, CompletableFuture<Set<String>> tracked) {
         /** Later changes could then seem to be earlier ones. */
         boolean clockWasSetBack() {
             Duration passed = Duration.ofNanos(System.nanoTime() - nanos);
@@ -102,7 +104,10 @@ public final class Recycling {
                         Files.copy(index(part), savedIndex(outgoing, part)), Files.getLastModifiedTime(index(part)));
             }
             checkout = new Checkout(
-                    (FileTime) Files.getAttribute(outgoing, "unix:ctime"), Instant.now(), System.nanoTime());
+                    (FileTime) Files.getAttribute(outgoing, "unix:ctime"),
+                    Instant.now(),
+                    System.nanoTime(),
+                    Threads.call("tracked", this::tracked));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -120,7 +125,7 @@ public final class Recycling {
             return;
         }
         try {
-            Set<String> tracked = tracked();
+            Set<String> tracked = Threads.join(filled.tracked());
             // The next run's Git would take its copy for a file of this commit, and remove it.
             if (copies.paths().stream().noneMatch(tracked::contains)) {
                 new Scrub(tracked, filled.time(), Files.createDirectory(outgoing.resolveSibling("trash")))
@@ -185,6 +190,6 @@ public final class Recycling {
     }
 
     private Path savedIndex(Path spare, Part part) {
-        return spare.resolve("index-" + plan.parts().indexOf(part));
+        return spare.resolve("index-" + plan.numberOf(part));
     }
 }

@@ -6,15 +6,19 @@ import static java.util.Objects.requireNonNull;
 
 import dev.outpost.io.FileTrees;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /**
  * Takes out of a work tree all that a run touched. It goes by each file's change time, which the kernel sets with any change
@@ -24,7 +28,7 @@ final class Scrub {
     private final Set<String> tracked;
     private final FileTime checkedOut;
     private final Path trash;
-    private int trashed;
+    private final AtomicInteger trashed = new AtomicInteger();
 
     /**
      * @param tracked the paths of the files and folders that were checked out
@@ -46,10 +50,11 @@ final class Scrub {
     private void clean(Path folder, String prefix, boolean touched) throws IOException {
         Path source = folder;
         if (touched) {
-            source = Files.move(open(folder), trash.resolve(String.valueOf(trashed++)), ATOMIC_MOVE);
+            source = Files.move(open(folder), trash.resolve(String.valueOf(trashed.getAndIncrement())), ATOMIC_MOVE);
             open(Files.createDirectory(folder));
         }
         boolean empty = true;
+        Map<Path, Boolean> folders = new HashMap<>();
         for (Path entry : entries(source)) {
             String path = prefix + entry.getFileName();
             Map<String, Object> status = Files.readAttributes(entry, "unix:ctime,mode", NOFOLLOW_LINKS);
@@ -63,12 +68,33 @@ final class Scrub {
                     ? Files.move(changed ? open(entry) : entry, folder.resolve(entry.getFileName()), ATOMIC_MOVE)
                     : entry;
             if (isFolder) {
-                clean(kept, path + "/", changed);
+                folders.put(kept, changed);
+            } else {
+                empty = false;
             }
-            empty &= isFolder && Files.notExists(kept);
         }
-        if (empty) {
+        // Every folder has ended before a failure is thrown, since the caller then deletes the tree.
+        List<IOException> failures = List.copyOf(folders.entrySet()).parallelStream()
+                .flatMap(inner ->
+                        failureToClean(inner.getKey(), prefix + inner.getKey().getFileName() + "/", inner.getValue())
+                                .stream())
+                .toList();
+        if (!failures.isEmpty()) {
+            throw failures.get(0);
+        }
+        if (empty && folders.keySet().stream().allMatch(Files::notExists)) {
             Files.delete(folder);
+        }
+    }
+
+    private Optional<IOException> failureToClean(Path folder, String prefix, boolean touched) {
+        try {
+            clean(folder, prefix, touched);
+            return Optional.empty();
+        } catch (IOException e) {
+            return Optional.of(e);
+        } catch (UncheckedIOException e) {
+            return Optional.of(new IOException(e));
         }
     }
 

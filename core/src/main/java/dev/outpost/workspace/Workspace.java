@@ -127,9 +127,7 @@ public final class Workspace {
     }
 
     public LargeFiles largeFiles(Part part) {
-        return new LargeFiles(
-                part.open(host.environment()),
-                directory().resolve("large-" + plan.parts().indexOf(part)));
+        return new LargeFiles(part.open(host.environment()), directory().resolve("large-" + plan.numberOf(part)));
     }
 
     private void giveLargeFiles(Part part, Path gitDirectory) {

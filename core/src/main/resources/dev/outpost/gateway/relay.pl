@@ -1,4 +1,9 @@
 # Does what relay.js does, for a sandbox that has Perl. That file describes the frames and the arguments.
+# The text of relay.js comes before them, for a Perl that lacks its modules.
+BEGIN {
+  eval { require strict; require Socket; require Fcntl; require Errno } or exec 'node', '-e', @ARGV or exit 127;
+  shift;
+}
 use strict;
 use Socket;
 use Fcntl;

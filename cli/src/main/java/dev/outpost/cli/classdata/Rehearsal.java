@@ -6,10 +6,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -39,7 +40,7 @@ final class Rehearsal {
         Path settings = Files.createDirectories(scratch.resolve(".config/outpost"));
         Files.writeString(settings.resolve("config.toml"), "timeout = \"1m\"\n");
         Files.writeString(scratch.resolve("brief.md"), "Rehearse.\n");
-        Set<String> classes = new LinkedHashSet<>();
+        Map<String, Long> classes = new LinkedHashMap<>();
 
         if (!outpost(scratch, classes, "demo", "--sandbox=local", "--json")) {
             return false;
@@ -61,7 +62,13 @@ final class Rehearsal {
         Files.setPosixFilePermissions(docker, PosixFilePermissions.fromString("rwx------"));
         outpost(scratch, classes, "run", repo, "--command=true");
 
-        Files.write(scratch.resolve("all.list"), classes);
+        // So may this one, where there is no Bubblewrap.
+        outpost(scratch, classes, "run", repo, "--sandbox=bubblewrap", "--command=echo >new", "--auto-commit");
+        Files.write(
+                scratch.resolve("all.list"),
+                classes.entrySet().stream()
+                        .flatMap(line -> Stream.generate(line::getKey).limit(line.getValue()))
+                        .toList());
         return java(
                 scratch,
                 List.of(
@@ -72,8 +79,11 @@ final class Rehearsal {
                         jar.toString()));
     }
 
-    /** Runs a command of Outpost, adds the classes that it loaded, and returns whether it succeeded. */
-    private boolean outpost(Path scratch, Set<String> classes, String... command)
+    /**
+     * Runs a command of Outpost, and returns whether it succeeded. It adds the lines of its class list, each with how often it
+     * comes, since the same method reference needs a line for each place where it stands.
+     */
+    private boolean outpost(Path scratch, Map<String, Long> classes, String... command)
             throws IOException, InterruptedException {
         Path list = scratch.resolve(command[0] + ".list");
         List<String> arguments =
@@ -83,7 +93,10 @@ final class Rehearsal {
         boolean succeeded = java(scratch, arguments);
         if (Files.exists(list)) {
             // Later JVMs number the classes of a list, and the numbers of two lists would clash.
-            Files.readAllLines(list).forEach(line -> classes.add(line.replaceFirst(" id: \\d+$", "")));
+            Files.readAllLines(list).stream()
+                    .collect(Collectors.groupingBy(
+                            line -> line.replaceFirst(" id: \\d+$", ""), LinkedHashMap::new, Collectors.counting()))
+                    .forEach((line, count) -> classes.merge(line, count, Math::max));
         }
         return succeeded;
     }

@@ -92,7 +92,7 @@ class GatewayUseTest extends NetworkScenario {
         try (NpmRegistry registry = NpmRegistry.start();
                 ScriptedModel model = searchingModel()) {
             user.environment().put("ANTHROPIC_AUTH_TOKEN", KEY);
-            Job.Builder job = job("true")
+            Job.Builder job = super.job("true")
                     .agent(ClaudeCode.create().withBaseUrl(model.anthropicUrl()))
                     .sandboxProvider(DockerSandboxProvider.builder()
                             .image(Lab.nodeImage())
