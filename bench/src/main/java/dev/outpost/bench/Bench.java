@@ -41,6 +41,7 @@ public final class Bench {
         races.put("bubblewrap", bench::bubblewrap);
         races.put("turn", bench::turn);
         races.put("batch", bench::batch);
+        races.put("floors", bench::floors);
         races.put("large", bench::large);
         races.put("huge", bench::huge);
         races.put("cache", () -> List.of(1, 10).forEach(bench::cache));
@@ -184,6 +185,36 @@ public final class Bench {
         Contender peer = Contender.on(fresh, repository -> tools.sandcastle(repository, AT_ONCE));
         Contender.race(1, 5, outpost, peer);
         report("`outpost batch --parallel 16`", outpost, "Sandcastle", peer, AT_ONCE, 0.55);
+    }
+
+    /** Parts of a run that no tuning of its steps removes. They commit nothing. */
+    private void floors() {
+        Contender engine = Contender.on(one(SMALL), repository -> tools.engineCalls(repository, 1));
+        Contender start = Contender.on(one(SMALL), repository -> tools.outpostRun(repository, "--print-job"));
+        Contender peer = Contender.on(one(SMALL), repository -> tools.sandcastle(repository, 1));
+        Contender bare = Contender.on(one(SMALL), tools::dockerRun);
+        Contender.race(2, 15, engine, start, peer, bare);
+        reportFloor("The three engine calls of a run", engine, "`docker run`", bare, 1);
+        reportFloor("The three engine calls of a run", engine, "Sandcastle", peer, 1);
+        reportFloor("The JVM's start, up to `outpost run --print-job`", start, "Sandcastle", peer, 1);
+
+        Contender engineBatch = Contender.on(one(SMALL), repository -> tools.engineCalls(repository, AT_ONCE));
+        Contender peerBatch = Contender.on(
+                () -> SampleRepository.create(tools.scratch(), SMALL),
+                repository -> tools.sandcastle(repository, AT_ONCE));
+        Contender.race(0, 3, engineBatch, peerBatch);
+        reportFloor("The engine calls of 16 runs at once", engineBatch, "Sandcastle", peerBatch, AT_ONCE);
+    }
+
+    private static void reportFloor(String work, Contender floor, String name, Contender other, int commits) {
+        System.out.printf(
+                Locale.ROOT,
+                "| %s | %s | %s | %s | %.2f | |%n",
+                work,
+                floor.describe(0),
+                name,
+                other.describe(commits),
+                floor.median() / other.median());
     }
 
     private Supplier<SampleRepository> one(int files) {

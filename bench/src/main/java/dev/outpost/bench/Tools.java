@@ -89,6 +89,17 @@ record Tools(String outpost, String sandcastle, String image, Path scratch) {
         Programs.run(scratch, "docker", "exec", container, "sh", "-c", COMMIT_ONE_FILE);
     }
 
+    /** The engine's part of so many runs at once: each starts a container, runs one command in it, and removes it. */
+    void engineCalls(SampleRepository repository, int count) {
+        Programs.run(repository.root(), "sh", "-c", """
+        for run in $(seq "$2"); do
+          (id=$(docker run --detach --init "$1") && docker exec "$id" true && docker rm --force "$id") &
+          runs="$runs $!"
+        done
+        for run in $runs; do wait "$run" || exit; done
+        """, "sh", image, String.valueOf(count));
+    }
+
     void dockerRemove(String container) {
         Programs.run(scratch, "docker", "rm", "--force", container);
     }

@@ -98,6 +98,13 @@ public final class EgressPolicy implements Resource {
         return link == null ? lease : link.around(lease);
     }
 
+    @Override
+    public void acquired(Guest guest) {
+        if (link != null) {
+            link.beginToConnect(guest.lease());
+        }
+    }
+
     /** Opens the way to the gateway, if the rule or the first agent needs it. */
     @Override
     public void start(OwnedRun run, Guest guest) {

@@ -5,6 +5,7 @@ import dev.outpost.gateway.Broker;
 import dev.outpost.gateway.Gateway;
 import dev.outpost.gateway.Refusal;
 import dev.outpost.gateway.Relay;
+import dev.outpost.io.Threads;
 import dev.outpost.provider.Destination;
 import dev.outpost.provider.Host;
 import dev.outpost.provider.Lease;
@@ -13,6 +14,7 @@ import dev.outpost.sandbox.Brokering;
 import dev.outpost.sandbox.PreparedAgent;
 import dev.outpost.store.OwnedRun;
 import java.net.URI;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -21,6 +23,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -41,6 +44,7 @@ final class GatewayLink implements AutoCloseable {
     private Optional<Brokering> brokering = Optional.empty();
     private @Nullable OwnedRun run;
     private volatile @Nullable Relay relay;
+    private volatile @Nullable CompletableFuture<Relay> earlyRelay;
 
     /** Open says that no egress rule applies. */
     GatewayLink(Host host, boolean allTraffic, boolean open) {
@@ -98,21 +102,41 @@ final class GatewayLink implements AutoCloseable {
         return run;
     }
 
+    /** Starts the relay in the background, for {@link #connect} to take up. */
+    void beginToConnect(Lease lease) {
+        if (needsRelay()) {
+            earlyRelay = Threads.call("relay-start", () -> startRelay(lease));
+        }
+    }
+
     /** Starts the relay if a rule or the present agent needs it and it is not running, and points that agent at it. */
     void connect(OwnedRun owner, Lease lease) {
         synchronized (this) {
             run = owner;
         }
+        CompletableFuture<Relay> early = earlyRelay;
+        if (early != null && Threads.awaitDone(early, ChronoUnit.FOREVER.getDuration())) {
+            relay = Threads.join(early);
+            earlyRelay = null;
+        }
         Relay running = relay;
-        if ((allTraffic || brokering.isPresent()) && (running == null || !running.isOpen())) {
-            relay = Relay.start(
-                    lease,
-                    gateway,
-                    reason -> Brokering.noRelay(reason, allTraffic),
-                    () -> notice("The relay has ended, so the sandbox is cut off from "
-                            + (allTraffic ? "the gateway." : "the model.")));
+        if (needsRelay() && (running == null || !running.isOpen())) {
+            relay = startRelay(lease);
         }
         brokering.ifPresent(present -> present.useRelay(port(), placeholder));
+    }
+
+    private boolean needsRelay() {
+        return allTraffic || brokering.isPresent();
+    }
+
+    private Relay startRelay(Lease lease) {
+        return Relay.start(
+                lease,
+                gateway,
+                reason -> Brokering.noRelay(reason, allTraffic),
+                () -> notice("The relay has ended, so the sandbox is cut off from "
+                        + (allTraffic ? "the gateway." : "the model.")));
     }
 
     /** The job's own variables may hold a brokered key too, as after {@code --env ANTHROPIC_API_KEY}. */
@@ -163,9 +187,9 @@ final class GatewayLink implements AutoCloseable {
     @Override
     public synchronized void close() {
         run = null;
-        Relay running = relay;
-        if (running != null) {
-            running.close();
-        }
+        Optional.ofNullable(earlyRelay).ifPresent(early -> {
+            var unused = early.thenAccept(Relay::close);
+        });
+        Optional.ofNullable(relay).ifPresent(Relay::close);
     }
 }

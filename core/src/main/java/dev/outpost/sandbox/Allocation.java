@@ -125,6 +125,7 @@ public final class Allocation {
 
     /** Checks the files out, and starts the resources. */
     void start(Plan contents) {
+        resources.forEach(resource -> resource.acquired(guest()));
         new Workspace(run.host(), contents).fill(guest());
         requireNonNull(recycling).filled();
         startResources();

@@ -25,6 +25,9 @@ public interface Resource {
         return lease;
     }
 
+    /** The sandbox exists, and its files are about to be checked out. This may begin in the background what {@link #start} needs. */
+    default void acquired(Guest guest) {}
+
     /** The files are checked out, and nothing untrusted has run yet. */
     default void start(OwnedRun run, Guest guest) {}
 

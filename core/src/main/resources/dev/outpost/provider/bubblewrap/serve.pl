@@ -3,7 +3,6 @@
 # A script is three connections. Each begins with the script's id, of 32 bytes, and a byte for its stream: 2, 1, and
 # then 0, or t for a terminal. The script itself opens that last one, after its length.
 use strict;
-require POSIX;
 # An agent that ends its own programs with "pkill perl" then gets no complaint.
 $0 = 'outpost-init';
 $SIG{CHLD} = 'IGNORE';
@@ -21,11 +20,11 @@ sub take {
 }
 
 sub become {
-  my ($script, $in, $out, $err) = @_;
+  my ($in, $out, $err, @command) = @_;
   open STDIN,  '<&', $in;
   open STDOUT, '>&', $out;
   open STDERR, '>&', $err;
-  exec '/bin/sh', '-c', $script;
+  exec @command;
   exit 127;
 }
 
@@ -38,6 +37,7 @@ sub in_child {
 # The host's own terminal stays outside. Stream 2 brings each size of its window, as the kernel takes it.
 sub on_terminal {
   my ($script, $keys, $screen, $sizes) = @_;
+  require POSIX;
   my ($UNLOCK, $NUMBER, $SET_SIZE) = (0x40045431, 0x80045430, 0x5414);
   my ($number, $size) = (pack('i', 0), take($sizes, 8));
   open my $master, '+<', '/dev/ptmx' or exit 1;
@@ -46,7 +46,7 @@ sub on_terminal {
   my $command = in_child(sub {
     POSIX::setsid();
     open my $terminal, '+<', '/dev/pts/' . unpack('i', $number) or exit 1;
-    become($script, ($terminal) x 3);
+    become(($terminal) x 3, '/bin/sh', '-c', $script);
   });
   my @helpers = (
     in_child(sub { while (sysread $keys, my $bytes, 4096) { syswrite $master, $bytes } }),
@@ -81,6 +81,6 @@ while (1) {
   $SIG{CHLD} = 'DEFAULT';
   my $script = take($stream, unpack 'N', take($stream, 4));
   on_terminal($script, @streams) if $kind eq 't';
-  POSIX::setsid();
-  become($script, @streams);
+  # The program starts in a tenth of the time that Perl's POSIX module takes to load.
+  become(@streams, 'setsid', '/bin/sh', '-c', $script);
 }
