@@ -31,7 +31,6 @@ public class ContainerProvider implements SandboxProvider {
 
     private final Engine engine;
     private final ContainerOptions options;
-    private final KnownFacts known = new KnownFacts();
 
     /** For the Docker and Podman providers only. */
     protected ContainerProvider(ContainerBuilder<?> builder) {
@@ -74,7 +73,7 @@ public class ContainerProvider implements SandboxProvider {
         details.putAll(engine.address(host));
         Locator locator = Locator.of(name, details);
         // Query the engine now, in parallel with recording the run and writing its workspace.
-        known.prepare(container(host, locator).client());
+        KnownFacts.prepare(container(host, locator).client());
         return locator;
     }
 
@@ -199,7 +198,7 @@ public class ContainerProvider implements SandboxProvider {
     }
 
     private EngineFacts facts(EngineClient client, ContainerOptions wanted) {
-        EngineFacts facts = known.get(client);
+        EngineFacts facts = KnownFacts.get(client);
         if (!wanted.isolated() && facts.elsewhere().isPresent()) {
             throw new OutpostException(
                     ErrorCode.UNSUPPORTED,
