@@ -46,11 +46,17 @@ class VmEgressTest extends EgressContract {
     /** The guest's image has no agent. */
     @Override
     Job.Builder withCli(Job.Builder job, String name) {
-        String program = user.sh(
-                name.equals("claude")
-                        ? "readlink -f " + Lab.hostTools() + "/bin/claude"
-                        : "find " + Lab.hostTools() + "/lib/node_modules/@openai -type f -name codex");
-        return job.file(Path.of(program), "/usr/local/bin/" + name);
+        // Codex runs its tool calls in a second program.
+        user.sh(
+                        name.equals("claude")
+                                ? "readlink -f " + Lab.hostTools() + "/bin/claude"
+                                : "find " + Lab.hostTools()
+                                        + "/lib/node_modules/@openai -type f -name codex -o -name codex-code-mode-host")
+                .lines()
+                .map(Path::of)
+                .forEach(program ->
+                        job.file(program, "/usr/local/bin/" + (name.equals("claude") ? name : program.getFileName())));
+        return job;
     }
 
     @Tag("full")
