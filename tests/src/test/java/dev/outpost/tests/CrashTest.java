@@ -95,7 +95,8 @@ class CrashTest extends Scenario {
 
     @ParameterizedTest
     @MethodSource("crashes")
-    void recoveryLeavesAllWorkReachableAndTheCheckoutConsistent(Target where, String mode, Crash crash) {
+    void recoveryLeavesAllWorkReachableAndTheCheckoutConsistent(Target chosen, String mode, Crash crash) {
+        Target where = crash.program.equals(CLIENT) ? Where.withClient(chosen) : chosen;
         user.sh("echo mine >> README.md");
         String wait = "; echo ready$((1+1)); sleep 600";
         String[] command = arguments(
@@ -178,7 +179,8 @@ class CrashTest extends Scenario {
     @EnumSource(
             value = Where.class,
             names = {"MOUNTED", "ISOLATED"})
-    void workSurvivesACrashWhileItsSandboxGoesBesideTheLanding(Target where) {
+    void workSurvivesACrashWhileItsSandboxGoesBesideTheLanding(Target chosen) {
+        Target where = Where.withClient(chosen);
         Tripwire.set(user, where.client(), "rm*", 1, true);
         new Cli(user).inChild().run(arguments(where, "--command=" + WORK)).expect(137);
 

@@ -46,6 +46,11 @@ enum Where implements Target {
         return engine().map(Target::client).orElse(StandIn.CLIENT);
     }
 
+    /** The same target, unless that is bubblewrap, which has no client for a {@link Tripwire} to watch. */
+    static Target withClient(Target target) {
+        return target.provider().name().equals("bubblewrap") ? ISOLATED : target;
+    }
+
     private Optional<Target> engine() {
         return Optional.ofNullable(System.getenv("OUTPOST_TEST_ENGINE"))
                 .filter(name -> this == MOUNTED || (this == ISOLATED && !name.equals("bubblewrap")))
