@@ -38,16 +38,18 @@ class ArchiveIT {
         scratch.environment().remove("JAVA_HOME");
         scratch.environment().put("PATH", scratch.directory() + "/bin");
         scratch.environment().put("IMAGE", image);
+        scratch.environment().remove("CI");
         assertThat(scratch.sh("command -v mvn || command -v javac || ls '../a runtime/bin'")
                         .lines())
                 .containsExactly("java", "keytool");
 
+        // The maker of the class-data archive inherits the further descriptor, so this waits for it.
         String output = scratch.sh("""
                 unshare --map-current-user --keep-caps --mount sh -ec '
                     mount --bind -o ro "$INSTALLED" "$INSTALLED"
                     if touch "$INSTALLED/lib/new"; then exit 1; fi
-                    outpost run --image "$IMAGE" --branch-mode integrate --json \
-                        --command "test -e /.dockerenv && echo new > new.txt && git add . && git commit -qm packed"'
+                    outpost run --image "$IMAGE" --branch-mode integrate --json 9>&1 \
+                        --command "test -e /.dockerenv && echo new > new.txt && git add . && git commit -qm packed" | cat'
                 """);
 
         assertThat(Json.MAPPER.readTree(output).path("integratedInto").asString())
