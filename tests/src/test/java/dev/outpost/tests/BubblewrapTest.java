@@ -103,6 +103,14 @@ class BubblewrapTest extends Scenario {
     }
 
     @Test
+    void theSignalsThatItsCallerIgnoresReachTheAgent() {
+        new Cli(user).install();
+        String ignoring = "sed -i 's/DEFAULT/IGNORE/' ../installed/outpost; ";
+        assertThat(user.sh(ignoring + "outpost run --sandbox bubblewrap --command 'grep SigIgn /proc/self/status'"))
+                .containsPattern("SigIgn:.*0000\n");
+    }
+
+    @Test
     void aMissingDockerNamesIt() {
         String real = user.environment()
                 .put("DOCKER_HOST", "unix://" + user.directory().resolve("none"));

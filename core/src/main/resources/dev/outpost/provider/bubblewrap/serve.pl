@@ -78,7 +78,8 @@ while (1) {
   next if @streams != 3 || (fork // 1);
   %waiting = ();
   close $listener;
-  $SIG{CHLD} = 'DEFAULT';
+  # A caller in the background ignores Ctrl-C, one under nohup ignores HUP, and every child would inherit that.
+  $SIG{$_} = 'DEFAULT' for qw(CHLD HUP INT QUIT PIPE TERM TSTP TTIN TTOU);
   my $script = take($stream, unpack 'N', take($stream, 4));
   on_terminal($script, @streams) if $kind eq 't';
   # The program starts in a tenth of the time that Perl's POSIX module takes to load.
