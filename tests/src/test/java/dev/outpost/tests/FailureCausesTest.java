@@ -12,7 +12,7 @@ import tools.jackson.databind.JsonNode;
 
 /** A message names what really went wrong. */
 class FailureCausesTest extends Scenario {
-    private static final String GREEDY = "perl -e '$x = q(a) x 400_000_000; sleep 1'";
+    private static final String GREEDY = "dd if=/dev/zero of=/dev/null bs=400M count=1";
 
     @Tag("engine")
     @ParameterizedTest
