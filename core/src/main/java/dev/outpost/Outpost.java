@@ -20,6 +20,7 @@ import dev.outpost.lifecycle.LiveWork;
 import dev.outpost.project.ProjectDiagnosis;
 import dev.outpost.provider.Diagnosis;
 import dev.outpost.provider.Host;
+import dev.outpost.recorded.NamedRepositories;
 import dev.outpost.recorded.RecordedRuns;
 import dev.outpost.resource.AgentDiagnosis;
 import dev.outpost.result.ErrorCode;
@@ -27,6 +28,7 @@ import dev.outpost.result.GroupResult;
 import dev.outpost.result.OutpostException;
 import dev.outpost.result.Result;
 import dev.outpost.run.Caches;
+import dev.outpost.run.CallerAccess;
 import dev.outpost.run.Groups;
 import dev.outpost.run.RecoveryReport;
 import dev.outpost.run.Run;
@@ -193,6 +195,16 @@ public final class Outpost {
     /** The recorded runs: listing, reviewing, landing, pushing, discarding, recovering and pruning. */
     public Runs runs() {
         return new RecordedRuns(dispatch, new CandidateLanding(dispatch));
+    }
+
+    /**
+     * The limits for another program that hands over jobs, as through a server.
+     *
+     * @param repositories a directory of each checkout in which it may work
+     * @param defaults what the user chooses for its jobs, over their settings
+     */
+    public CallerAccess callerAccess(List<Path> repositories, Job defaults) {
+        return HostFailures.guard(() -> new NamedRepositories(host, runs(), repositories, defaults));
     }
 
     /** The batches and speculations, by their names. */

@@ -21,6 +21,7 @@ public final class Declaration {
     boolean inSettings;
     boolean rule;
     boolean onlyLowered;
+    boolean forCallers;
     String group = "";
     List<String> choices = List.of();
     int least;
@@ -167,6 +168,18 @@ public final class Declaration {
     Declaration inCheckoutToLower() {
         onlyLowered = true;
         return inCheckout("only to lower yours", value -> true);
+    }
+
+    /** A remote caller may set it, as it may all that a file in a checkout may. */
+    Declaration forCallers() {
+        forCallers = true;
+        return this;
+    }
+
+    /** The same for a limit, which that caller may only lower. */
+    Declaration forCallersToLower() {
+        onlyLowered = true;
+        return forCallers();
     }
 
     Declaration onlyIf(BiPredicate<Value, JobDocument> holds, String message, String remedy) {

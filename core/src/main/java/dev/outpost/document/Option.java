@@ -46,7 +46,8 @@ public enum Option {
     RESUME(text("RUN", "3f9a", "Continue that run's job, work and conversation. Other options override its own.")),
 
     NAME(text("NAME", "fix-importer", "Name the run. The same name returns the same run, and starts no other.")
-            .checkedBy(Limits::name)),
+            .checkedBy(Limits::name)
+            .forCallers()),
     AGENT(text("NAME[:MODEL]", "codex", "The coding agent: " + String.join(", ", Agents.NAMES) + ".")
             .orElse(Agents.DEFAULT)
             .ofTask()
@@ -244,6 +245,7 @@ public enum Option {
                     "wait",
                     "fail")
             .ofTask()
+            .forCallers()
             .inSettings()),
     FALLBACK(text("AGENT[:MODEL]", "codex", "Who goes on at a limit, an outage or a rejected key.")
             .checkedBy(OptionRules::agentAndModel)
@@ -255,10 +257,12 @@ public enum Option {
                     "A command has no model to fall back from.",
                     "Remove one or the other.")),
     TOKEN_BUDGET(Declaration.bound("N", 2_000_000, "Stop the agent at this many tokens, cached ones included.")
+            .forCallersToLower()
             .rule()
             .ofTask()
             .inSettings()),
     COST_BUDGET(Declaration.of(ValueType.AMOUNT, "USD", 2.5, "Stop the agent at this cost.")
+            .forCallersToLower()
             .rule()
             .ofTask()
             .inSettings()
@@ -407,9 +411,10 @@ public enum Option {
         return declaration.inSettings;
     }
 
-    /** Whether a file that an agent can edit may give this value. */
+    /** Whether a file that an agent can edit, or a remote caller, may give this value. */
     public boolean isHarmless(Value value) {
-        return declaration.inCheckout != null && declaration.inCheckout.test(value);
+        return (declaration.forCallers && value.source().kind() == Source.Kind.REMOTE_CALLER)
+                || (declaration.inCheckout != null && declaration.inCheckout.test(value));
     }
 
     /** Whether such a file's value counts only if it is below the user's. */
@@ -420,6 +425,11 @@ public enum Option {
     /** Whether such a file may give any value of it. */
     public boolean hasHarmlessValues() {
         return declaration.inCheckout != null;
+    }
+
+    /** Whether a remote caller may give any value of it. */
+    public boolean isForCallers() {
+        return declaration.forCallers || hasHarmlessValues();
     }
 
     public Optional<Declaration.Condition> condition() {

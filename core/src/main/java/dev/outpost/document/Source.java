@@ -26,6 +26,7 @@ public record Source(Kind kind, String place, Path directory, Path home) {
         FLAGS,
         JOB_DOCUMENT,
         CHECKOUT_JOB_DOCUMENT,
+        REMOTE_CALLER,
         STORED_JOB,
         USER_SETTINGS,
         REPOSITORY_SETTINGS
@@ -47,9 +48,9 @@ public record Source(Kind kind, String place, Path directory, Path home) {
         return kind == Kind.USER_SETTINGS || kind == Kind.REPOSITORY_SETTINGS;
     }
 
-    /** Whether an agent may have written it. */
-    public boolean isInCheckout() {
-        return kind == Kind.REPOSITORY_SETTINGS || kind == Kind.CHECKOUT_JOB_DOCUMENT;
+    /** Whether an agent or another program may have written it. */
+    public boolean isUntrusted() {
+        return kind == Kind.REPOSITORY_SETTINGS || kind == Kind.CHECKOUT_JOB_DOCUMENT || kind == Kind.REMOTE_CALLER;
     }
 
     /** Whether its values were given for this very run. The others are defaults, which apply where they fit. */

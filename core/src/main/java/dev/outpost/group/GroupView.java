@@ -1,6 +1,8 @@
 package dev.outpost.group;
 
+import dev.outpost.io.Json;
 import dev.outpost.json.Fault;
+import dev.outpost.json.GroupResultJson;
 import dev.outpost.provider.Host;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.Failure;
@@ -152,5 +154,10 @@ record GroupView(
                         .stream())
                 .findFirst()
                 .orElse("List the runs: ‹outpost runs›");
+    }
+
+    @Override
+    public String toJson() {
+        return Json.MAPPER.writeValueAsString(GroupResultJson.of(this));
     }
 }

@@ -49,6 +49,11 @@ public final class LaterChanges {
                 .toList();
     }
 
+    /** Whether {@link #applyTo} might return something else for this record. It asks nobody. */
+    static boolean mayApplyTo(RunRecord record) {
+        return record.needsRecovery() || target(record).isPresent();
+    }
+
     /** The sandbox in which another process is running the check for a landing needs no recovery. */
     private RunRecord withoutLiveCheck(RunRecord record) {
         return record.needsRecovery()

@@ -9,6 +9,7 @@ import dev.outpost.store.RunStore;
 import dev.outpost.store.ShortRecords;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -28,17 +29,16 @@ final class Listing {
     }
 
     List<Result> of(List<String> ids, Predicate<RunRecord> wanted, Predicate<DamagedRun> wantedIfDamaged) {
-        return of(ids, wanted, wantedIfDamaged, Integer.MAX_VALUE);
+        return of(ids.iterator(), wanted, wantedIfDamaged, Integer.MAX_VALUE);
     }
 
     /** It reads no further once it has as many as the limit. */
-    List<Result> of(List<String> ids, Predicate<RunRecord> wanted, Predicate<DamagedRun> wantedIfDamaged, int limit) {
+    List<Result> of(
+            Iterator<String> ids, Predicate<RunRecord> wanted, Predicate<DamagedRun> wantedIfDamaged, long limit) {
         List<RunRecord> records = new ArrayList<>();
         List<Result> results = new ArrayList<>();
-        for (String id : ids) {
-            if (records.size() + results.size() == limit) {
-                break;
-            }
+        while (ids.hasNext() && records.size() + results.size() < limit) {
+            String id = ids.next();
             Optional<RunRecord> record = Optional.empty();
             try {
                 record = reader.observe(id);

@@ -3,22 +3,24 @@ package dev.outpost.recorded;
 import dev.outpost.io.Links;
 import dev.outpost.provider.Host;
 import dev.outpost.result.Result;
-import dev.outpost.result.Status;
 import dev.outpost.result.Usage;
 import dev.outpost.run.RunChain;
 import dev.outpost.run.RunFilter;
 import dev.outpost.run.Spending;
-import dev.outpost.state.RecordTexts;
+import dev.outpost.state.RunRecord;
 import dev.outpost.store.RunIndex;
 import dev.outpost.store.RunStore;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneId;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -100,28 +102,35 @@ final class Overview {
 
     private List<Result> matching(Predicate<RunIndex.Entry> wanted) {
         // The checkout may be gone, and its runs are still listed.
-        Optional<Path> root = filter.repository()
+        List<Path> roots = filter.repositories().stream()
                 .map(directory -> Links.resolve(directory).target())
-                .map(directory -> Links.checkoutAround(directory).orElse(directory));
+                .map(directory -> Links.checkoutAround(directory).orElse(directory))
+                .toList();
+        // The index knows no finer time.
+        Instant before = filter.before().truncatedTo(ChronoUnit.MICROS);
         List<String> ids = new ArrayList<>();
         for (RunIndex.Entry entry : index.newestFirst()) {
             if (wanted.test(entry)
-                    && (root.isEmpty() || entry.isIn(root.get()))
-                    && !entry.startedAt().isBefore(filter.since())) {
+                    && (roots.isEmpty() || roots.stream().anyMatch(entry::isIn))
+                    && !entry.startedAt().isBefore(filter.since())
+                    && entry.startedAt().isBefore(before)) {
                 ids.add(entry.id());
             }
         }
-        return new Listing(host)
-                        .of(
-                                ids,
-                                record -> filter.statuses().contains(RecordTexts.status(record)),
-                                damaged -> filter.statuses()
-                                        .contains(damaged.result().status()),
-                                filter.limit())
-                        .stream()
-                        // A held run that the user has merged by hand is no longer held.
-                        .filter(run -> run.status() != Status.SUCCEEDED
-                                || filter.statuses().contains(Status.SUCCEEDED))
-                        .toList();
+        // A record may be out of date, as after a merge by hand, and is then judged only once Git has been asked.
+        Predicate<Result> matches = run ->
+                filter.statuses().contains(run.status()) && filter.condition().test(run);
+        Predicate<RunRecord> mayMatch = record -> LaterChanges.mayApplyTo(record) || matches.test(record.result());
+        List<Result> found = new ArrayList<>();
+        Iterator<String> rest = ids.iterator();
+        // Each round asks Git, so the rounds grow.
+        for (long round = filter.limit(); rest.hasNext() && found.size() < filter.limit(); round *= 2) {
+            new Listing(host)
+                    .of(rest, mayMatch, damaged -> true, round).stream()
+                            .filter(matches)
+                            .limit(filter.limit() - found.size())
+                            .forEach(found::add);
+        }
+        return found;
     }
 }

@@ -15,6 +15,7 @@ import dev.outpost.result.OutpostException;
 import dev.outpost.result.Result;
 import dev.outpost.run.Delivery;
 import dev.outpost.run.DiffOptions;
+import dev.outpost.run.FileChange;
 import dev.outpost.run.LandOptions;
 import dev.outpost.run.PushOptions;
 import dev.outpost.run.Retention;
@@ -166,6 +167,11 @@ public final class RecordedRuns implements Runs {
             RunRecord record = find(run);
             new WorkDiff(host, Chain.of(store, record), options).write(() -> provider(record), patch);
         });
+    }
+
+    @Override
+    public List<FileChange> changes(String run, DiffOptions.Scope scope) {
+        return PatchSplitter.split(patch -> diff(run, DiffOptions.defaults().withScope(scope), patch));
     }
 
     @Override

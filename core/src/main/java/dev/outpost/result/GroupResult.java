@@ -53,4 +53,7 @@ public interface GroupResult {
     Optional<Member> winner();
 
     Usage usage();
+
+    /** The document that {@code outpost show NAME --json} prints. */
+    String toJson();
 }

@@ -117,4 +117,20 @@ public interface Result {
 
     /** Whether the run is over, and still has a sandbox, work or a landing that recovery must see to. */
     boolean needsRecovery();
+
+    /** Whether nothing more happens to it until a person decides: it is held, or it stopped and its work has gone nowhere. */
+    default boolean needsAttention() {
+        if (!status().hasEnded()
+                || status() == Status.DISCARDED
+                || continuedBy().isPresent()) {
+            return false;
+        }
+        boolean stopped = status() == Status.ABANDONED
+                || error().filter(error -> error.code() != ErrorCode.CANCELLED).isPresent();
+        return status() == Status.HELD
+                || needsRecovery()
+                || (stopped
+                        && (awaitsPush()
+                                || (deliveredTo().isEmpty() && pushedTo().isEmpty())));
+    }
 }

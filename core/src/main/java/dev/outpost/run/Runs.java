@@ -67,6 +67,9 @@ public interface Runs {
     /** The same for one step of a chain of resumptions or for all of it, or as a line for each file. */
     void diff(String run, DiffOptions options, OutputStream patch);
 
+    /** The same patch, file by file. */
+    List<FileChange> changes(String run, DiffOptions.Scope scope);
+
     /** The run with its whole brief, its checks and the runs that it resumes. */
     RunReport report(String run);
 

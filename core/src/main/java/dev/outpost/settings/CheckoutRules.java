@@ -43,7 +43,7 @@ final class CheckoutRules {
     JobDocument admit(JobDocument layer, JobDocument below) {
         for (Option option : layer.options()) {
             for (Value value : layer.values(option)) {
-                if (value.source().isInCheckout() && !option.isHarmless(value) && !repeats(option, value, below)) {
+                if (value.source().isUntrusted() && !option.isHarmless(value) && !repeats(option, value, below)) {
                     throw refusal(
                             value.source(),
                             "set '" + option.key() + "'" + (option.hasHarmlessValues() ? " to " + value.text() : ""));
@@ -54,7 +54,7 @@ final class CheckoutRules {
         for (String provider : layer.providersWithTables()) {
             Map<String, Value> table = new TreeMap<>(layer.table(provider));
             table.entrySet()
-                    .removeIf(entry -> entry.getValue().source().isInCheckout()
+                    .removeIf(entry -> entry.getValue().source().isUntrusted()
                             && !applies(
                                     provider,
                                     entry.getKey(),
@@ -65,11 +65,12 @@ final class CheckoutRules {
         return admitted;
     }
 
-    private static boolean raisesLimit(Option option, JobDocument layer, JobDocument below) {
+    static boolean raisesLimit(Option option, JobDocument layer, JobDocument below) {
         return option.isOnlyLowered()
                 && below.has(option)
-                && layer.values(option).get(0).source().isInCheckout()
-                && layer.count(option) > below.count(option);
+                && layer.values(option).get(0).source().isUntrusted()
+                && amount(layer.texts(option).get(0))
+                        > amount(below.texts(option).get(0));
     }
 
     private static boolean repeats(Option option, Value value, JobDocument below) {
@@ -115,7 +116,7 @@ final class CheckoutRules {
         String chosen = job.providerName();
         String replaced = users.orElse(Providers.DEFAULT);
         for (Value value : job.values(Option.SANDBOX)) {
-            if (!value.source().isInCheckout() || chosen.equals(replaced)) {
+            if (!value.source().isUntrusted() || chosen.equals(replaced)) {
                 return;
             }
             boolean onHost = !Option.SANDBOX.isHarmless(new Value(replaced, Source.JAVA, null));
@@ -142,7 +143,7 @@ final class CheckoutRules {
 
     /** A base URL without an agent beside it was written for the default agent, and must not get another's credential. */
     void requireOwnBaseUrl(JobDocument layer, Value agent) {
-        if (agent.source().isInCheckout()
+        if (agent.source().isUntrusted()
                 && !agent.text().equals(Agents.DEFAULT)
                 && layer.has(Option.BASE_URL)
                 && !layer.has(Option.AGENT)) {
@@ -165,6 +166,9 @@ final class CheckoutRules {
     }
 
     private OutpostException refusal(Source source, String action) {
+        if (source.kind() == Source.Kind.REMOTE_CALLER) {
+            return CallerJobs.refusal(action);
+        }
         return new OutpostException(
                 ErrorCode.INVALID_INPUT,
                 source.place() + " may not " + action + ", because an agent can edit that file.",

@@ -41,7 +41,7 @@ final class LayerMerge {
             }
             admitted = withOwnUrl(admitted, choices);
             if (layer.values(Option.SANDBOX).stream()
-                    .anyMatch(value -> !value.source().isInCheckout())) {
+                    .anyMatch(value -> !value.source().isUntrusted())) {
                 usersProvider = Optional.of(layer.providerName());
             }
             merged = forProvider(admitted, provider).over(merged);

@@ -61,7 +61,7 @@ public final class SettingsFiles {
             merged = layer.withoutTables()
                     .without(option -> !wanted.test(option)
                             || layer.values(option).stream()
-                                    .anyMatch(value -> value.source().isInCheckout()))
+                                    .anyMatch(value -> value.source().isUntrusted()))
                     .over(merged);
         }
         return merged;

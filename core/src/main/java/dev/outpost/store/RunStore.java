@@ -159,7 +159,7 @@ public final class RunStore {
         return home.resolve("index");
     }
 
-    static OutpostException noSuchRun(String start) {
+    public static OutpostException noSuchRun(String start) {
         return new OutpostException(
                 ErrorCode.INVALID_INPUT, "There is no run '" + start + "'.", "List them with: ‹outpost runs›");
     }

@@ -22,15 +22,21 @@ public final class ShortRecords {
 
     /** As {@link RunStore#observe}. It must never be saved. */
     public Optional<RunRecord> observe(String id) {
-        return store.observe(id).map(record -> {
-            TaskState task = record.task();
-            if (task.text().length() <= LONGEST_REPLY) {
-                return record;
-            }
-            shortened.add(id);
-            TaskState start = task.replied(task.text().substring(0, LONGEST_REPLY) + " [...]");
-            return record.with(task.answer() == null ? start : start.answered("null"));
-        });
+        // Whether a run that has not finished is abandoned does not show in its file.
+        return SettledRecords.get(
+                        store.recordFile(id),
+                        () -> store.observe(id),
+                        record -> record.outcome().finishedAt() != null
+                                && record.task().text().length() <= LONGEST_REPLY)
+                .map(record -> {
+                    TaskState task = record.task();
+                    if (task.text().length() <= LONGEST_REPLY) {
+                        return record;
+                    }
+                    shortened.add(id);
+                    TaskState start = task.replied(task.text().substring(0, LONGEST_REPLY) + " [...]");
+                    return record.with(task.answer() == null ? start : start.answered("null"));
+                });
     }
 
     public Result result(RunRecord record) {

@@ -4,6 +4,7 @@ import dev.outpost.cli.output.GroupSummary;
 import dev.outpost.cli.output.RunSummary;
 import dev.outpost.io.Durations;
 import dev.outpost.io.Json;
+import dev.outpost.json.GroupResultJson;
 import dev.outpost.json.ResultJson;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.GroupResult;
@@ -60,7 +61,7 @@ final class Awaited {
         items.add(new Item(started.name(), limit -> {
             GroupResult group = groups.await(started.name(), limit).orElseGet(() -> groups.get(started.name()));
             return new Standing(
-                    () -> GroupSummary.json(group),
+                    () -> GroupResultJson.of(group),
                     GroupSummary.inFull(group, invocation.directory()),
                     group.status().hasEnded()
                             ? OptionalInt.of(group.error()

@@ -7,10 +7,10 @@ import static dev.outpost.document.Option.TOKEN_BUDGET;
 import dev.outpost.Outpost;
 import dev.outpost.cli.option.GroupFlags;
 import dev.outpost.cli.option.JobFlags;
-import dev.outpost.cli.output.GroupSummary;
 import dev.outpost.document.JobDocument;
 import dev.outpost.job.GroupOptions;
 import dev.outpost.job.Job;
+import dev.outpost.json.GroupResultJson;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
 import dev.outpost.run.Groups;
@@ -78,7 +78,7 @@ public final class BatchCommand extends Subcommand {
                                 .orElse(JobDocument.EMPTY),
                         given);
         Outpost outpost = invocation.outpost();
-        return new GroupCalls("batch", outpost::batch, outpost::detach, GroupSummary::runs)
+        return new GroupCalls("batch", outpost::batch, outpost::detach, GroupResultJson::runs)
                 .run(invocation, flags, group.retryFailed(retryFailed));
     }
 

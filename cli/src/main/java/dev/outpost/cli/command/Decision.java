@@ -3,6 +3,7 @@ package dev.outpost.cli.command;
 import dev.outpost.cli.output.GroupSummary;
 import dev.outpost.cli.output.Progress;
 import dev.outpost.event.Event;
+import dev.outpost.json.GroupResultJson;
 import dev.outpost.json.ResultJson;
 import dev.outpost.result.GroupResult;
 import dev.outpost.result.OutpostException;
@@ -32,7 +33,7 @@ record Decision(
                     .terminal()
                     .result(
                             () -> e.group()
-                                    .map(group -> GroupSummary.json(group).set("error", ResultJson.error(e)))
+                                    .map(group -> GroupResultJson.of(group).set("error", ResultJson.error(e)))
                                     .orElseGet(() -> ResultJson.of(e)),
                             () -> e.group()
                                     .map(group -> GroupSummary.text(group, invocation.directory()))

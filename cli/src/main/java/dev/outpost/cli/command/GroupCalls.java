@@ -6,6 +6,7 @@ import dev.outpost.cli.output.GroupSummary;
 import dev.outpost.cli.output.Terminal;
 import dev.outpost.io.Scripts;
 import dev.outpost.job.GroupOptions;
+import dev.outpost.json.GroupResultJson;
 import dev.outpost.result.GroupResult;
 import dev.outpost.result.OutpostException;
 import dev.outpost.store.GroupStore;
@@ -25,7 +26,7 @@ record GroupCalls(
         flags.applyTo(group.name(name));
         if (flags.detaches()) {
             GroupResult started = invocation.finish("handing the " + kind + " over", () -> detach.apply(group.build()));
-            terminal.result(() -> GroupSummary.json(started), started::name);
+            terminal.result(() -> GroupResultJson.of(started), started::name);
             terminal.say(
                     "The " + kind + " goes on without this terminal. Wait for it: outpost wait " + Scripts.quote(name));
             return 0;

@@ -1,7 +1,6 @@
 package dev.outpost.cli.command;
 
 import dev.outpost.cli.option.RunArgument;
-import dev.outpost.cli.output.GroupSummary;
 import dev.outpost.cli.output.Printable;
 import dev.outpost.cli.output.Progress;
 import dev.outpost.cli.output.RunSummary;
@@ -11,6 +10,7 @@ import dev.outpost.cli.output.Words;
 import dev.outpost.io.Json;
 import dev.outpost.io.Scripts;
 import dev.outpost.job.Job;
+import dev.outpost.json.GroupResultJson;
 import dev.outpost.json.ResultJson;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.Failure;
@@ -105,7 +105,7 @@ public final class RecoverCommand extends Subcommand {
         if (detach) {
             ArrayNode resumed = document.putArray("resumed");
             runs.forEach(each -> resumed.add(ResultJson.of(invocation.runs().get(each.id()))));
-            groups.forEach(group -> resumed.add(GroupSummary.json(group)));
+            groups.forEach(group -> resumed.add(GroupResultJson.of(group)));
             invocation
                     .terminal()
                     .result(

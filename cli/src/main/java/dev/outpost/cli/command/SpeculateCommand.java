@@ -3,13 +3,13 @@ package dev.outpost.cli.command;
 import dev.outpost.Outpost;
 import dev.outpost.cli.option.GroupFlags;
 import dev.outpost.cli.option.JobFlags;
-import dev.outpost.cli.output.GroupSummary;
 import dev.outpost.cli.output.Words;
 import dev.outpost.io.Durations;
 import dev.outpost.job.Brief;
 import dev.outpost.job.GroupOptions;
 import dev.outpost.job.Job;
 import dev.outpost.job.Speculation;
+import dev.outpost.json.GroupResultJson;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
 import java.util.ArrayList;
@@ -95,7 +95,7 @@ public final class SpeculateCommand extends Subcommand {
                         "speculation",
                         options -> outpost.speculate(speculation(options)),
                         options -> outpost.detach(speculation(options)),
-                        GroupSummary::json)
+                        GroupResultJson::of)
                 .run(invocation, flags, group);
     }
 

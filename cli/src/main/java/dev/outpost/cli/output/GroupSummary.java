@@ -1,6 +1,6 @@
 package dev.outpost.cli.output;
 
-import dev.outpost.io.Json;
+import dev.outpost.json.GroupResultJson;
 import dev.outpost.json.ResultJson;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.Failure;
@@ -17,50 +17,10 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import tools.jackson.databind.node.ArrayNode;
-import tools.jackson.databind.node.ObjectNode;
 
-/** A speculation or a batch as people and scripts read it. */
+/** A speculation or a batch as people read it. */
 public final class GroupSummary {
     private GroupSummary() {}
-
-    public static ArrayNode runs(GroupResult result) {
-        return Json.MAPPER
-                .createArrayNode()
-                .addAll(result.members().stream()
-                        .map(member -> ResultJson.whenWritten(() -> run(member, result)))
-                        .toList());
-    }
-
-    public static ObjectNode json(GroupResult result) {
-        ObjectNode document = Json.object()
-                .put("name", result.name())
-                .put("kind", kind(result))
-                .put("repository", result.repository().toString())
-                .put("status", ResultJson.name(result.status()));
-        result.winner().ifPresent(winner -> document.set("winner", run(winner, result)));
-        document.set(result.isSpeculation() ? "candidates" : "members", runs(result))
-                .set("usage", ResultJson.usage(result.usage()));
-        result.error().ifPresent(error -> document.set("error", ResultJson.error(error)));
-        return document;
-    }
-
-    private static String kind(GroupResult result) {
-        return result.isSpeculation() ? "speculation" : "batch";
-    }
-
-    private static ObjectNode run(GroupResult.Member member, GroupResult result) {
-        String withoutRun =
-                member.error().isPresent() ? "failed" : result.status().hasEnded() ? "cancelled" : "queued";
-        ObjectNode run =
-                member.run().map(ResultJson::of).orElseGet(() -> Json.object().put("status", withoutRun));
-        member.error().ifPresent(error -> run.set("error", ResultJson.error(error)));
-        run.put("label", member.label())
-                .put("verdict", ResultJson.name(member.verdict()))
-                .set("usage", ResultJson.usage(member.usage()));
-        member.score().ifPresent(score -> run.put("score", score));
-        return run;
-    }
 
     /** For someone who comes to the group later: also why it failed. */
     public static String inFull(GroupResult result, Path here) {
@@ -73,7 +33,7 @@ public final class GroupSummary {
     }
 
     public static String text(GroupResult result, Path here) {
-        String heading = "The " + kind(result) + " " + Printable.line(result.name()) + ": "
+        String heading = "The " + GroupResultJson.kind(result) + " " + Printable.line(result.name()) + ": "
                 + ResultJson.name(result.status()) + ". " + totals(result.members()) + ".\n\n";
         String tables = result.isSpeculation()
                 ? table(result.members(), result, member -> "").toString()
