@@ -13,6 +13,8 @@
     <module>providers/vercel</module>
     <module>providers/daytona</module>
     <module>providers/kubernetes</module>
+    <module>server</module>
+    <module>mcp</module>
     <module>testkit</module>
     <module>test-support</module>
     <module>cli</module>
@@ -20,6 +22,7 @@
     <module>examples</module>
     <module>bench</module>
     <module>tests</module>
+    <module>server-tests</module>
   </modules>
 
   <properties>
@@ -117,6 +120,16 @@
       <dependency>
         <groupId>dev.outpost</groupId>
         <artifactId>outpost-kubernetes</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.outpost</groupId>
+        <artifactId>outpost-server</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.outpost</groupId>
+        <artifactId>outpost-mcp</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

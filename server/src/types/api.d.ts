@@ -1,0 +1,71 @@
+// The API's answers, as far as the page reads them. openapi.yaml describes them whole.
+type Status = "queued" | "running" | "waiting" | "held" | "succeeded" | "failed" | "cancelled" | "discarded" | "abandoned";
+type Verdict = "passed" | "failed" | "cancelled" | "not_started" | "no_changes" | "running" | "discarded";
+type Failure = { code: string; message: string; remedy: string };
+type Usage = { input: number; cached: number; output: number; costUsd?: number };
+
+type Run = {
+  id: string;
+  status: Status;
+  repository: string;
+  provider: string;
+  startedAt: string;
+  durationMillis: number;
+  commits: { oid: string; subject: string }[];
+  diff: { files: number; insertions: number; deletions: number };
+  usage: Usage;
+  notes: string[];
+  title?: string;
+  agent?: string;
+  name?: string;
+  group?: string;
+  label?: string;
+  text?: string;
+  waitingUntil?: string;
+  waitingFor?: string;
+  deliveredTo?: string;
+  pushedTo?: string;
+  pullRequest?: string;
+  awaitsPush?: true;
+  awaitsLanding?: true;
+  check?: "passed" | "not_passed";
+  verify?: string;
+  resumes?: string;
+  continuedBy?: string;
+  recovery?: { ref: string };
+  keptUncommitted?: true;
+  needsRecovery?: true;
+  error?: Failure;
+};
+
+type RunEntry = { run: Run; title: string; runs: number; needsAttention: boolean; durationMillis: number; usage: Usage };
+type RunPage = { runs: RunEntry[]; next?: string };
+type Check = { command: string; exitStatus?: number; output: string };
+type RunReport = { run: Run; usage: Usage; steps: { id: string; brief: string; checks: Check[] }[] };
+type RunEvent = {
+  type: string;
+  at: string;
+  cursor: number;
+  id?: string;
+  name?: string;
+  text?: string;
+  phase?: string;
+  failed?: boolean;
+  usage?: Usage;
+};
+type FileChange = {
+  path: string;
+  previousPath?: string;
+  kind: "added" | "deleted" | "modified" | "renamed";
+  newMode?: string;
+  binary: boolean;
+  insertions: number;
+  deletions: number;
+  hunks?: string;
+};
+type Repository = { path: string; settings?: Record<string, string | number | boolean | string[]>; error?: Failure };
+type Member = { label: string; verdict: Verdict; status: Status; usage: Usage; score?: number; error?: Failure };
+type GroupFacts = { name: string; kind: "batch" | "speculation"; repository: string; status: Status; usage: Usage };
+type GroupEntry = GroupFacts & { verdicts: Verdict[] };
+type GroupResult = GroupFacts & { error?: Failure; winner?: Member; candidates?: Member[]; members?: Member[] };
+type SpendingRow = { day: string; repository: string; agent: string; runs: number; usage: Usage; unpricedTokens: number };
