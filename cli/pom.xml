@@ -28,6 +28,17 @@
       <artifactId>outpost-kubernetes</artifactId>
       <scope>runtime</scope>
     </dependency>
+    <!-- These go into lib/servers, which the start script adds only for the commands that need it. -->
+    <dependency>
+      <groupId>dev.outpost</groupId>
+      <artifactId>outpost-server</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.outpost</groupId>
+      <artifactId>outpost-mcp</artifactId>
+      <scope>provided</scope>
+    </dependency>
     <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
@@ -68,6 +79,17 @@
             <configuration>
               <includeScope>runtime</includeScope>
               <outputDirectory>${project.build.directory}/lib</outputDirectory>
+            </configuration>
+          </execution>
+          <execution>
+            <id>servers</id>
+            <phase>package</phase>
+            <goals>
+              <goal>copy-dependencies</goal>
+            </goals>
+            <configuration>
+              <includeScope>provided</includeScope>
+              <outputDirectory>${project.build.directory}/lib/servers</outputDirectory>
             </configuration>
           </execution>
         </executions>

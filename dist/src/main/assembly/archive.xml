@@ -46,6 +46,11 @@
         <include>*.sh</include>
       </includes>
     </fileSet>
+    <fileSet>
+      <directory>${project.basedir}/../cli/target/lib/servers</directory>
+      <outputDirectory>lib/servers</outputDirectory>
+      <fileMode>0644</fileMode>
+    </fileSet>
   </fileSets>
   <dependencySets>
     <dependencySet>

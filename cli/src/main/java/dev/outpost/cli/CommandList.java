@@ -14,6 +14,7 @@ import dev.outpost.cli.command.ImageBuildCommand;
 import dev.outpost.cli.command.InitCommand;
 import dev.outpost.cli.command.LandCommand;
 import dev.outpost.cli.command.LogsCommand;
+import dev.outpost.cli.command.McpCommand;
 import dev.outpost.cli.command.OptionsCommand;
 import dev.outpost.cli.command.ProvidersCommand;
 import dev.outpost.cli.command.PruneCommand;
@@ -21,6 +22,7 @@ import dev.outpost.cli.command.PushCommand;
 import dev.outpost.cli.command.RecoverCommand;
 import dev.outpost.cli.command.RunCommand;
 import dev.outpost.cli.command.RunsCommand;
+import dev.outpost.cli.command.ServeCommand;
 import dev.outpost.cli.command.ShowCommand;
 import dev.outpost.cli.command.SpeculateCommand;
 import dev.outpost.cli.command.SteerCommand;
@@ -55,6 +57,8 @@ public final class CommandList {
             "export",
             "recover",
             "prune",
+            "serve",
+            "mcp",
             "cache list",
             "cache clear",
             "demo",
@@ -126,6 +130,8 @@ public final class CommandList {
             case "export" -> new ExportCommand();
             case "recover" -> new RecoverCommand();
             case "prune" -> new PruneCommand();
+            case "serve" -> new ServeCommand();
+            case "mcp" -> new McpCommand();
             case "cache list" -> new CacheListCommand();
             case "cache clear" -> new CacheClearCommand();
             case "demo" -> new DemoCommand();

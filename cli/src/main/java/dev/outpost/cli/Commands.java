@@ -124,7 +124,7 @@ final class Commands {
             text.append(String.format("  %-13s %s\n", name, about.description()[0]));
         }
         return text
-                + "\nEvery command takes --help, and all but attach take --json. outpost --version prints the version."
+                + "\nEvery command takes --help, and all but attach and mcp take --json. outpost --version prints the version."
                 + "\nStart with: outpost demo --sandbox local";
     }
 }

@@ -5,13 +5,11 @@ import dev.outpost.cli.output.RunSummary;
 import dev.outpost.document.JobDocument;
 import dev.outpost.document.Option;
 import dev.outpost.io.FileTrees;
-import dev.outpost.io.Program;
 import dev.outpost.io.Scripts;
 import dev.outpost.job.Job;
 import dev.outpost.json.ResultJson;
 import dev.outpost.provider.Host;
 import dev.outpost.provider.Placement;
-import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
 import dev.outpost.result.Result;
 import dev.outpost.settings.JobResolver;
@@ -21,6 +19,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
+import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 
@@ -28,6 +27,11 @@ import picocli.CommandLine.Model.CommandSpec;
 @Command(description = "Try a real run on a scratch repository with a broken link.")
 public final class DemoCommand extends Subcommand {
     private static final String BRIEF = "A link in README.md is broken. Fix it, and commit the change.";
+
+    @CommandLine.Option(
+            names = "--serve",
+            description = "Fill the repository with runs of scripted agents, and show them in a browser.")
+    private boolean serve;
 
     private final JobFlags flags = JobFlags.forSetting();
 
@@ -40,6 +44,12 @@ public final class DemoCommand extends Subcommand {
     public int run(Invocation invocation) {
         Host host = invocation.outpost().host();
         JobDocument given = flags.document(invocation.source());
+        if (serve) {
+            Serving.requireInstalled();
+            Path top = scratchDirectory(parent(host, Placement.MOUNTED, System.getProperty("os.name")));
+            new ServedDemo(invocation, top, given).serve();
+            return 0;
+        }
         if (given.options().stream().noneMatch(option -> option.goesWith(Option.AGENT) || option.isAgentSetting())) {
             given = given.with(Option.COMMAND, Scripts.load(DemoCommand.class, "fix-link.sh"));
         }
@@ -49,7 +59,7 @@ public final class DemoCommand extends Subcommand {
                 host, job.options().sandboxProvider().capabilities().placement(), System.getProperty("os.name")));
         Result result;
         try {
-            fill(repository, invocation);
+            DemoRepository.fill(repository, invocation);
             invocation.terminal().say("Made a scratch repository in " + repository + "\nBrief: " + BRIEF);
             result = invocation.dispatch(job.toBuilder().repository(repository).build());
         } catch (OutpostException e) {
@@ -79,31 +89,6 @@ public final class DemoCommand extends Subcommand {
             return Files.createTempDirectory(parent, "outpost-demo-").toRealPath();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
-        }
-    }
-
-    /** The repository has its own identity and no hooks or signing, so it works whatever the user's Git settings are. */
-    private static void fill(Path repository, Invocation invocation) {
-        FileTrees.write(
-                repository.resolve("README.md"), "# Shop\n\nTo get started, read [the guide](docs/giude.md).\n");
-        FileTrees.write(repository.resolve("docs/guide.md"), "# Guide\n\nOpen the shop at nine.\n");
-        for (String[] arguments : new String[][] {
-            {"init", "--quiet", "--initial-branch=main", "--template="},
-            {"config", "user.name", "Outpost demo"},
-            {"config", "user.email", "demo@example.com"},
-            {"config", "commit.gpgsign", "false"},
-            {"config", "core.hooksPath", "/dev/null"},
-            {"add", "--force", "."},
-            {"commit", "--quiet", "--message=Add a README and a guide"}
-        }) {
-            Program.Exit exit = invocation.git(repository, arguments).run();
-            if (!exit.ok()) {
-                throw new OutpostException(
-                        ErrorCode.HOST_FAILED,
-                        "git " + arguments[0] + " failed in the scratch repository: "
-                                + exit.error().strip(),
-                        "Check Git with: outpost doctor");
-            }
         }
     }
 }

@@ -10,6 +10,7 @@ import dev.outpost.document.Option;
 import dev.outpost.document.Source;
 import dev.outpost.io.Program;
 import dev.outpost.job.Job;
+import dev.outpost.json.GroupResultJson;
 import dev.outpost.provider.Placement;
 import dev.outpost.result.GroupResult;
 import dev.outpost.result.OutpostException;
@@ -53,7 +54,7 @@ public record Invocation(Map<String, String> environment, Path directory, Termin
 
     /** Prints how a group stands, as the command's result. */
     void show(GroupResult group) {
-        terminal().result(() -> GroupSummary.json(group), () -> GroupSummary.inFull(group, directory));
+        terminal().result(() -> GroupResultJson.of(group), () -> GroupSummary.inFull(group, directory));
     }
 
     /** Says in one line on stderr that runs need recovery, if any do. */
@@ -85,7 +86,7 @@ public record Invocation(Map<String, String> environment, Path directory, Termin
         if (job.options().placement() == Placement.HOST) {
             Stream.of(Option.SETUP, Option.COMMAND, Option.ACP, Option.VERIFY)
                     .flatMap(option -> job.document().values(option).stream())
-                    .filter(step -> step.source().isInCheckout())
+                    .filter(step -> step.source().isUntrusted())
                     .forEach(step -> terminal.say(Path.of(step.source().place()).getFileName()
                             + " runs this on your machine: " + step.text()));
         }

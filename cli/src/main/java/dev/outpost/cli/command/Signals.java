@@ -18,6 +18,7 @@ public final class Signals {
     private @Nullable String finishing;
     private int status;
     private boolean onlyWaits;
+    private boolean serves;
     private boolean ignoresInterrupts;
     private String run = "RUN (see outpost runs)";
 
@@ -64,6 +65,12 @@ public final class Signals {
         onlyWaits = true;
     }
 
+    /** From now on a signal stops a server, which owns no run. The action must return at once. */
+    synchronized void serves(Runnable stop) {
+        serves = true;
+        onSignal(stop);
+    }
+
     /** From now on Ctrl-C is meant for another program on the terminal. */
     synchronized void ignoreInterrupts() {
         ignoresInterrupts = true;
@@ -86,7 +93,13 @@ public final class Signals {
         if (ignoresInterrupts && exitStatus == INTERRUPTED) {
             return;
         }
-        if (finishing == null) {
+        if (serves) {
+            if (status != 0) {
+                terminal.say("Still finishing a landing or a push. Outpost exits as soon as that is done.");
+            }
+            status = exitStatus;
+            cancellations.forEach(Runnable::run);
+        } else if (finishing == null) {
             terminal.failure(onlyWaits ? stoppedWaiting() : cancelled());
             System.exit(exitStatus);
         } else if (status == 0) {
