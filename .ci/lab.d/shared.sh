@@ -34,9 +34,9 @@ together() {
   return "$status"
 }
 
-# meanwhile FUNCTION: runs it beside the parts that follow. "up" waits for it, and fails if it does.
+# meanwhile COMMAND...: runs it beside the parts that follow. "up" waits for it, and fails if it does.
 meanwhile() {
-  "$1" &
+  "$@" &
   background+=($!)
 }
 
@@ -109,4 +109,18 @@ unmount_under() {
 discard() {
   unmount_under "$1"
   rm -rf --one-file-system "$1"
+}
+
+# install_npm NAME FOLDER PACKAGE...: puts a Node in FOLDER/node and the packages in FOLDER/node_modules, unless they are there.
+install_npm() {
+  local name=$1 folder=$2 inputs="${*:3} ${node_version:?}"
+  [[ $(cat "$folder/inputs" 2>/dev/null) != "$inputs" ]] || return 0
+  say "fetching ${*:3}"
+  rm -rf "$folder"
+  mkdir -p "$folder"
+  install_conda "$name-node" "$folder/node" "nodejs=$node_version"
+  logged "$name" env "PATH=$folder/node/bin:$PATH" "NODE_EXTRA_CA_CERTS=${NODE_EXTRA_CA_CERTS-${machine_authorities:?}}" \
+    npm install --prefix "$folder" --cache "$folder/cache" --save-exact --ignore-scripts --no-audit --no-fund "${@:3}"
+  rm -rf "$folder/cache"
+  echo "$inputs" >"$folder/inputs"
 }

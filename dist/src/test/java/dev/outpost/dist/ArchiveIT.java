@@ -6,6 +6,10 @@ import dev.outpost.io.FileTrees;
 import dev.outpost.io.Json;
 import dev.outpost.support.Lab;
 import dev.outpost.support.Scratch;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -76,6 +80,44 @@ class ArchiveIT {
                 .isEqualTo(VERSION_LINE);
     }
 
+    /** With the small runtime of docs/install.md. */
+    @Test
+    void itServesThePageAndTheApi(@TempDir Path directory) throws Exception {
+        Scratch scratch = Archive.unpack(directory, "my tools");
+        scratch.sh("'" + System.getProperty("java.home") + "/bin/jlink' --add-modules " + documentedModules()
+                + " --output ../runtime");
+        scratch.environment().put("JAVA_HOME", scratch.directory() + "/runtime");
+        ProcessBuilder serve = new ProcessBuilder(
+                        scratch.environment().get("INSTALLED") + "/bin/outpost",
+                        "serve",
+                        "--port=0",
+                        "--sandbox=local",
+                        "--command=cat")
+                .directory(scratch.repository().toFile())
+                .redirectError(ProcessBuilder.Redirect.INHERIT);
+        serve.environment().clear();
+        serve.environment().putAll(scratch.environment());
+        Process server = serve.start();
+        try {
+            URI link = URI.create(server.inputReader().readLine());
+            HttpClient client = HttpClient.newHttpClient();
+            HttpRequest submit = HttpRequest.newBuilder(link.resolve("/api/runs"))
+                    .header("Authorization", link.getFragment().replace("token=", "Bearer "))
+                    .POST(HttpRequest.BodyPublishers.ofString("{\"brief\": \"Echo this\", \"name\": \"served\"}"))
+                    .build();
+
+            assertThat(client.send(HttpRequest.newBuilder(link).build(), HttpResponse.BodyHandlers.ofString())
+                            .body())
+                    .contains("<title>Outpost");
+            assertThat(client.send(submit, HttpResponse.BodyHandlers.ofString()).body())
+                    .contains("\"name\":\"served\"");
+            assertThat(scratch.sh("\"$INSTALLED/bin/outpost\" wait served")).contains("succeeded");
+        } finally {
+            server.destroy();
+        }
+        assertThat(server.waitFor()).isZero();
+    }
+
     @Test
     void noClassArchiveIsMadeInCi(@TempDir Path directory) {
         Scratch scratch = Archive.unpack(directory, "tools");
@@ -105,6 +147,7 @@ class ArchiveIT {
         Path top = Path.of(Archive.unpack(directory, "tools").environment().get("INSTALLED"));
 
         assertThat(Stream.concat(Stream.of(top.resolve("README.md")), FileTrees.list(top.resolve("docs")).stream())
+                        .filter(file -> file.toString().endsWith(".md"))
                         .flatMap(page -> Pattern.compile("]\\(([^):#]+)[#)]")
                                 .matcher(FileTrees.readIfPresent(page))
                                 .results()

@@ -2,9 +2,12 @@ package dev.outpost.support;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.outpost.io.FileTrees;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** The engines and images that {@code .ci/lab} provides. A test that asks for one outside the lab fails. */
 public final class Lab {
@@ -75,5 +78,12 @@ public final class Lab {
     /** A Node installation on the host, whose {@code bin} also has Claude Code and Codex. */
     public static Path hostTools() {
         return Path.of(require("OUTPOST_TEST_HOST_TOOLS"));
+    }
+
+    /** The README and the pages under docs. */
+    public static List<Path> manual() {
+        return Stream.concat(Stream.of(root().resolve("README.md")), FileTrees.list(root().resolve("docs")).stream())
+                .filter(file -> file.toString().endsWith(".md"))
+                .toList();
     }
 }

@@ -6,6 +6,7 @@ import dev.outpost.io.FileTrees;
 import dev.outpost.io.Json;
 import dev.outpost.support.Await;
 import dev.outpost.support.Cli;
+import dev.outpost.support.Gitea;
 import dev.outpost.support.Lab;
 import dev.outpost.testkit.model.ScriptedModel;
 import dev.outpost.testkit.model.Step;

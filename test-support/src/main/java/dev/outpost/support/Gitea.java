@@ -1,12 +1,9 @@
-package dev.outpost.tests.agent;
+package dev.outpost.support;
 
 import dev.outpost.io.FileTrees;
 import dev.outpost.io.Json;
 import dev.outpost.io.Program;
 import dev.outpost.io.Scripts;
-import dev.outpost.support.Await;
-import dev.outpost.support.Lab;
-import dev.outpost.support.Scratch;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -18,13 +15,13 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /** A real Gitea on the loopback, with the repository {@code owner/shop} as the user's remote, and a second user, {@code reader}. */
-final class Gitea implements AutoCloseable {
+public final class Gitea implements AutoCloseable {
     private final Scratch user;
     private final Process server;
     private final String site;
     private final Map<String, String> tokens = new HashMap<>();
 
-    Gitea(Scratch user) throws IOException {
+    public Gitea(Scratch user) throws IOException {
         this.user = user;
         int port;
         try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
@@ -66,7 +63,7 @@ final class Gitea implements AutoCloseable {
     }
 
     /** Waits for the server, and sets the user up as people do: with a credential helper for Git, and a token for the API. */
-    void connect() {
+    public void connect() {
         Await.until(
                 "Gitea answers",
                 () -> user.sh("curl -s -o /dev/null -w '%{http_code}' " + site + "/api/v1/version || :")
@@ -78,12 +75,12 @@ final class Gitea implements AutoCloseable {
         user.environment().put("GITEA_TOKEN", tokens.get("owner"));
     }
 
-    String site() {
+    public String site() {
         return site;
     }
 
     /** A GET, or with a body a POST. It must succeed. */
-    JsonNode api(String as, String path, @Nullable JsonNode body) {
+    public JsonNode api(String as, String path, @Nullable JsonNode body) {
         return Json.MAPPER.readTree(
                 user.sh("curl -sS --fail-with-body -H 'Content-Type: application/json' -H 'Authorization: token "
                         + tokens.get(as) + "' " + (body == null ? "" : "-d " + Scripts.quote(body.toString()) + " ")
