@@ -1,18 +1,12 @@
 package dev.outpost.bench;
 
-import dev.outpost.Outpost;
-import dev.outpost.result.Result;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.Function;
-import java.util.stream.Stream;
 
 /** Measures what many runs cost: the memory of detached ones, and the time to list old ones. Each method says whether its target is met. */
 record ManyRuns(Tools tools) {
@@ -71,38 +65,9 @@ record ManyRuns(Tools tools) {
 
     /** Lists a state directory that holds this many copies of one real run's record. */
     Contender listing(int records) {
-        try {
-            SampleRepository repository = SampleRepository.create(tools.scratch(), SMALL);
-            Path state = Files.createTempDirectory(tools.scratch(), "state");
-            Function<List<String>, String> outpost = words -> Programs.run(
-                    repository.root(),
-                    Stream.concat(Stream.of("env", "OUTPOST_HOME=" + state, tools.outpost()), words.stream())
-                            .toArray(String[]::new));
-            var unused =
-                    outpost.apply(List.of("run", "--sandbox", "local", "--command", SampleRepository.COMMIT_ONE_FILE));
-            Result run = Outpost.create(Map.of("OUTPOST_HOME", state.toString()))
-                    .runs()
-                    .list()
-                    .get(0);
-            String record =
-                    Files.readString(state.resolve("runs").resolve(run.id()).resolve("record.json"));
-            for (int number = 1; number < records; number++) {
-                String id = UUID.randomUUID().toString().replace("-", "").substring(0, 10);
-                Path folder = Files.createDirectory(state.resolve("runs").resolve(id));
-                Files.createFile(folder.resolve("owner"));
-                Files.writeString(
-                        folder.resolve("record.json"),
-                        record.replace(run.id(), id)
-                                .replace(
-                                        run.startedAt().toString(),
-                                        run.startedAt().minusSeconds(number).toString()));
-            }
-            AtomicInteger fullPages = new AtomicInteger();
-            Runnable list =
-                    () -> fullPages.addAndGet(outpost.apply(List.of("runs")).contains("These are the newest") ? 1 : 0);
-            return new Contender(() -> new Contender.Attempt(list, fullPages::get));
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        RecordedState state = RecordedState.of(tools, records);
+        AtomicInteger fullPages = new AtomicInteger();
+        Runnable list = () -> fullPages.addAndGet(state.outpost("runs").contains("These are the newest") ? 1 : 0);
+        return new Contender(() -> new Contender.Attempt(list, fullPages::get));
     }
 }
