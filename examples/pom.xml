@@ -19,6 +19,10 @@
     </dependency>
     <dependency>
       <groupId>dev.outpost</groupId>
+      <artifactId>outpost-server</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.outpost</groupId>
       <artifactId>outpost-test-support</artifactId>
       <scope>test</scope>
     </dependency>

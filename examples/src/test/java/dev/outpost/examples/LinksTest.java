@@ -17,11 +17,11 @@ class LinksTest {
     private static final Pattern LINK = Pattern.compile("]\\((?!https?:)([^)#]*)(?:#([^)]*))?\\)");
 
     private final Path readme = Lab.root().resolve("README.md");
-    private final List<Path> pages = FileTrees.list(Lab.root().resolve("docs"));
+    private final List<Path> pages = Lab.manual();
 
     @Test
     void everyLinkOfTheManualLeadsToAFileAndItsHeading() {
-        Stream<String> broken = Stream.concat(Stream.of(readme), pages.stream())
+        Stream<String> broken = pages.stream()
                 .flatMap(page -> LINK.matcher(FileTrees.readIfPresent(page))
                         .results()
                         .filter(link -> !leadsSomewhere(page, link))
@@ -33,6 +33,7 @@ class LinksTest {
     @Test
     void theReadmeListsEveryPage() {
         assertThat(pages)
+                .filteredOn(page -> !page.equals(readme))
                 .isNotEmpty()
                 .allSatisfy(page -> assertThat(readme).content().contains("(docs/" + page.getFileName() + ")"));
     }

@@ -20,8 +20,7 @@ class SnippetsTest {
                         "provider/src/test/java/com/example/box")
                 .flatMap(folder -> FileTrees.list(Lab.root().resolve("examples").resolve(folder)).stream())
                 .toList());
-        String manual = text(FileTrees.list(Lab.root().resolve("docs")))
-                + text(List.of(Lab.root().resolve("README.md")));
+        String manual = text(Lab.manual());
 
         List<String> snippets = Pattern.compile("(?s)```java\n(.*?)```")
                 .matcher(manual)
