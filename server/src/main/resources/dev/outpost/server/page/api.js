@@ -1,6 +1,6 @@
 // Talks to the server. The token is in this origin's storage, and not in a cookie, which every port of the host would get.
 
-export class ApiError extends Error {
+class ApiError extends Error {
   /** @param {Failure} failure */
   constructor(failure) {
     super(failure.message);
@@ -9,7 +9,7 @@ export class ApiError extends Error {
 }
 
 /** @type {Failure} */
-export const OFFLINE = {
+const OFFLINE = {
   code: "offline",
   message: "The server does not answer.",
   remedy: "Runs go on without it. This page catches up when you start it again: outpost serve",

@@ -4,7 +4,7 @@ import { Decisions } from "./decisions.js";
 import { FileDiff } from "./file-diff.js";
 import { useLive, useTitle } from "./hooks.js";
 import { Markdown } from "./markdown.js";
-import { badge, diffSize, empty, groupLink, pending, problem, runBadge } from "./parts.js";
+import { badge, diffSize, empty, facts, groupLink, pending, problem, runBadge, runLink } from "./parts.js";
 import { cost, count, duration, folder, isAtWork, visible } from "./words.js";
 
 /** @type {Record<Verdict, Tone>} */
@@ -83,7 +83,7 @@ const memberRow = (member) =>
     {
       class: "row group",
       "data-stop": true,
-      href: hasRun(member) ? `#/runs/${member.id}${member.status === "held" ? "/review" : ""}` : undefined,
+      href: hasRun(member) ? runLink(member) : undefined,
     },
     standing(member),
     h(
@@ -118,11 +118,7 @@ function Candidate({ member, won }) {
       won && badge("winner", "good"),
       standing(member),
     ),
-    h(
-      "p",
-      { class: "facts" },
-      figures.filter(Boolean).map((figure) => h("span", null, figure)),
-    ),
+    facts(figures),
     member.verdict === "failed" && problem(member.error),
     run && h(Decisions, { run }),
     run?.text && h(Markdown, { text: run.text }),
@@ -140,7 +136,7 @@ export function Group({ parameters }) {
   if (!group) return pending(live);
   const members = group.candidates ?? group.members ?? [];
   const verdicts = members.map((member) => member.verdict);
-  const facts = [
+  const about = [
     folder(group.repository),
     `${ended(verdicts)} of ${count(members.length, group.candidates ? "candidate" : "brief")} ended`,
     cost(group.usage),
@@ -149,11 +145,7 @@ export function Group({ parameters }) {
     Fragment,
     null,
     h("h1", null, badge(group.kind, isAtWork(group) ? "busy" : "quiet"), visible(group.name)),
-    h(
-      "p",
-      { class: "facts" },
-      facts.filter(Boolean).map((fact) => h("span", null, fact)),
-    ),
+    facts(about),
     progress(verdicts),
     problem(live.error ?? group.error),
     group.candidates

@@ -17,6 +17,14 @@ export const diffSize = (size) =>
 export const problem = (failure) =>
   failure && h("div", { class: "problem", role: "alert" }, h("p", null, failure.message), h("p", { class: "remedy" }, failure.remedy));
 
+/** A line of those that are there. @param {Children[]} all */
+export const facts = (all) =>
+  h(
+    "p",
+    { class: "facts" },
+    all.filter(Boolean).map((fact) => h("span", null, fact)),
+  );
+
 /** @param {string} heading @param {Children[]} advice */
 export const empty = (heading, ...advice) => h("div", { class: "empty" }, h("h2", null, heading), h("p", null, advice));
 
@@ -30,6 +38,9 @@ export const button = (label, onClick, more) => h("button", { type: "button", on
 export const outsideLink = (address, label) =>
   /^https?:\/\//i.test(address) ? h("a", { href: address, title: address, target: "_blank", rel: "noreferrer" }, label) : label;
 
+/** A held run opens at its review. @param {Run} run */
+export const runLink = (run) => `#/runs/${run.id}${run.status === "held" ? "/review" : ""}`;
+
 /** @param {string} name @param {string} repo */
 export const groupLink = (name, repo) => `#/group${query({ name, repo })}`;
 
@@ -40,6 +51,16 @@ export const tabs = (label, links, style = "tabs") =>
     { class: style, "aria-label": label },
     links.map(([href, text, current]) => h("a", { href, "aria-current": current ? "page" : undefined }, text)),
   );
+
+/** @param {string} label @param {string} value @param {(value: string) => void} onInput */
+export const searchBox = (label, value, onInput) =>
+  h("input", {
+    type: "search",
+    "aria-label": label,
+    placeholder: label,
+    value,
+    onInput: (/** @type {Input} */ event) => onInput(event.currentTarget.value),
+  });
 
 /** Submits with Ctrl-Enter. @param {string} label @param {string} value @param {(value: string) => void} onInput @param {{ rows?: number, placeholder?: string, required?: boolean }} [more] */
 export const textBox = (label, value, onInput, more) =>

@@ -5,7 +5,7 @@ import { query } from "./api.js";
 import { resume } from "./decisions.js";
 import { FileDiff, sameLine } from "./file-diff.js";
 import { useAction, useLive, useStored } from "./hooks.js";
-import { button, checkBox, diffSize, empty, form, pending, problem, tabs, textBox } from "./parts.js";
+import { button, checkBox, diffSize, empty, form, pending, problem, searchBox, tabs, textBox } from "./parts.js";
 import { count, isAtWork, visible } from "./words.js";
 
 /** @param {string} overall @param {LineComment[]} comments */
@@ -86,13 +86,7 @@ export function Review({ report: { run }, parameters }) {
     h(
       "div",
       { class: "toolbar" },
-      h("input", {
-        type: "search",
-        "aria-label": "Filter files",
-        placeholder: "Filter files",
-        onInput: (/** @type {Input} */ event) => setFilter(event.currentTarget.value),
-        value: filter,
-      }),
+      searchBox("Filter files", filter, setFilter),
       h(
         "span",
         { class: "total" },

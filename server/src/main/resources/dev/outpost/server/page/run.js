@@ -3,14 +3,14 @@ import { Fragment, h } from "preact";
 import { Activity } from "./activity.js";
 import { Decisions } from "./decisions.js";
 import { useLive, useTitle } from "./hooks.js";
-import { groupLink, outsideLink, pending, problem, runBadge, tabs } from "./parts.js";
+import { facts, groupLink, outsideLink, pending, problem, runBadge, tabs } from "./parts.js";
 import { Review } from "./review.js";
 import { count, folder, moment, visible } from "./words.js";
 
 /** @param {Run} run */
-function facts(run) {
+function about(run) {
   const place = run.deliveredTo ? `on ${run.deliveredTo}` : run.pushedTo && `pushed to ${run.pushedTo}`;
-  const all = [
+  return facts([
     h("code", null, run.id),
     folder(run.repository),
     `${run.agent ?? "an agent"} in ${run.provider}`,
@@ -19,12 +19,7 @@ function facts(run) {
     place,
     run.pullRequest && outsideLink(run.pullRequest, "Pull request"),
     run.continuedBy && h("a", { href: `#/runs/${run.continuedBy}` }, `Continued by ${run.continuedBy}`),
-  ];
-  return h(
-    "p",
-    { class: "facts" },
-    all.filter(Boolean).map((fact) => h("span", null, fact)),
-  );
+  ]);
 }
 
 /** @param {{ id: string, tab: string, parameters: URLSearchParams }} props */
@@ -40,7 +35,7 @@ export function RunPage({ id, tab, parameters }) {
   return h(
     Fragment,
     null,
-    h("div", { class: "title" }, h("div", null, h("h1", null, runBadge(run), title), facts(run)), h(Decisions, { run })),
+    h("div", { class: "title" }, h("div", null, h("h1", null, runBadge(run), title), about(run)), h(Decisions, { run })),
     problem(live.error),
     !settled && run.error?.code !== "cancelled" && problem(run.error),
     run.waitingFor && run.waitingUntil && h("p", { class: "note" }, `${run.waitingFor} It tries again at ${moment(run.waitingUntil)}.`),

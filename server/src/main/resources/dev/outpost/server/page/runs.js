@@ -3,7 +3,7 @@ import { Fragment, h } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { query } from "./api.js";
 import { useLive, useTitle } from "./hooks.js";
-import { diffSize, empty, pending, problem, runBadge, select } from "./parts.js";
+import { diffSize, empty, pending, problem, runBadge, runLink, searchBox, select } from "./parts.js";
 import { cost, count, duration, folder, moment, visible } from "./words.js";
 
 const AT_WORK = "running,queued,waiting";
@@ -15,7 +15,7 @@ function row({ run, title, runs, usage, durationMillis, needsAttention }) {
   const remark = needsAttention ? run.error?.message : run.waitingFor;
   return h(
     "a",
-    { key: run.id, class: "row", "data-stop": true, href: `#/runs/${run.id}${run.status === "held" ? "/review" : ""}` },
+    { key: run.id, class: "row", "data-stop": true, href: runLink(run) },
     runBadge(run),
     h(
       "span",
@@ -91,13 +91,7 @@ export function Runs({ parameters }) {
     h(
       "div",
       { class: "toolbar" },
-      h("input", {
-        type: "search",
-        "aria-label": "Search runs",
-        placeholder: "Search runs",
-        value: typed,
-        onInput: (/** @type {Input} */ event) => setTyped(event.currentTarget.value),
-      }),
+      searchBox("Search runs", typed, setTyped),
       select("Status", show ?? "", kinds, (value) => location.assign(link({ show: value }))),
       paths.length > 1 &&
         select(
