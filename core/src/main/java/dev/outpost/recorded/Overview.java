@@ -7,6 +7,7 @@ import dev.outpost.result.Usage;
 import dev.outpost.run.RunChain;
 import dev.outpost.run.RunFilter;
 import dev.outpost.run.Spending;
+import dev.outpost.state.RecordTexts;
 import dev.outpost.state.RunRecord;
 import dev.outpost.store.RunIndex;
 import dev.outpost.store.RunStore;
@@ -120,7 +121,9 @@ final class Overview {
         // A record may be out of date, as after a merge by hand, and is then judged only once Git has been asked.
         Predicate<Result> matches = run ->
                 filter.statuses().contains(run.status()) && filter.condition().test(run);
-        Predicate<RunRecord> mayMatch = record -> LaterChanges.mayApplyTo(record) || matches.test(record.result());
+        Predicate<RunRecord> mayMatch = record -> LaterChanges.mayApplyTo(record)
+                || (filter.statuses().contains(RecordTexts.status(record))
+                        && filter.condition().test(record.result()));
         List<Result> found = new ArrayList<>();
         Iterator<String> rest = ids.iterator();
         // Each round asks Git, so the rounds grow.
