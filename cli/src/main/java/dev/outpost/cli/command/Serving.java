@@ -35,15 +35,13 @@ record Serving(Invocation invocation, Outpost outpost, CallerAccess access) {
                 .port(options.port())
                 .newToken(options.newToken());
         Optional.ofNullable(options.publicUrl()).ifPresent(builder::publicUrl);
-        outpost.host().variable("OUTPOST_SERVER_TOKEN").ifPresent(builder::token);
+        Optional<String> chosenToken = outpost.host().variable("OUTPOST_SERVER_TOKEN");
+        chosenToken.ifPresent(builder::token);
         CompletableFuture<Boolean> stopped = new CompletableFuture<>();
         invocation.signals().serves(() -> stopped.complete(true));
         try (Server server = builder.start()) {
             // A token that the user chose stays out of logs.
-            String link = (outpost.host().variable("OUTPOST_SERVER_TOKEN").isPresent()
-                            ? server.address()
-                            : server.link())
-                    .toString();
+            String link = (chosenToken.isPresent() ? server.address() : server.link()).toString();
             invocation
                     .terminal()
                     .say("Serving "
