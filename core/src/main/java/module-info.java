@@ -4,7 +4,7 @@
  * <p>A program that follows the manual keeps working in later releases. They may add constants to any enum, and methods to
  * an interface that says "Outpost implements it". An interface that providers implement gains only default methods.
  */
-@SuppressWarnings("module") // The command line is compiled after this module.
+@SuppressWarnings("module") // The modules that get qualified exports are compiled after this one.
 module dev.outpost {
     requires transitive org.jspecify;
     requires java.net.http;
@@ -34,6 +34,8 @@ module dev.outpost {
     exports dev.outpost.provider.shell;
     exports dev.outpost.result;
     exports dev.outpost.run;
+    exports dev.outpost.provider.http to
+            dev.outpost.hosted;
     exports dev.outpost.catalog to
             dev.outpost.cli;
     exports dev.outpost.document to

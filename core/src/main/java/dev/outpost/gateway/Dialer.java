@@ -1,6 +1,6 @@
 package dev.outpost.gateway;
 
-import dev.outpost.provider.shell.HostProxies;
+import dev.outpost.provider.http.HostProxies;
 import java.io.Closeable;
 import java.io.IOException;
 import java.net.InetAddress;

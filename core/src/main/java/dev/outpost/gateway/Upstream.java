@@ -1,6 +1,6 @@
 package dev.outpost.gateway;
 
-import dev.outpost.provider.shell.HostProxies;
+import dev.outpost.provider.http.HostProxies;
 import java.util.Optional;
 
 /** One of the host's proxies, with the value of its {@code Proxy-Authorization} header. */

@@ -286,6 +286,13 @@ public final class Repository {
                         "diff-tree", "-r", "-z", "--no-renames", "--ignore-submodules=none", "--name-only", from, to);
     }
 
+    /** The ignored files of the checkout. A folder that is ignored whole stands for its files, and ends in a slash. */
+    public List<String> ignoredPaths() {
+        return git.records("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory").stream()
+                .map(Git::readable)
+                .toList();
+    }
+
     /** Where Git LFS keeps one object. */
     public Path lfsObject(String oid) {
         return lfsObjects().resolve(oid.substring(0, 2) + "/" + oid.substring(2, 4) + "/" + oid);

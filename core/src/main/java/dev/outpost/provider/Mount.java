@@ -6,6 +6,9 @@ import java.nio.file.Path;
 
 /** A host file or directory that appears in a sandbox. */
 public final class Mount {
+    /** Where a sandbox with the mounted placement sees the work tree. */
+    public static final String WORK_TREE = "/outpost/workspace";
+
     private final Path source;
     private final String target;
     private final boolean readOnly;

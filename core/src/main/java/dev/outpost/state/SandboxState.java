@@ -43,6 +43,11 @@ public record SandboxState(
         GATEWAY
     }
 
+    /** The name of a run's first sandbox. */
+    public static String nameFor(String runId) {
+        return "outpost-" + runId;
+    }
+
     public static SandboxState planned(String provider, Locator locator) {
         return new SandboxState(
                 provider, locator.name(), locator.details(), Stage.NONE, Network.OWN, List.of(), Map.of());

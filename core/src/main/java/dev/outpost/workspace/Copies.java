@@ -109,13 +109,7 @@ public final class Copies {
 
     /** A sentence on the ignored instructions and settings for agents that a workspace with only these copies lacks, if there are any. */
     public Optional<String> agentFilesLeftOut(Repository repository) {
-        List<String> ignored =
-                repository
-                        .git()
-                        .records("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
-                        .stream()
-                        .map(Git::readable)
-                        .toList();
+        List<String> ignored = repository.ignoredPaths();
         return leftOut(Stream.concat(withInstructions(ignored).paths.stream(), agentSettings(ignored))
                 .toList());
     }

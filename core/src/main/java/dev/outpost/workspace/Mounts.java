@@ -24,7 +24,6 @@ import java.util.stream.Stream;
 
 /** What a container mounts: the work tree, the user's objects read-only, and a cover over each of the user's Git directories. */
 final class Mounts {
-    static final String WORK_TREE = "/outpost/workspace";
 
     private final Host host;
     private final Plan plan;
@@ -47,7 +46,7 @@ final class Mounts {
     }
 
     List<Mount> all() {
-        List<Mount> mounts = new ArrayList<>(List.of(Mount.writable(workspace.tree(), WORK_TREE)));
+        List<Mount> mounts = new ArrayList<>(List.of(Mount.writable(workspace.tree(), Mount.WORK_TREE)));
         Set<Path> borrowed = new LinkedHashSet<>();
         try {
             for (Part part : plan.parts()) {
@@ -129,7 +128,7 @@ final class Mounts {
     }
 
     private String inSandbox(Path path) {
-        return WORK_TREE + "/" + workspace.tree().relativize(path);
+        return Mount.WORK_TREE + "/" + workspace.tree().relativize(path);
     }
 
     private void refuseExposed(Path directory) {

@@ -86,10 +86,7 @@ public final class Pins {
                             part.given(),
                             part.asStarted().work(),
                             requireNonNull(part.before()).work()));
-            repository
-                    .git()
-                    .records("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
-                    .forEach(path -> ignored.add(part.prefix() + Git.readable(path)));
+            repository.ignoredPaths().forEach(path -> ignored.add(part.prefix() + path));
         }
         pinned.pending().ifPresent(commit -> refs.putIfAbsent("before", commit));
         Optional.ofNullable(part.inherited()).ifPresent(commit -> refs.put("inherited", commit));

@@ -75,7 +75,7 @@ public final class Workspace {
                 lease,
                 switch (plan.placement()) {
                     case HOST -> tree().toString();
-                    case MOUNTED -> Mounts.WORK_TREE;
+                    case MOUNTED -> Mount.WORK_TREE;
                     case REMOTE -> lease.directory() + "/workspace";
                 });
     }

@@ -19,7 +19,6 @@ import tools.jackson.databind.JsonNode;
 
 /** Makes the image of a devcontainer's sandboxes, and makes it again only when its files change. */
 record DevcontainerImage(Project project, ProjectFiles files, Images images) {
-    static final String WORKSPACE = "/outpost/workspace";
 
     private static final String FIT = Scripts.load(DevcontainerImage.class, "fit.sh");
 

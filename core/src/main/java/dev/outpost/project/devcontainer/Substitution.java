@@ -4,6 +4,7 @@ import dev.outpost.io.Json;
 import dev.outpost.project.LeftOut;
 import dev.outpost.project.Project;
 import dev.outpost.project.Trust;
+import dev.outpost.provider.Mount;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -46,7 +47,7 @@ final class Substitution {
                     case "localWorkspaceFolder" -> Optional.of(project.root().toString());
                     case "localWorkspaceFolderBasename", "containerWorkspaceFolderBasename" ->
                         Optional.of(String.valueOf(project.root().getFileName()));
-                    case "containerWorkspaceFolder" -> Optional.of(DevcontainerImage.WORKSPACE);
+                    case "containerWorkspaceFolder" -> Optional.of(Mount.WORK_TREE);
                     case "devcontainerId" -> Optional.of(project.nameFor("devcontainer"));
                     default -> Optional.empty();
                 }));

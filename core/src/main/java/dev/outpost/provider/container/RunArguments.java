@@ -60,7 +60,7 @@ final class RunArguments {
         run.limits();
         run.network(host);
         mounts.stream()
-                .filter(mount -> !(overlays.coversWorkTree() && mount.target().equals(Overlays.WORK_TREE)))
+                .filter(mount -> !(overlays.coversWorkTree() && mount.target().equals(Mount.WORK_TREE)))
                 .forEach(run::mount);
         run.words.addAll(overlays.arguments());
         run.words.addAll(more);

@@ -2,7 +2,6 @@ package dev.outpost.provider.http;
 
 import dev.outpost.io.Threads;
 import dev.outpost.provider.Host;
-import dev.outpost.provider.shell.HostProxies;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
 import java.io.IOException;

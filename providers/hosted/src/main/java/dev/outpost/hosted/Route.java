@@ -1,6 +1,6 @@
 package dev.outpost.hosted;
 
-import dev.outpost.provider.shell.HostProxies;
+import dev.outpost.provider.http.HostProxies;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
 import java.net.InetSocketAddress;

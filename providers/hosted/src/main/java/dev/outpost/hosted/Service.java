@@ -3,7 +3,7 @@ package dev.outpost.hosted;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.outpost.provider.Host;
-import dev.outpost.provider.shell.HostProxies;
+import dev.outpost.provider.http.HostProxies;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
 import java.io.IOException;

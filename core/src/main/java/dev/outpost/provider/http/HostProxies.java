@@ -1,4 +1,4 @@
-package dev.outpost.provider.shell;
+package dev.outpost.provider.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
