@@ -2,6 +2,8 @@ package dev.outpost.recorded;
 
 import dev.outpost.git.Branch;
 import dev.outpost.git.Bundle;
+import dev.outpost.git.LfsArchive;
+import dev.outpost.git.Repository;
 import dev.outpost.provider.Host;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
@@ -52,8 +54,14 @@ final class KeptWork {
                     ? file
                     : file.resolveSibling(String.valueOf(file.getFileName()).replaceFirst("\\.bundle$", "") + "."
                             + part.path().replace('/', '.') + ".bundle");
-            Bundle.write(part.open(host.environment()), part.start(), refs, bundle);
+            Repository repository = part.open(host.environment());
+            Bundle.write(repository, part.start(), refs, bundle);
             files.add(bundle);
+            Path lfs = bundle.resolveSibling(
+                    String.valueOf(bundle.getFileName()).replaceFirst("\\.bundle$", "") + ".lfs.tar");
+            if (LfsArchive.write(repository, part.start(), refWithFiles().isEmpty() ? work.tip() : work.work(), lfs)) {
+                files.add(lfs);
+            }
         }
         if (files.isEmpty()) {
             throw new OutpostException(

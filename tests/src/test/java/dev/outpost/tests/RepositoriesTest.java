@@ -170,6 +170,24 @@ class RepositoriesTest extends Scenario {
         assertThat(user.sh("git show HEAD:b.bin")).startsWith("version https://git-lfs");
     }
 
+    @Tag("engine")
+    @Test
+    void anExportHasTheLfsContentOfEveryCommit() {
+        user.sh(
+                "git lfs install >/dev/null; git lfs track '*.bin'; echo one > a.bin; git add .; git commit -qm lfs; git clone -q . ../elsewhere");
+        Result held = run(job(
+                        Where.LOCAL,
+                        "echo two > b.bin; git add .; git commit -qm Add; echo three > b.bin; git commit -qam Change")
+                .review(true));
+
+        user.outpost().runs().export(held.id(), user.directory().resolve("work.bundle"));
+
+        assertThat(user.sh("""
+        cd ../elsewhere; git fetch -q ../work.bundle HEAD; git remote remove origin; tar -xf ../work.lfs.tar -C .git
+        git checkout -q FETCH_HEAD; cat b.bin; git checkout -q HEAD^; cat b.bin
+        """)).isEqualTo("three\ntwo");
+    }
+
     @ParameterizedTest
     @EnumSource
     void mergesEmptyCommitsModesAndOddNamesKeepTheirIds(Where where) {
