@@ -105,7 +105,7 @@ public final class Allocation {
     }
 
     static String furtherName(OwnedRun run) {
-        return "outpost-" + run.id() + "-" + RunStore.newId().substring(0, 4);
+        return SandboxState.nameFor(run.id()) + "-" + RunStore.newId().substring(0, 4);
     }
 
     private void prepareResources(Plan contents, Cancellation cancellation) {
@@ -241,12 +241,16 @@ public final class Allocation {
                     run.remember(RunRecord::workLost);
                     throw vanished();
                 }
+                if (takesOver) {
+                    ConversationFinder.afterCrash(run, fetching.work(guest()));
+                }
                 if (takesOver && run.visitors().seen()) {
                     // The owner may have died during a check.
                     new Stage(run.host(), plan.get(), fetching.work(guest())).leave(true);
                 }
                 run.visitors().forgetDeparted();
                 Map<String, Snapshot> work = new Collector(run.host(), run.plan())
+                        .betweenTurns()
                         .collect(
                                 fetching.work(guest()),
                                 run.record().work().parts(),

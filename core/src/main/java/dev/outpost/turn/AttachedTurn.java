@@ -13,6 +13,7 @@ import dev.outpost.provider.Host;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
 import dev.outpost.run.Delivery;
+import dev.outpost.sandbox.ConversationFinder;
 import dev.outpost.sandbox.PreparedAgent;
 import dev.outpost.state.Conversations;
 import dev.outpost.store.OwnedRun;
@@ -71,12 +72,13 @@ public final class AttachedTurn implements Interaction {
         Optional<String> continued = Optional.ofNullable(
                         run.record().conversations().byAgent().get(agent.name()))
                 .map(Conversations.Conversation::id);
-        continued.ifPresent(id -> recordConversation(run, id));
+        ConversationFinder finder = new ConversationFinder(run, site.guest(), agent.name(), agent.driver());
+        continued.ifPresent(finder::record);
         run.remember(record -> record.with(record.task().replied("")));
         if (lacksServers) {
             run.announce("In its own interface, " + agent.name() + " does not get the MCP servers.");
         }
-        ConversationFinder finder = new ConversationFinder(site, agent.driver());
+        finder.begin();
         // A listener may still be drawing on the terminal.
         site.cancellation().run(run.events()::drain);
         try {
@@ -88,21 +90,15 @@ public final class AttachedTurn implements Interaction {
                                             .with(Terminals.variables(
                                                     run.host(), run.plan().placement())))));
         } finally {
-            finder.newest().ifPresent(id -> recordConversation(run, id));
+            finder.recordNewest(site.inSandbox());
         }
         if (status != 0) {
             throw new OutpostException(
                     ErrorCode.AGENT_FAILED,
                     (shell ? "The shell " : "The agent ") + Exits.describe(status, ""),
-                    "Only status 0 lands work. See what is kept: ‹outpost show " + run.id() + "›");
+                    "The work is kept, and has not landed, since that needs exit status 0. See it: ‹outpost show "
+                            + run.id() + "›");
         }
-    }
-
-    /** Without its usage, since what it spends at the terminal is not seen. */
-    private void recordConversation(OwnedRun run, String id) {
-        Conversations.Conversation conversation =
-                new Conversations.Conversation(id, agent.driver().conversationFiles(id), null);
-        run.update(record -> record.with(record.conversations().continued(agent.name(), conversation)));
     }
 
     @Override

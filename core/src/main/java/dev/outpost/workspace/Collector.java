@@ -37,10 +37,21 @@ public final class Collector {
 
     private final Host host;
     private final Plan plan;
+    private final Map<String, String> variables;
 
     public Collector(Host host, Plan plan) {
+        this(host, plan, Map.of());
+    }
+
+    private Collector(Host host, Plan plan, Map<String, String> variables) {
+        this.variables = variables;
         this.host = host;
         this.plan = plan;
+    }
+
+    /** For when no agent is at work. It then makes the agent's unreadable files readable, so that they are saved too. */
+    public Collector betweenTurns() {
+        return plan.inPlace() ? this : new Collector(host, plan, Map.of("OUTPOST_MAY_CHMOD", "1"));
     }
 
     /**
@@ -142,7 +153,8 @@ public final class Collector {
         for (Part part : WorkspaceScripts.innermostFirst(plan)) {
             arguments.addAll(List.of("./" + part.path(), part.pending().orElse("HEAD")));
         }
-        Program.Exit exit = guest.script(WorkspaceScripts.command("commit-rest.sh", arguments));
+        Program.Exit exit = guest.script(
+                WorkspaceScripts.command("commit-rest.sh", arguments).with(betweenTurns().variables));
         if (!exit.ok()) {
             throw new OutpostException(
                     ErrorCode.AGENT_FAILED,
@@ -157,7 +169,8 @@ public final class Collector {
         List<String> known = new ArrayList<>(List.of(part.start()));
         part.pending().ifPresent(known::add);
         Optional.ofNullable(collected.get(part.path())).ifPresent(earlier -> known.add(earlier.work()));
-        Command script = WorkspaceScripts.snapshot(plan, part, plan.inRepository() ? List.of() : known, collected);
+        Command script = WorkspaceScripts.snapshot(plan, part, plan.inRepository() ? List.of() : known, collected)
+                .with(variables);
         // A hosted sandbox's command output is a log of text, which is no way to move much.
         String packFile = guest.lease().directory() + "/pack-" + transfer;
         if (plan.placement() == Placement.REMOTE) {
@@ -174,7 +187,7 @@ public final class Collector {
                 throw new OutpostException(
                         ErrorCode.TRANSFER_FAILED,
                         "Git could not pack the work in the sandbox: " + exit.error(),
-                        HostFailures.remedy(exit.error(), "Put that right."));
+                        HostFailures.remedy(exit.error(), "Fix what Git reports."));
             }
             try (InputStream in = new BufferedInputStream(new FileInputStream(spool.toFile()))) {
                 List<String> header = header(in);

@@ -43,14 +43,30 @@ without_large_files() (
   sort | comm -23 - "$scratch/large.same"
 )
 
+# Lets Git read the file or folder at $path, which would otherwise be lost with the workspace. Only OUTPOST_MAY_CHMOD allows that,
+# since the files may be the user's own, or in use by an agent.
+make_readable() {
+  [ -n "${OUTPOST_MAY_CHMOD-}" ] && [ ! -h "./$path" ] && chmod -R u+rX "./$path" 2>/dev/null
+}
+
+# Lists the untracked files in $scratch/others, and the folders that Git could not open in $scratch/shut.
+list_others() {
+  git ls-files -o --exclude-standard >"$scratch/others" 2>"$scratch/errors" || { cat "$scratch/errors" >&2; return 1; }
+  sed -n "s/^warning: could not open directory '\(.*\)': [^:]*$/\1/p" "$scratch/errors" >"$scratch/shut"
+}
+
 # Usage: add_all SUBMODULES [OPTION]
 # Stages all files that Git can read. SUBMODULES is "dirty" to stage each submodule's commit too, or "all" to leave them alone.
 # New nested repositories are left out. They end in a slash in $scratch/others.
 add_all() {
   git diff-files --name-only --diff-filter=D --ignore-submodules=dirty >"$scratch/changed"
   if [ -s "$scratch/changed" ]; then git update-index --force-remove --stdin <"$scratch/changed"; fi
-  git ls-files -o --exclude-standard >"$scratch/others" 2>"$scratch/errors" || { cat "$scratch/errors" >&2; return 1; }
-  sed -n "s/^warning: could not open directory '\(.*\)': [^:]*$/\1/p" "$scratch/errors" | not_saved
+  list_others || return
+  if [ -s "$scratch/shut" ]; then
+    while IFS= read -r path; do make_readable || :; done <"$scratch/shut"
+    list_others || return
+    not_saved <"$scratch/shut"
+  fi
   git diff-files --name-only --ignore-submodules="$1" >"$scratch/changed"
   sed '/\/"\{0,1\}$/d' "$scratch/others" | without_large_files >>"$scratch/changed"
   shift
@@ -58,7 +74,7 @@ add_all() {
   if ! git "$@" <"$scratch/changed" 2>"$scratch/errors"; then
     while IFS= read -r name; do
       unquote "$name"
-      if [ -h "./$path" ] || [ -d "./$path" ] || { [ -f "./$path" ] && [ -r "./$path" ]; }; then
+      if [ -h "./$path" ] || [ -d "./$path" ] || { [ -f "./$path" ] && { [ -r "./$path" ] || make_readable; }; }; then
         printf '%s\n' "$name"
       else
         printf '%s\n' "$name" | not_saved

@@ -59,7 +59,7 @@ class WithoutRootTest extends Scenario {
 
     @ParameterizedTest
     @MethodSource("hostAndDocker")
-    void aFileThatNobodyMayReadIsNamedAndTheRestComesBack(Target where) {
+    void yourUnreadableFilesAreNamedAndTheAgentsComeBack(Target where) {
         user.sh(
                 "echo mine > locked.txt; mkdir vault; echo mine > vault/a; chmod 0 locked.txt vault; echo open > open.txt");
 
@@ -68,14 +68,14 @@ class WithoutRootTest extends Scenario {
                         "test -f open.txt; " + COMMIT
                                 + "; echo loose > loose.txt; echo x > secret.txt; mkdir shut; echo x > shut/x; chmod 0 secret.txt shut")
                 .verify("test -f new.txt"));
-        run(job(where, "echo more > more.txt; echo x > secret.txt; chmod 0 secret.txt")
+        run(job(where, "echo more > more.txt; echo y > second.txt; chmod 0 second.txt")
                 .autoCommit(true)
                 .verify("test -f more.txt"));
 
         assertThat(run.notes())
-                .contains(
-                        "You cannot read these, so they are left out: vault/, locked.txt.",
-                        "Git could not read these, so the work lacks them: shut/, secret.txt.");
+                .contains("You cannot read these, so they are left out: vault/, locked.txt.")
+                .noneMatch(note -> note.contains("Git could not read"));
+        assertThat(user.sh("cat secret.txt shut/x; git show main:second.txt")).isEqualTo("x\nx\ny");
         assertThat(user.sh("chmod 700 locked.txt vault; cat new.txt loose.txt more.txt locked.txt vault/a"))
                 .isEqualTo("new\nloose\nmore\nmine\nmine");
     }

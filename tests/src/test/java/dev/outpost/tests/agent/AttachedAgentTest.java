@@ -3,6 +3,7 @@ package dev.outpost.tests.agent;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.outpost.cli.Main;
+import dev.outpost.support.Await;
 import dev.outpost.support.Cli;
 import dev.outpost.support.Lab;
 import dev.outpost.support.Scratch;
@@ -15,6 +16,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -103,6 +105,35 @@ class AttachedAgentTest {
                 submit(terminal, "/exit");
                 assertThat(terminal.awaitExit()).as(terminal.screen()).isZero();
             }
+        }
+    }
+
+    @Test
+    void aConversationThatBeganAtTheTerminalOutlivesAKilledOutpost() throws Exception {
+        Scratch user = user();
+        Cli cli = new Cli(user);
+        try (ScriptedModel model = ScriptedModel.start(Step.say("Finished-1"))) {
+            try (PseudoTerminal terminal =
+                    attach(user, arguments("attach", "claude", model, "--brief=Remember-this"))) {
+                terminal.awaitText("Finished-1");
+                String id = user.outpost().runs().get("last").id();
+                Await.until(
+                        "the conversation is on disk",
+                        () -> !user.sh("docker exec -u $(id -u) outpost-" + id
+                                        + " grep -rl Finished-1 /outpost/home/.claude/projects || :")
+                                .isEmpty());
+                terminal.process().destroyForcibly();
+                Await.until(
+                        "the run is abandoned",
+                        () -> user.outpost().runs().get(id).needsRecovery());
+            }
+            cli.run("recover", "last").expect(0);
+
+            cli.run("run", "--resume", "last", "Go-on").expect(0);
+
+            assertThat(model.requests())
+                    .anyMatch(request -> request.body().contains("Remember-this")
+                            && request.body().contains("Go-on"));
         }
     }
 }
