@@ -27,6 +27,7 @@ type Run = {
   pushedTo?: string;
   pullRequest?: string;
   awaitsPush?: true;
+  mergeConflict?: true;
   awaitsLanding?: true;
   check?: "passed" | "not_passed";
   verify?: string;

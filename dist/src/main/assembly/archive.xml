@@ -19,6 +19,9 @@
       <directory>${project.build.directory}/reference</directory>
       <outputDirectory>docs</outputDirectory>
       <fileMode>0644</fileMode>
+      <includes>
+        <include>job.schema.json</include>
+      </includes>
     </fileSet>
     <fileSet>
       <directory>${project.basedir}/..</directory>
@@ -30,6 +33,7 @@
         <include>CHANGELOG.md</include>
         <include>docs/**</include>
         <include>examples/src/main/**</include>
+        <include>examples/shop/**</include>
         <include>examples/provider/pom.xml</include>
         <include>examples/provider/src/**</include>
         <include>scripts/**</include>

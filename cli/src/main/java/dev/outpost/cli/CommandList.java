@@ -38,35 +38,19 @@ import picocli.CommandLine.Model.CommandSpec;
 
 /** The commands and their parsers. A start builds only the one that is asked for, since building a parser is slow. */
 public final class CommandList {
-    static final List<String> NAMES = List.of(
-            "run",
-            "attach",
-            "speculate",
-            "batch",
-            "wait",
-            "steer",
-            "cancel",
-            "runs",
-            "usage",
-            "show",
-            "logs",
-            "diff",
-            "land",
-            "push",
-            "discard",
-            "export",
-            "recover",
-            "prune",
-            "serve",
-            "mcp",
-            "cache list",
-            "cache clear",
-            "demo",
-            "image build",
-            "init",
-            "doctor",
-            "options",
-            "providers");
+    /** Commands that help and the manual list together. */
+    public record Section(String heading, List<String> names) {}
+
+    public static final List<Section> SECTIONS = List.of(
+            new Section("Start work", List.of("run", "batch", "speculate", "attach")),
+            new Section("Follow it", List.of("runs", "show", "logs", "wait", "steer", "cancel", "usage")),
+            new Section("Review and deliver", List.of("diff", "land", "push", "discard", "export")),
+            new Section("Serve a browser or an assistant", List.of("serve", "mcp")),
+            new Section("Set up", List.of("demo", "init", "image build", "doctor", "providers", "options")),
+            new Section("Clean up", List.of("recover", "prune", "cache list", "cache clear")));
+
+    static final List<String> NAMES =
+            SECTIONS.stream().flatMap(section -> section.names().stream()).toList();
 
     private CommandList() {}
 

@@ -11,7 +11,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
 import picocli.CommandLine;
-import picocli.CommandLine.Help;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.UnmatchedArgumentException;
 
@@ -39,7 +38,7 @@ final class Commands {
             return 0;
         }
         if (first.equals("help") || first.equals("--help") || first.equals("-h") || words.contains("--help")) {
-            return help(overview(), invocation);
+            return help(HelpText.overview(), invocation);
         }
         throw unknownCommand(Printable.line(first));
     }
@@ -57,8 +56,7 @@ final class Commands {
         return new OutpostException(
                 ErrorCode.INVALID_INPUT,
                 "'" + word + "' is not a command.",
-                Spelling.suggestion(word, CommandList.NAMES) + "The commands are: "
-                        + String.join(", ", CommandList.NAMES) + ".");
+                Spelling.suggestion(word, CommandList.NAMES) + "For a list of the commands: outpost --help");
     }
 
     private static int run(String name, List<String> arguments, Invocation invocation) {
@@ -66,7 +64,7 @@ final class Commands {
         CommandLine parser = CommandList.parser(name, command);
         try {
             if (parser.parseArgs(arguments.toArray(String[]::new)).isUsageHelpRequested()) {
-                return help(CommandList.described(name).commandLine().getUsageMessage(Help.Ansi.OFF), invocation);
+                return help(HelpText.of(CommandList.described(name)), invocation);
             }
         } catch (ParameterException e) {
             throw usage(name, e);
@@ -111,20 +109,5 @@ final class Commands {
     private static int help(String text, Invocation invocation) {
         invocation.terminal().result(() -> Json.object().put("help", text), text::stripTrailing);
         return 0;
-    }
-
-    private static String overview() {
-        StringBuilder text = new StringBuilder("""
-                Usage: outpost COMMAND [OPTIONS]
-                Hands a brief to a coding agent, runs it in a sandbox, and brings its commits back.
-
-                """);
-        for (String name : CommandList.NAMES) {
-            CommandLine.Command about = CommandList.create(name).getClass().getAnnotation(CommandLine.Command.class);
-            text.append(String.format("  %-13s %s\n", name, about.description()[0]));
-        }
-        return text
-                + "\nEvery command takes --help, and all but attach and mcp take --json. outpost --version prints the version."
-                + "\nStart with: outpost demo --sandbox local";
     }
 }

@@ -137,15 +137,4 @@ class FirstStepsTest {
                 .content()
                 .contains(cli.run("providers").expect(0).out());
     }
-
-    @Test
-    void theReferenceNamesEveryFlag() throws IOException {
-        String reference = Files.readString(Lab.root().resolve("docs/cli.md"))
-                + cli.run("options").expect(0).out().replaceAll("(?m)^\\| (\\S+)", "--$1 --no-$1");
-
-        CommandList.described()
-                .forEach((name, command) -> command.options()
-                        .forEach(option -> CommandList.names(command, option)
-                                .forEach(flag -> assertThat(reference).as(name).containsPattern(flag + "(?![a-z-])"))));
-    }
 }

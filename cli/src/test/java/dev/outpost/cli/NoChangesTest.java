@@ -82,7 +82,7 @@ class NoChangesTest {
             Cli.Outcome outcome =
                     speculate("asks breaks", "--name=n", "--integrate").expect(1);
 
-            assertThat(outcome.out()).containsSubsequence("no changes", "failed (check_failed)", "Which bug?");
+            assertThat(outcome.out()).containsSubsequence("no changes", "failed (check failed)", "Which bug?");
             assertThat(outcome.err()).contains("No candidate passed the check with a change.");
         }
         assertThat(scratch.outpost().runs().list()).hasSize(2);

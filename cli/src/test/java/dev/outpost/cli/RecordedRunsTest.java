@@ -156,7 +156,7 @@ class RecordedRunsTest {
             Await.until("the log is followed", () -> text.out().contains("  early"));
             FileTrees.write(gate, "");
 
-            assertThat(text.await().expect(0).out()).containsSubsequence("  early\n", "  late\n", "[closing]");
+            assertThat(text.await().expect(0).out()).containsSubsequence("  early\n", "  late\n", "[cleaning up]");
             JsonNode log = json.await().expect(0).json();
             assertThat(log.path("status").asString()).isEqualTo("succeeded");
             assertThat(log.path("events").findValuesAsString("text")).containsSubsequence("early", "late");

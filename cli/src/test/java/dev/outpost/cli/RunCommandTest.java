@@ -78,7 +78,7 @@ class RunCommandTest {
                         "integrate"))
                 .expect(1);
 
-        assertThat(outcome.out()).contains("failed", "1 commit.", " red\n", "refs/outpost/runs/");
+        assertThat(outcome.out()).contains("failed", "1 commit, not merged.", " red\n", "refs/outpost/runs/");
         assertThat(outcome.out() + outcome.err()).doesNotContain("\033", "\007");
     }
 
@@ -123,8 +123,8 @@ class RunCommandTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            rnu                                      | 2 | Did you mean run? The commands are
-            status                                   | 2 | not a command. The commands are
+            rnu                                      | 2 | Did you mean run? For a list
+            status                                   | 2 | not a command. For a list
             cache                                    | 2 | outpost cache list, or outpost cache clear
             run --comand=hunter2                     | 2 | Did you mean --command?
             run --no-autocommit                      | 2 | Did you mean --no-auto-commit?

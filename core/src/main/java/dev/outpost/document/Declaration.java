@@ -15,6 +15,7 @@ public final class Declaration {
     final String label;
     final String help;
     final Object example;
+    boolean common;
     boolean ofTask;
     boolean list;
     boolean addsUp;
@@ -115,6 +116,12 @@ public final class Declaration {
 
     Declaration readBy(BiFunction<String, Source, Object> reader) {
         this.reader = reader;
+        return this;
+    }
+
+    /** Help lists it first. */
+    Declaration common() {
+        common = true;
         return this;
     }
 

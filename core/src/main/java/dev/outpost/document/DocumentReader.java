@@ -83,7 +83,8 @@ public final class DocumentReader {
         }
         if (Option.named(key).isPresent()) {
             return Limits.invalid(
-                    "This option is for one run, and is no setting.", "Give it as a flag, or in a job document.");
+                    "This option is for one run, so a settings file cannot hold it.",
+                    "Give it as a flag, or in a job document.");
         }
         List<String> keys = Stream.of(Option.values())
                 .filter(option -> option.isInSettings() || !source.isSettings())

@@ -4,14 +4,17 @@ import dev.outpost.catalog.Providers;
 import dev.outpost.io.Json;
 import dev.outpost.provider.ProviderKey;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Describes every option and every installed provider's keys: as a JSON Schema, and as the rows of a table. */
+/** Describes every option and every installed provider's keys: as a JSON Schema, and as the rows of tables. */
 public final class OptionReference {
-    public static final List<String> HEADING =
-            List.of("Key", "Meaning", "Sources merge", "In settings", "In a checkout");
+    public static final List<String> HEADING = List.of("Option", "Meaning", "In your settings", "In a checkout");
 
     private OptionReference() {}
 
@@ -74,31 +77,53 @@ public final class OptionReference {
         }
     }
 
-    public static List<List<String>> rows() {
-        List<List<String>> rows = new ArrayList<>();
-        for (Option option : Option.values()) {
-            Declaration declared = option.declaration;
-            String merge = declared.group.isEmpty() ? "strongest" : "as one " + declared.group + " choice";
-            rows.add(List.of(
-                    option.key(),
-                    option.help(),
-                    declared.addsUp ? "add up" : merge,
-                    declared.inSettings ? "yes" : "no",
-                    declared.checkoutRule));
+    /** The rows of each topic, and then those of each provider's table, by their heading. */
+    public static Map<String, List<List<String>>> sections() {
+        Map<String, List<List<String>>> sections = new LinkedHashMap<>();
+        for (Topic topic : Topic.values()) {
+            sections.put(
+                    topic.heading(),
+                    Stream.of(Option.values())
+                            .filter(option -> option.topic() == topic)
+                            .map(OptionReference::row)
+                            .toList());
         }
+        Map<List<ProviderKey>, List<String>> tables = new LinkedHashMap<>();
         Providers.installed()
-                .forEach((name, factory) -> factory.keys()
-                        .forEach(key -> rows.add(List.of(
-                                name + "." + key.name(),
-                                key.help(),
-                                "strongest",
-                                "yes",
-                                switch (key.inRepository()) {
-                                    case NEVER -> "no";
-                                    case ANY_VALUE -> "yes";
-                                    case ONLY_LOWER -> "only to lower yours";
-                                    case ONLY_TRUE -> "only true";
-                                }))));
-        return rows;
+                .forEach((name, factory) -> tables.computeIfAbsent(factory.keys(), keys -> new ArrayList<>())
+                        .add(name));
+        tables.remove(List.<ProviderKey>of());
+        tables.forEach((keys, names) -> sections.put(
+                "Settings of " + String.join(" and ", names),
+                keys.stream().map(OptionReference::row).toList()));
+        return sections;
+    }
+
+    private static List<String> row(Option option) {
+        Declaration declared = option.declaration;
+        String value = option.type() == ValueType.FLAG_OR_TEXT ? "[=" + option.label() + "]" : " " + option.label();
+        return List.of(
+                code("--" + option.key() + value),
+                option.help(),
+                !declared.inSettings ? "no" : declared.addsUp ? "yes, adds up" : "yes",
+                declared.checkoutRule);
+    }
+
+    private static List<String> row(ProviderKey key) {
+        return List.of(
+                code(key.name() + " " + key.label())
+                        + key.flags().stream().map(flag -> ", " + code(flag)).collect(Collectors.joining()),
+                key.help() + (key.type() == ProviderKey.Type.LIST ? " A list." : ""),
+                "yes",
+                switch (key.inRepository()) {
+                    case NEVER -> "no";
+                    case ANY_VALUE -> "yes";
+                    case ONLY_LOWER -> "only to lower yours";
+                    case ONLY_TRUE -> "only true";
+                });
+    }
+
+    private static String code(String text) {
+        return "`" + text.strip() + "`";
     }
 }

@@ -191,7 +191,9 @@ public final class Branch {
                 .run();
         if (!exit.ok() && !tip().orElse("").equals(from)) {
             throw new OutpostException(
-                    ErrorCode.CONFLICT, "The branch " + name + " moved while the work was landing.", "Look at it.");
+                    ErrorCode.CONFLICT,
+                    "The branch " + name + " moved while the work was landing.",
+                    "Look at the branch's history with git log.");
         }
         Git.checked(exit, "update-ref");
     }

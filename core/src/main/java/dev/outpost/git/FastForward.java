@@ -163,7 +163,7 @@ final class FastForward {
             return HostFailures.of("The checkout could not be updated: " + error, null);
         }
         return new OutpostException(
-                ErrorCode.CONFLICT, "Git would not update " + checkout.root() + ": " + error, "Put that right.");
+                ErrorCode.CONFLICT, "Git would not update " + checkout.root() + ": " + error, "Fix what Git reports.");
     }
 
     static OutpostException collision(String branch, Collection<String> paths) {

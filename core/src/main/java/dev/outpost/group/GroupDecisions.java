@@ -1,6 +1,7 @@
 package dev.outpost.group;
 
 import dev.outpost.document.JobVariables;
+import dev.outpost.event.Event;
 import dev.outpost.io.Scripts;
 import dev.outpost.io.Threads;
 import dev.outpost.result.ErrorCode;
@@ -24,7 +25,7 @@ record GroupDecisions(Runs runs, Supplier<GroupResult> current) {
     GroupResult land(LandOptions given) {
         // An env file may be a pipe, which can be read only once.
         LandOptions options = given.withOverrides(JobVariables.withFilesRead(given.overrides()));
-        return each(ready("land"), "landed", run -> runs.land(run.id(), options));
+        return each(ready("land"), "landed", run -> runs.land(announced(run, options), options));
     }
 
     GroupResult push(PushOptions given) {
@@ -37,7 +38,7 @@ record GroupDecisions(Runs runs, Supplier<GroupResult> current) {
                     "Several runs cannot go to one branch.",
                     "Leave out its name, or push one run.");
         }
-        return each(ready, "pushed", run -> runs.push(run.id(), options));
+        return each(ready, "pushed", run -> runs.push(announced(run, options.gates()), options));
     }
 
     GroupResult discard() {
@@ -72,7 +73,7 @@ record GroupDecisions(Runs runs, Supplier<GroupResult> current) {
     static OutpostException atWork(String name) {
         return new OutpostException(
                 ErrorCode.BUSY,
-                "'" + name + "' is still at work.",
+                "'" + name + "' is still running.",
                 "Wait for it: ‹outpost wait " + Scripts.quote(name) + "›\nOr stop it: ‹outpost cancel "
                         + Scripts.quote(name) + "›");
     }
@@ -106,6 +107,16 @@ record GroupDecisions(Runs runs, Supplier<GroupResult> current) {
         return ready;
     }
 
+    /** Tells the listener whose events come next, and returns the run's id. */
+    private static String announced(Result run, LandOptions options) {
+        options.listener().accept(new Event.Notice(describe(run) + ":"));
+        return run.id();
+    }
+
+    private static String describe(Result run) {
+        return "Run " + run.id() + run.label().map(label -> " (" + label + ")").orElse("");
+    }
+
     private static boolean isOfThePush(Failure failure) {
         return failure.code() == ErrorCode.PUSH_FAILED || failure.code() == ErrorCode.PUSH_REJECTED;
     }
@@ -122,10 +133,7 @@ record GroupDecisions(Runs runs, Supplier<GroupResult> current) {
                 if (e.code() == ErrorCode.CANCELLED) {
                     throw new OutpostException(e).withGroup(current.get());
                 }
-                failures.put(
-                        "Run " + run.id()
-                                + run.label().map(label -> " (" + label + ")").orElse(""),
-                        e);
+                failures.put(describe(run), e);
             }
         }
         if (failures.isEmpty()) {

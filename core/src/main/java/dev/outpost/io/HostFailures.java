@@ -20,8 +20,7 @@ public final class HostFailures {
     private HostFailures() {}
 
     public static OutpostException of(String message, @Nullable Throwable cause) {
-        return new OutpostException(
-                ErrorCode.HOST_FAILED, message, remedy(message, "Put that right, and try again."), cause);
+        return new OutpostException(ErrorCode.HOST_FAILED, message, remedy(message, "Fix that, and try again."), cause);
     }
 
     /** The remedy for a full disk if the message speaks of one, else the given one. */

@@ -6,7 +6,6 @@ import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
 import java.time.Duration;
 import java.util.Optional;
-import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /** Candidates that start from one commit and are judged by their checks. Immutable. */
@@ -50,11 +49,6 @@ public final class Speculation {
         return new Speculation(group, Limits.script(script), timeBudget, integrates);
     }
 
-    /** Stops all candidates once they have together reported this many tokens, cached ones included. */
-    public Speculation withTokenBudget(long tokens) {
-        return new Speculation(group.toBuilder().tokenBudget(tokens).build(), score, timeBudget, integrates);
-    }
-
     /** Stops all candidates after this long, counted over every call that resumes the speculation. */
     public Speculation withTimeBudget(Duration time) {
         return new Speculation(group, score, Limits.checked(time), integrates);
@@ -71,10 +65,6 @@ public final class Speculation {
 
     public Optional<String> score() {
         return Optional.ofNullable(score);
-    }
-
-    public OptionalLong tokenBudget() {
-        return group.tokenBudget();
     }
 
     public Optional<Duration> timeBudget() {

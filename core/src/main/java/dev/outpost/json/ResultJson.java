@@ -331,6 +331,11 @@ public final class ResultJson implements Result {
     }
 
     @Override
+    public boolean hasMergeConflict() {
+        return run.has("mergeConflict");
+    }
+
+    @Override
     public boolean needsRecovery() {
         return run.has("needsRecovery");
     }

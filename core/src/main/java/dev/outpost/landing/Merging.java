@@ -120,6 +120,6 @@ final class Merging {
     }
 
     private static OutpostException stopped(String message) {
-        return new OutpostException(ErrorCode.CONFLICT, message, "Look at it.");
+        return new OutpostException(ErrorCode.CONFLICT, message, "Look at the branch's history with git log.");
     }
 }

@@ -103,7 +103,7 @@ final class Beginning {
         return RunRecord.begun(
                         identity,
                         plan,
-                        SandboxState.planned(provider.name(), provider.locate(host, "outpost-" + plan.id())))
+                        SandboxState.planned(provider.name(), provider.locate(host, SandboxState.nameFor(plan.id()))))
                 .with(request.member().membership().names());
     }
 

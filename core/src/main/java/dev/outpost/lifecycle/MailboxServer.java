@@ -49,7 +49,14 @@ public final class MailboxServer implements AutoCloseable {
                 return agent.steer(request.text()).name();
             }
         }
-        throw request.kind().equals(STEER) ? Steering.tooLate(id) : idle(id);
+        throw request.kind().equals(STEER)
+                ? Steering.tooLate(id)
+                : wholeRun
+                        ? finished(id)
+                        : new OutpostException(
+                                ErrorCode.INVALID_INPUT,
+                                "Run " + id + " is an open sandbox, and no turn is under way in it.",
+                                "Close it in the program that opened it.");
     }
 
     public static Delivery steer(RunStore store, String id, String text) {
@@ -63,7 +70,7 @@ public final class MailboxServer implements AutoCloseable {
     public static void cancel(RunStore store, String id) {
         String cancelled = new Mailbox(store.directory(id))
                 .ask(new Mailbox.Request(CANCEL, ""))
-                .orElseThrow(() -> idle(id));
+                .orElseThrow(() -> finished(id));
         while (cancelled.equals(WHOLE_RUN) && store.isOwned(id)) {
             Threads.sleep(Duration.ofMillis(50));
         }
@@ -80,11 +87,11 @@ public final class MailboxServer implements AutoCloseable {
         }
     }
 
-    private static OutpostException idle(String id) {
+    private static OutpostException finished(String id) {
         return new OutpostException(
                 ErrorCode.INVALID_INPUT,
-                "Nothing is at work in run " + id + ".",
-                "See how it stands: ‹outpost show " + id + "›");
+                "Run " + id + " has already finished.",
+                "See how it ended: ‹outpost show " + id + "›");
     }
 
     @Override

@@ -153,7 +153,7 @@ final class OpenSandbox implements Sandbox {
         refuseIfClosed();
         if (last != null && !last.isDone()) {
             throw new OutpostException(
-                    ErrorCode.BUSY, "A turn is under way in this sandbox.", "Wait for it, or cancel it.");
+                    ErrorCode.BUSY, "An agent is already working in this sandbox.", "Wait for it, or cancel it.");
         }
         Cancellation cancellation = new Cancellation(limit);
         session.direct(cancellation, interaction, false);

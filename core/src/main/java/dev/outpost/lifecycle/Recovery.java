@@ -121,7 +121,7 @@ public final class Recovery {
     public static OutpostException notEnded(String id) {
         return new OutpostException(
                 ErrorCode.BUSY,
-                "Run " + id + " was never brought to its end.",
+                "Run " + id + " was interrupted, and has not been recovered.",
                 "Do that first: ‹outpost recover " + id + "›");
     }
 

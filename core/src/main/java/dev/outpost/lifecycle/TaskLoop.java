@@ -66,9 +66,10 @@ record TaskLoop(Session session, Task task, Turns turns, Goal goal, Start start)
                     throw failure;
                 }
                 run.remember(record -> record.with(record.task().retried(used + 1)));
-                run.events()
-                        .notice((conflict ? "The merge has a conflict" : "The work did not pass")
-                                + ", so the agent gets another turn (" + (used + 1) + " of " + retries + ").");
+                String reason = conflict
+                        ? "The merge has a conflict."
+                        : failure.code().isFromGuard() ? failure.message() : "The work did not pass.";
+                run.events().notice(reason + " The agent gets another turn (" + (used + 1) + " of " + retries + ").");
                 String news = refusedMerge()
                         .map(commit -> merge(commit, cancellation))
                         .orElse("");

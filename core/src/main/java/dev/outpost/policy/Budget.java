@@ -31,7 +31,7 @@ final class Budget implements Meter {
         dollars = task.readOne(Option.COST_BUDGET, Double::valueOf);
         price = Price.of(task, agent);
         notice = Optional.of("The agent " + agent.name()
-                        + " tells its tokens only after a turn, so the budget stops it only between turns.")
+                        + " reports its tokens only after a turn, so the budget stops it only between turns.")
                 .filter(text -> prepared.driver().reportsUsageLate() && (tokens.isPresent() || dollars.isPresent()));
         if (dollars.isPresent() && price.isEmpty() && !prepared.driver().reportsCost()) {
             throw new OutpostException(

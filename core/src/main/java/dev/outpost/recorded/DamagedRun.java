@@ -97,7 +97,7 @@ final class DamagedRun {
     RunRecord rebuilt(Stream<Path> others) {
         Optional<Job> job = job();
         SandboxProvider provider = provider(job);
-        Locator locator = provider.locate(host, "outpost-" + id);
+        Locator locator = provider.locate(host, SandboxState.nameFor(id));
         boolean unfinished = store.isUnfinished(id);
         if (unfinished) {
             provider.find(host, locator).ifPresent(lease -> {
@@ -128,7 +128,7 @@ final class DamagedRun {
     void delete() {
         if (store.isUnfinished(id)) {
             SandboxProvider provider = provider(job());
-            provider.remove(host, provider.locate(host, "outpost-" + id));
+            provider.remove(host, provider.locate(host, SandboxState.nameFor(id)));
         }
         FileTrees.delete(workspace);
         store.delete(id);
@@ -172,7 +172,7 @@ final class DamagedRun {
     private Stream<SandboxProvider> holder(String name) {
         try {
             SandboxProvider provider = Providers.recorded(name);
-            Optional<Lease> lease = provider.find(host, provider.locate(host, "outpost-" + id));
+            Optional<Lease> lease = provider.find(host, provider.locate(host, SandboxState.nameFor(id)));
             lease.ifPresent(Lease::detach);
             return lease.stream().map(found -> provider);
         } catch (OutpostException unavailable) {

@@ -98,7 +98,7 @@ public final class JoinedRun implements Run {
                 .map(OutpostException::new)
                 .orElseGet(() -> new OutpostException(
                         ErrorCode.INTERRUPTED,
-                        "The process that owned run " + run.id() + " died.",
+                        "The process that was running run " + run.id() + " died.",
                         "Save its work and carry on: ‹outpost recover --resume " + run.id() + "›"))
                 .withResult(run);
     }

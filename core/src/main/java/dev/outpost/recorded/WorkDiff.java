@@ -63,9 +63,7 @@ record WorkDiff(Host host, Chain chain, DiffOptions options) {
                 String to = withFiles ? work.work() : work.tip();
                 if (options.scope() == DiffOptions.Scope.STEP) {
                     writeStep(part, withFiles, to, patch);
-                } else if (withFiles
-                        && record.review() == Review.HELD
-                        && part.pending().isPresent()) {
+                } else if (withFiles && awaitsApproval(record) && part.pending().isPresent()) {
                     writeWithCommittedEdits(part, work, patch);
                 } else {
                     String base = base(part);
@@ -78,6 +76,15 @@ record WorkDiff(Host host, Chain chain, DiffOptions options) {
                 }
             }
         }
+    }
+
+    private static boolean awaitsApproval(RunRecord record) {
+        return record.review() == Review.HELD
+                || (record.awaitsLanding()
+                        && record.result()
+                                .error()
+                                .filter(error -> error.code().isFromGuard())
+                                .isPresent());
     }
 
     /** The user's pending edits are left out, but for those that the agent has committed, since they would reach the branch. */

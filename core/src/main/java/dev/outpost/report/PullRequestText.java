@@ -92,7 +92,7 @@ record PullRequestText(List<RunReport.Step> steps) {
                 + (steps.size() == 1 ? "" : ", the last of " + steps.size())
                 + (usage.total() == 0 ? "" : String.format(Locale.ROOT, ": %,d tokens", usage.total()))
                 + (usage.costUsd().isPresent()
-                        ? ", about " + Dollars.format(usage.costUsd().getAsDouble())
+                        ? ", " + Dollars.estimate(usage.costUsd().getAsDouble())
                         : "") + ".";
     }
 }

@@ -79,4 +79,9 @@ public enum ErrorCode {
     public int exitStatus() {
         return exitStatus;
     }
+
+    /** Whether a guard stopped the work, which lands only if the user reads and accepts it. */
+    public boolean isFromGuard() {
+        return this == SECRET_FOUND || this == PROTECTED_PATH || this == DIFF_TOO_LARGE;
+    }
 }

@@ -88,6 +88,9 @@ public interface Result {
 
     Optional<Failure> error();
 
+    /** Whether its error is a conflict between its commits and newer ones on the branch. Any other {@code CONFLICT} is with the user's checkout. */
+    boolean hasMergeConflict();
+
     /** The id of the run that this one continues. */
     Optional<String> resumes();
 

@@ -100,12 +100,7 @@ public interface Runs {
         return land(run, LandOptions.defaults());
     }
 
-    /** The same, after committing the files that the agent left uncommitted. */
-    default Result landWithUncommitted(String run) {
-        return land(run, LandOptions.defaults().withAutoCommit(true));
-    }
-
-    /** The same, with options that can choose the branch, squash, sign, and override the check and the guards. */
+    /** The same, with options that can commit uncommitted files, choose the branch, squash, sign, and override the check and the guards. */
     Result land(String run, LandOptions options);
 
     /**

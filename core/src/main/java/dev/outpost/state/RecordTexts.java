@@ -7,6 +7,7 @@ import dev.outpost.git.History;
 import dev.outpost.io.Json;
 import dev.outpost.json.ResultJson;
 import dev.outpost.result.CheckState;
+import dev.outpost.result.ErrorCode;
 import dev.outpost.result.Result;
 import dev.outpost.result.Status;
 import dev.outpost.workspace.Plan;
@@ -77,6 +78,11 @@ public final class RecordTexts {
                 .ifPresent(ref -> run.putObject("recovery").put("ref", ref));
         Optional.ofNullable(record.outcome().error())
                 .ifPresent(error -> run.set("error", ResultJson.error(error).put("remedy", error.remedyText())));
+        if (record.landing().refusedMerge() != null
+                && record.outcome().error() != null
+                && record.outcome().error().code() == ErrorCode.CONFLICT) {
+            run.put("mergeConflict", true);
+        }
         History.Size diff = record.work().diff();
         run.putObject("diff")
                 .put("files", diff.files())

@@ -8,6 +8,7 @@ import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
 import dev.outpost.state.RunRecord;
 import java.io.UncheckedIOException;
+import java.net.URLDecoder;
 import java.net.URLEncoder;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -50,6 +51,11 @@ public final class RunIndex {
 
         public boolean isNamed(String text) {
             return !name.isEmpty() && name.equals(encoded(text));
+        }
+
+        /** Empty if it has none. */
+        String givenName() {
+            return URLDecoder.decode(name, UTF_8);
         }
 
         boolean isOn(String text) {

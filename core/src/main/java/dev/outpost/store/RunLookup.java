@@ -1,6 +1,7 @@
 package dev.outpost.store;
 
 import dev.outpost.io.Links;
+import dev.outpost.io.Spelling;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
 import java.nio.file.Files;
@@ -33,7 +34,17 @@ public final class RunLookup {
                 .map(id -> lastInChain(index, id))
                 .or(() -> newest(index, entry -> text.equals(LAST) || entry.isOn(text), checkout, text))
                 .or(() -> byStartOfId(text))
-                .orElseThrow(() -> RunStore.noSuchRun(text));
+                .orElseThrow(() -> unknown(text, index, checkout));
+    }
+
+    private static OutpostException unknown(String text, RunIndex index, Optional<Path> checkout) {
+        List<String> names = index.newestFirst().stream()
+                .filter(entry -> checkout.filter(entry::isIn).isPresent())
+                .map(RunIndex.Entry::givenName)
+                .toList();
+        OutpostException failure = RunStore.noSuchRun(text);
+        return failure.withRemedy(
+                Spelling.suggestion(text, names) + failure.advice().text());
     }
 
     /** This run, or the one that has carried on after it was interrupted. */

@@ -249,7 +249,7 @@ public final class RunStore {
                             .isPresent()) {
                 throw new OutpostException(
                         ErrorCode.BUSY,
-                        "Run " + owner + " was never brought to its end while it used " + what
+                        "Run " + owner + " was interrupted while it used " + what
                                 + ", and its agent may still be at work.",
                         "Recover it first: ‹outpost recover " + owner + "›");
             }

@@ -98,8 +98,8 @@ public final class Steering {
     public static OutpostException tooLate(String id) {
         return new OutpostException(
                 ErrorCode.INVALID_INPUT,
-                "No agent is at work in run " + id + ", so the message was not delivered.",
-                "Go on from its work: ‹outpost run --resume " + id + " BRIEF›");
+                "The agent of run " + id + " has already finished, so the message was not delivered.",
+                "Once the run has ended, continue its work with a new brief: ‹outpost run --resume " + id + " BRIEF›");
     }
 
     /** Makes the turn whose brief is this text followed by the waiting messages, and lets it have those that come. */

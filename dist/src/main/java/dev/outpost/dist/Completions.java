@@ -46,7 +46,7 @@ public final class Completions {
             String start = "";
             for (String word : name.split(" ")) {
                 menus.computeIfAbsent(start, key -> new LinkedHashMap<>())
-                        .merge(word, String.join(" ", command.usageMessage().description()), (a, b) -> a + " " + b);
+                        .merge(word, command.usageMessage().description()[0], (a, b) -> a + " " + b);
                 start = (start + " " + word).strip();
             }
         });

@@ -223,6 +223,7 @@ components:
         pushedTo: *text
         pullRequest: *text
         awaitsPush: &flag { type: boolean }
+        mergeConflict: *flag
         awaitsLanding: *flag
         commits: { type: array, items: { type: object, required: [oid, subject], properties: { oid: *text, subject: *text } } }
         diff: { type: object, required: [files, insertions, deletions], properties: { files: *count, insertions: *count, deletions: *count } }

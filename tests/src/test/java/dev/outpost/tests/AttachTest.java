@@ -93,7 +93,11 @@ class AttachTest extends Scenario {
         try (PseudoTerminal terminal = shell(where)) {
             terminal.type(COMMIT + "; exit 42\r");
             assertThat(terminal.awaitExit()).as(terminal.screen()).isEqualTo(42);
-            assertThat(terminal.screen()).contains("The shell exited with status 42.");
+            assertThat(terminal.screen())
+                    .containsSubsequence(
+                            "To leave and land the work: exit 0.",
+                            "keep the work for later: exit 1.",
+                            "The shell exited with status 42.");
         }
         assertKept();
     }
@@ -180,7 +184,7 @@ class AttachTest extends Scenario {
         try (PseudoTerminal first = outpost("attach", run.id())) {
             first.type("echo by-$(cat seen); exit 7\r");
             assertThat(first.awaitExit()).as(first.screen()).isEqualTo(7);
-            assertThat(first.screen()).contains("by-agent");
+            assertThat(first.screen()).containsSubsequence("the run goes on", "by-agent");
             try (PseudoTerminal second = outpost("attach", run.id())) {
                 second.type("touch go\r");
                 assertThat(run.await().commits()).hasSize(1);

@@ -39,7 +39,7 @@ class ControlTest extends Scenario {
                 .contains("not delivered");
         assertThat(new Cli(user).run("steer", "unknown", "Hello").expect(2).err())
                 .contains("no run 'unknown'");
-        assertThat(new Cli(user).run("cancel", run.id()).expect(2).err()).contains("Nothing is at work");
+        assertThat(new Cli(user).run("cancel", run.id()).expect(2).err()).contains("has already finished");
     }
 
     @Tag("engine")

@@ -53,13 +53,13 @@ class CrashSoakTest extends Scenario {
     private static final List<Moment> MOMENTS = List.of(
             new Moment("starting", 800),
             new Moment("agent", 600),
-            new Moment("collecting", 400),
-            new Moment("collecting", 400),
+            new Moment("fetching", 400),
+            new Moment("fetching", 400),
             new Moment("landing", 400),
             new Moment("landing", 400),
             new Moment(WRITING, 60),
             new Moment(WRITING, 60),
-            new Moment("closing", 400));
+            new Moment("cleaning up", 400));
 
     private record Moment(String phase, int longest) {}
 
@@ -190,7 +190,7 @@ class CrashSoakTest extends Scenario {
         for (int longest = moment.longest(); ; longest = longest / 3 + 1) {
             user.sh("cp -a ../repo ../fresh");
             try (Cli.Started owner = new Cli(user).start(command.toArray(String[]::new))) {
-                String awaited = longest < 20 ? "collecting" : moment.phase();
+                String awaited = longest < 20 ? "fetching" : moment.phase();
                 while (owner.isAlive() && !hasBegun(awaited, owner.err())) {
                     Threads.sleep(Duration.ofMillis(2));
                 }
@@ -208,7 +208,7 @@ class CrashSoakTest extends Scenario {
 
     private boolean hasBegun(String phase, String printed) {
         return phase.equals(WRITING)
-                ? printed.contains("] closing")
+                ? printed.contains("] cleaning up")
                         || Files.exists(user.repository().resolve("part1"))
                 : printed.contains("] " + phase);
     }

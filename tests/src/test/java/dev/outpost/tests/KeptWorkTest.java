@@ -10,6 +10,7 @@ import dev.outpost.result.ErrorCode;
 import dev.outpost.result.Failure;
 import dev.outpost.result.Result;
 import dev.outpost.result.Status;
+import dev.outpost.run.LandOptions;
 import dev.outpost.run.Retention;
 import dev.outpost.run.Run;
 import java.io.ByteArrayOutputStream;
@@ -67,7 +68,7 @@ class KeptWorkTest extends Scenario {
                         .advice()
                         .forCommandLine())
                 .contains("--auto-commit");
-        Result landed = runs().landWithUncommitted(id);
+        Result landed = runs().land(id, LandOptions.defaults().withAutoCommit(true));
         assertThat(user.sh("git show HEAD:half.txt")).isEqualTo("half");
         assertThat(landed.notes()).isEmpty();
     }

@@ -160,7 +160,7 @@ class LandedCommitsTest extends Scenario {
                         .author("Agent", "agent@example.com")
                         .runTrailer(true)));
 
-        runs().landWithUncommitted(failed.id());
+        runs().land(failed.id(), LandOptions.defaults().withAutoCommit(true));
 
         assertThat(user.sh("git log -3 --format='%an %(trailers:separator=%x2c)'")
                         .lines())

@@ -34,7 +34,7 @@ class ServicesTest extends ServicesContract {
         twoServices();
         try (Cli.Started started =
                 new Cli(user).start(arguments("echo working; sleep 600", "--services=compose.yaml"))) {
-            started.awaitErr("working");
+            started.awaitErr("  working");
             started.signal("KILL");
         }
         String run = runs().list().get(0).id();

@@ -99,19 +99,23 @@ class SpeculationTest extends Scenario {
 
     @Test
     void aBudgetCoversAllCandidatesAndWhatAnEarlierCallSpent() {
-        Speculation spending =
-                Speculation.of(candidates(Where.LOCAL, "echo spend 60; sleep 600", "echo spend 50; sleep 600")
-                        .name("n")
-                        .build());
+        GroupOptions.Builder spending = candidates(Where.LOCAL, "echo spend 60; sleep 600", "echo spend 50; sleep 600")
+                .name("n");
 
-        GroupResult first = failure(ErrorCode.NO_WINNER, () -> speculate(spending.withTokenBudget(100)))
+        GroupResult first = failure(
+                        ErrorCode.NO_WINNER,
+                        () -> speculate(Speculation.of(spending.tokenBudget(100).build())))
                 .group()
                 .orElseThrow();
         assertThat(first.usage().total()).isEqualTo(110);
-        failure(ErrorCode.NO_WINNER, () -> speculate(spending.withTokenBudget(100)));
+        failure(
+                ErrorCode.NO_WINNER,
+                () -> speculate(Speculation.of(spending.tokenBudget(100).build())));
         assertThat(user.outpost().runs().list()).hasSize(2);
 
-        OutpostException raised = failure(ErrorCode.NO_WINNER, () -> speculate(spending.withTokenBudget(220)));
+        OutpostException raised = failure(
+                ErrorCode.NO_WINNER,
+                () -> speculate(Speculation.of(spending.tokenBudget(220).build())));
         assertThat(raised.group().orElseThrow().usage().total()).isEqualTo(220);
 
         Speculation slow =
@@ -151,7 +155,7 @@ class SpeculationTest extends Scenario {
                 .expect(1);
 
         assertThat(outcome.out())
-                .contains("Verdict", "Tokens", "Time", " #2", "failed (check_failed)", "1 file, +1 -0");
+                .contains("Verdict", "Tokens", "Time", " #2", "failed (check failed)", "1 file, +1 -0");
         assertThat(new Cli(user)
                         .run("speculate", "--sandbox=local", "--command=true")
                         .expect(2)

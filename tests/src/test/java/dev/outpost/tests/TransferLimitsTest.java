@@ -53,7 +53,7 @@ class TransferLimitsTest extends Scenario {
         user.environment().put("OUTPOST_TRANSFER_LIMIT", "10 MB");
         Cli.Outcome recovery = new Cli(user).run("recover", id).expect(0);
 
-        assertThat(recovery.err()).contains("collecting");
+        assertThat(recovery.err()).contains("fetching the work");
         assertThat(recovery.out()).contains("outpost land " + id).doesNotContain("Error", "outpost recover");
         assertThat(new Cli(user).run("show", id).out()).doesNotContain("outpost recover");
         runs().land(id);
@@ -130,7 +130,7 @@ class TransferLimitsTest extends Scenario {
     @Test
     void ctrlCEndsATransferThatStandsStillAndSaysWhereTheWorkIs() {
         try (Cli.Started owner = start(new Cli(user), "--command=" + STALL)) {
-            owner.awaitErr("collecting");
+            owner.awaitErr("fetching the work");
             owner.signal("INT");
 
             assertThat(owner.await().expect(130).err())

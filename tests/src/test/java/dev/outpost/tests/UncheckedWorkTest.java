@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.outpost.job.Job;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
+import dev.outpost.run.LandOptions;
 import dev.outpost.support.Cli;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -45,7 +46,9 @@ class UncheckedWorkTest extends Scenario {
         user.sh("rm new.txt; touch moved; git add moved; git commit -qm Moved");
         failure(ErrorCode.CHECK_FAILED, () -> runs().land(id));
         user.sh("git reset -q --hard HEAD~1");
-        failure(ErrorCode.CHECK_FAILED, () -> runs().landWithUncommitted(id));
+        failure(
+                ErrorCode.CHECK_FAILED,
+                () -> runs().land(id, LandOptions.defaults().withAutoCommit(true)));
 
         runs().land(id);
         assertThat(subjects("main")).isEqualTo("Add new,first");

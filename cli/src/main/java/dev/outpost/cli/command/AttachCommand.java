@@ -2,6 +2,7 @@ package dev.outpost.cli.command;
 
 import static dev.outpost.document.Option.AUTO_COMMIT;
 import static dev.outpost.document.Option.COMMAND;
+import static dev.outpost.document.Option.REVIEW;
 import static dev.outpost.document.Option.TIMEOUT;
 import static java.util.Objects.requireNonNull;
 
@@ -16,6 +17,7 @@ import dev.outpost.json.ResultJson;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
 import dev.outpost.result.Result;
+import dev.outpost.result.Status;
 import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -27,7 +29,16 @@ import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
 /** Hands the terminal to an agent or a shell in a new sandbox, or to a shell in a live run's. */
-@Command(description = "Work in a sandbox yourself, with the agent's own interface or a shell.")
+@Command(
+        description = "Work in a sandbox yourself, with the agent's own interface or a shell.",
+        footer = {
+            "# Talk to the agent in a new sandbox",
+            "outpost attach",
+            "# Open a shell in a new sandbox",
+            "outpost attach --shell",
+            "# Open a shell beside the agent of a running run",
+            "outpost attach importer"
+        })
 public final class AttachCommand extends Subcommand {
     @Parameters(
             arity = "0..1",
@@ -62,6 +73,12 @@ public final class AttachCommand extends Subcommand {
             refuse(
                     flag -> !flag.equals("--shell"),
                     "RUN, which opens a shell in a sandbox that exists. A first message goes in --brief");
+            if (invocation.runs().get(live).status() == Status.RUNNING) {
+                invocation
+                        .terminal()
+                        .say(
+                                "What you change in this shell becomes part of the run's work. Type exit to leave: the run goes on.");
+            }
             return invocation.finish("ending the shell", () -> invocation.runs().attach(live));
         }
         refuse("--idle-timeout"::equals, "attach, which waits for you");
@@ -86,7 +103,8 @@ public final class AttachCommand extends Subcommand {
         // A timeout in the settings or in a resumed job is meant for agents that work alone.
         Attachment limited = given.has(TIMEOUT) ? attachment.withTimeout(given.time(TIMEOUT)) : attachment;
         Result result;
-        try (AttachedProgress progress = new AttachedProgress(invocation.terminal())) {
+        try (AttachedProgress progress =
+                new AttachedProgress(invocation.terminal(), id -> howToLeave(job.document(), id))) {
             SandboxOptions sandbox =
                     job.options().toBuilder().listener(progress).build();
             result = invocation.finish(
@@ -98,6 +116,14 @@ public final class AttachCommand extends Subcommand {
         }
         invocation.terminal().result(() -> ResultJson.of(result), () -> RunSummary.of(result, invocation.directory()));
         return 0;
+    }
+
+    private String howToLeave(JobDocument job, String id) {
+        String deliver =
+                job.flag(REVIEW) ? "hold the work for review" : job.pushes() ? "push the work" : "land the work";
+        return "To leave and " + deliver + ": " + (shell ? "exit 0" : "quit the program as usual") + ".\n"
+                + "To leave without that, and keep the work for later: "
+                + (shell ? "exit 1." : "close this terminal, or in another type outpost cancel " + id);
     }
 
     private void refuse(Predicate<String> useless, String with) {

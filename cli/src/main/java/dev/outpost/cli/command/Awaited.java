@@ -53,7 +53,10 @@ final class Awaited {
     }
 
     private Standing standing(Result run, OptionalInt exitStatus) {
-        return new Standing(() -> ResultJson.of(run), RunSummary.inFull(run, invocation.directory()), exitStatus);
+        return new Standing(
+                () -> ResultJson.of(run),
+                RunSummary.inFull(run, invocation.runs(), invocation.directory()),
+                exitStatus);
     }
 
     void add(GroupResult started) {

@@ -26,7 +26,14 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** Dispatches many briefs. */
-@Command(description = "Run many briefs, and land them one at a time.")
+@Command(
+        description = "Run many briefs, and land them one at a time.",
+        footer = {
+            "# One run for each file, in the background, held for your review",
+            "outpost batch briefs/*.md --name backlog --detach --review --cost-budget 20",
+            "# Try the briefs that failed again, with more time",
+            "outpost batch --name backlog --retry-failed --timeout 1h"
+        })
 public final class BatchCommand extends Subcommand {
     @Parameters(
             arity = "0..*",

@@ -15,15 +15,17 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** Deletes caches. */
-@Command(description = "Delete this repository's dependency caches, or those with the given names.")
+@Command(
+        description = "Delete this repository's dependency caches.",
+        footer = {"outpost cache clear maven", "outpost cache clear --all"})
 public final class CacheClearCommand extends Subcommand {
-    @Parameters(paramLabel = "NAME", description = "Default: all of them.")
+    @Parameters(paramLabel = "NAME", description = "The caches to delete. Default: all of them.")
     private List<String> names = new ArrayList<>();
 
     @Mixin
     private RepositoryOption repository;
 
-    @Option(names = "--all", description = "In every repository.")
+    @Option(names = "--all", description = "Delete them in every repository.")
     private boolean all;
 
     @Override

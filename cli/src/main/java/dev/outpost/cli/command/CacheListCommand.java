@@ -6,7 +6,7 @@ import java.util.List;
 import picocli.CommandLine.Command;
 
 /** Lists the caches of every repository. */
-@Command(description = "List the dependency caches, with their sizes.")
+@Command(description = "List the dependency caches, with their sizes.", footer = "outpost cache list")
 public final class CacheListCommand extends Subcommand {
     @Override
     public int run(Invocation invocation) {

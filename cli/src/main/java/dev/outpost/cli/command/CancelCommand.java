@@ -8,7 +8,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
 /** Cancels a run or a group that another process owns. */
-@Command(description = "Stop a run, a batch or a speculation, and wait until its work is saved.")
+@Command(description = "Stop a run, a batch or a speculation. Its work is kept.", footer = "outpost cancel importer")
 public final class CancelCommand extends Subcommand {
     @Mixin
     private RunOrGroupArgument run;
@@ -22,7 +22,9 @@ public final class CancelCommand extends Subcommand {
         Result result = invocation.runs().cancel(run.name());
         invocation
                 .terminal()
-                .result(() -> ResultJson.of(result), () -> RunSummary.inFull(result, invocation.directory()));
+                .result(
+                        () -> ResultJson.of(result),
+                        () -> RunSummary.inFull(result, invocation.runs(), invocation.directory()));
         return 0;
     }
 }

@@ -24,7 +24,17 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 
 /** Makes a scratch repository with a broken link and dispatches to it. The repository stays, to be looked at. */
-@Command(description = "Try a real run on a scratch repository with a broken link.")
+@Command(
+        description = {
+            "Try a real run on a scratch repository, with a scripted agent.",
+            "The repository is made under TMPDIR, and stays there. Add --agent to use a real agent."
+        },
+        footer = {
+            "# With no account and no container engine",
+            "outpost demo --sandbox local",
+            "# Several runs to review in a browser",
+            "outpost demo --serve"
+        })
 public final class DemoCommand extends Subcommand {
     private static final String BRIEF = "A link in README.md is broken. Fix it, and commit the change.";
 

@@ -21,7 +21,13 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** Prints a run's work as a patch. */
-@Command(description = "Print a run's work as a patch. Of a held run, exactly what would land.")
+@Command(
+        description = {"Print a run's work as a patch.", "For a held run, this is exactly what would land."},
+        footer = {
+            "outpost diff importer",
+            "# Only what the agent changed since you sent the work back",
+            "outpost diff importer --step"
+        })
 public final class DiffCommand extends Subcommand {
     @Mixin
     private RunArgument run;
@@ -63,8 +69,13 @@ public final class DiffCommand extends Subcommand {
                     document.writeStringProperty("id", id);
                     document.writeName(stat ? "stat" : "patch").writeString(new InputStreamReader(patch, UTF_8), -1);
                 });
+            } else if (file.size() == 0) {
+                invocation
+                        .terminal()
+                        .say("Run " + id + " has changed nothing"
+                                + (result.status().hasEnded() ? "." : " so far."));
             } else if (invocation.terminal().printsOnTerminal()) {
-                new PatchViewer(invocation, result.repository()).show(patch, !noPager && file.size() > 0);
+                new PatchViewer(invocation, result.repository()).show(patch, !noPager);
             } else {
                 invocation.terminal().bytes(patch);
             }

@@ -6,7 +6,12 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
 /** Discards the work of a run or a group. */
-@Command(description = "Throw away a run's work, or what a batch has not delivered. It is kept until it is pruned.")
+@Command(
+        description = {
+            "Throw away a run's work, or what a batch has not delivered.",
+            "You can still get the work back until outpost prune deletes the run."
+        },
+        footer = "outpost discard importer")
 public final class DiscardCommand extends Subcommand {
     @Mixin
     private RunOrGroupArgument run;

@@ -34,7 +34,12 @@ import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Checks what a run with the same flags would need. A check that fails stops only those that depend on it. */
-@Command(description = "Check that a run with these options can work, and say how to mend what is missing.")
+@Command(
+        description = {
+            "Check that a run can work here, and say how to fix what is missing.",
+            "It checks Git, the repository, your settings, the sandbox, the agent's credential and your project's tools."
+        },
+        footer = {"outpost doctor", "outpost doctor --sandbox podman --agent codex"})
 public final class DoctorCommand extends Subcommand {
     private final List<Check> checks = new ArrayList<>();
 

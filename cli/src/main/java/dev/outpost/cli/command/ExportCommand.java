@@ -15,7 +15,7 @@ import picocli.CommandLine.Option;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Writes a run's work as Git bundles. */
-@Command(description = "Write a run's work as a Git bundle.")
+@Command(description = "Write a run's work as a Git bundle.", footer = "outpost export importer -o importer.bundle")
 public final class ExportCommand extends Subcommand {
     @Mixin
     private RunArgument run;
@@ -26,7 +26,7 @@ public final class ExportCommand extends Subcommand {
             description = "A new file. Default: outpost-ID.bundle")
     private @Nullable Path output;
 
-    @Option(names = "--force", description = "Export work that holds a secret.")
+    @Option(names = "--force", description = "Export the work even if it holds a secret.")
     private boolean force;
 
     @Override

@@ -28,7 +28,7 @@ record GroupCalls(
             GroupResult started = invocation.finish("handing the " + kind + " over", () -> detach.apply(group.build()));
             terminal.result(() -> GroupResultJson.of(started), started::name);
             terminal.say(
-                    "The " + kind + " goes on without this terminal. Wait for it: outpost wait " + Scripts.quote(name));
+                    "The " + kind + " is running in the background. Wait for it: outpost wait " + Scripts.quote(name));
             return 0;
         }
         GroupResult result;

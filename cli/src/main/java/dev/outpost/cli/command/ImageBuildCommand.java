@@ -37,7 +37,12 @@ import picocli.CommandLine.Option;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Builds the agents' image with the user's own engine. */
-@Command(description = "Build the image in which agents work.")
+@Command(
+        description = {
+            "Build the image in which agents work.",
+            "It builds the repository's .outpost/Dockerfile if there is one, else Outpost's own recipe."
+        },
+        footer = {"outpost image build", "outpost image build --sandbox podman --jdk 17"})
 public final class ImageBuildCommand extends Subcommand {
     private static final int LINES_KEPT = 15;
 
@@ -53,10 +58,16 @@ public final class ImageBuildCommand extends Subcommand {
     @Option(names = "--base-image", paramLabel = "IMAGE", description = "A Debian-based image with Node and npm.")
     private @Nullable String baseImage;
 
-    @Option(names = "--jdk", paramLabel = "VERSION", description = "A JDK that the base image's release has.")
+    @Option(
+            names = "--jdk",
+            paramLabel = "VERSION",
+            description = "The JDK's version, which the base image's Debian must have. Default: 21.")
     private @Nullable Integer jdk;
 
-    @Option(names = "--build-arg", paramLabel = "NAME=VALUE", description = "Any other build argument. Repeatable.")
+    @Option(
+            names = "--build-arg",
+            paramLabel = "NAME=VALUE",
+            description = "Any other build argument, such as AGENTS, the npm packages to install. Repeatable.")
     private List<String> buildArguments = new ArrayList<>();
 
     @Override

@@ -16,7 +16,12 @@ import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Writes the settings file and the image recipe, where they do not exist yet. */
-@Command(description = "Write outpost.toml and an image recipe that suit the project. Overwrites nothing.")
+@Command(
+        description = {
+            "Write settings and an image recipe that suit your project.",
+            "It writes outpost.toml and .outpost/Dockerfile, and overwrites neither."
+        },
+        footer = "outpost init")
 public final class InitCommand extends Subcommand {
     @Mixin
     private RepositoryOption repository;

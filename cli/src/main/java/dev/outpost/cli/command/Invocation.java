@@ -70,9 +70,9 @@ public record Invocation(Map<String, String> environment, Path directory, Termin
             String id = waiting.get(0).id();
             terminal.say(
                     waiting.size() == 1
-                            ? "Run " + id + " was abandoned before its end. To save its work: outpost recover " + id
+                            ? "Run " + id + " was abandoned: its process died. To save its work: outpost recover " + id
                             : waiting.size()
-                                    + " runs were abandoned before their end (see outpost runs). To save them and carry on: outpost recover --all --resume");
+                                    + " runs were abandoned: their processes died (see outpost runs). To save them and carry on: outpost recover --all --resume");
         }
     }
 

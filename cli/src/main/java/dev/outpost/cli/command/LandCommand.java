@@ -18,7 +18,12 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 
 /** Lands the work that a run or a group kept. */
-@Command(description = "Merge a run's work, or a batch's held runs, through the check and the guards.")
+@Command(
+        description = {
+            "Merge a run's work into your branch, or that of a batch's held runs.",
+            "The work must first pass its check, and the guards for secrets, protected files and size."
+        },
+        footer = {"outpost land importer", "# As one signed commit", "outpost land importer --squash --sign"})
 public final class LandCommand extends Subcommand {
     @Mixin
     private RunOrGroupArgument run;

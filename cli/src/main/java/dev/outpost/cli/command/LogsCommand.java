@@ -13,14 +13,16 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** Prints a run's events, one at a time, since a log may be larger than the heap. */
-@Command(description = "Print a run's events.")
+@Command(
+        description = "Print what a run's agent said and did.",
+        footer = {"# Follow a run until it ends", "outpost logs -f importer"})
 public final class LogsCommand extends Subcommand {
     @Mixin
     private RunArgument run;
 
     @Option(
             names = {"-f", "--follow"},
-            description = "Go on until the run is over.")
+            description = "Keep printing until the run is over.")
     private boolean follow;
 
     @Option(names = "--after", paramLabel = "CURSOR", description = "Only the events after the one with this cursor.")

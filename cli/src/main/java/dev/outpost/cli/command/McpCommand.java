@@ -8,7 +8,12 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 
 /** Serves one assistant on the standard streams. */
-@Command(description = "Let your assistant hand tasks to sandboxed agents, as an MCP server.")
+@Command(
+        description = {
+            "Let your own assistant hand tasks to sandboxed agents, as an MCP server.",
+            "The options of a job say what new runs start from."
+        },
+        footer = {"# The command to register with your assistant", "outpost mcp --repo ~/src/shop"})
 public final class McpCommand extends Subcommand {
     @Option(names = "--allow-landing", description = "Let the assistant land work that is held for review.")
     private boolean landing;

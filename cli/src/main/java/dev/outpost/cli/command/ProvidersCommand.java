@@ -17,7 +17,7 @@ import picocli.CommandLine.Command;
 import tools.jackson.databind.node.ArrayNode;
 
 /** Compares the installed providers, from what they declare. */
-@Command(description = "Compare the sandbox providers.")
+@Command(description = "Compare the sandboxes.", footer = "outpost providers")
 public final class ProvidersCommand extends Subcommand {
     @Override
     public int run(Invocation invocation) {

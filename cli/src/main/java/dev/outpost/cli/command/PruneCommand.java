@@ -17,12 +17,20 @@ import picocli.CommandLine.Option;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Deletes old runs. */
-@Command(description = "Delete old runs and spare work trees. Work that never landed is kept.")
+@Command(
+        description = {
+            "Delete old runs. Work that never landed is kept.",
+            "It also deletes the spare work trees that speed up runs in large repositories."
+        },
+        footer = {"outpost prune --dry-run", "outpost prune --older-than 30d"})
 public final class PruneCommand extends Subcommand {
     @Option(names = "--dry-run", description = "List the runs, and delete nothing.")
     private boolean dryRun;
 
-    @Option(names = "--older-than", paramLabel = "TIME", description = "How long ago a run ended. Default: 14d")
+    @Option(
+            names = "--older-than",
+            paramLabel = "TIME",
+            description = "Delete runs that ended longer ago than this. Default: 14d")
     private @Nullable String olderThan;
 
     @Option(

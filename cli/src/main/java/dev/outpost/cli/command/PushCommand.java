@@ -20,7 +20,12 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 
 /** Pushes the work that a run or a group kept. */
-@Command(description = "Push a run's commits, or a batch's held runs, and open or update the pull request.")
+@Command(
+        description = {
+            "Push a run's work to a remote, and with --pr open a pull request.",
+            "For a batch, it pushes each held run. Pushing again updates the same pull request."
+        },
+        footer = "outpost push importer --pr")
 public final class PushCommand extends Subcommand {
     @Mixin
     private RunOrGroupArgument run;
@@ -28,7 +33,7 @@ public final class PushCommand extends Subcommand {
     @Option(
             names = "--remote",
             paramLabel = "NAME",
-            description = "Default: where the work went before, or where Git would push.")
+            description = "The remote. Default: where the work went before, or where Git would push.")
     private @Nullable String remote;
 
     @Option(

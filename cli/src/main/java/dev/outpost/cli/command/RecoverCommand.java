@@ -34,17 +34,23 @@ import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Ends runs whose owners could not. The record says where the sandbox is, so no settings file can stand in the way. */
-@Command(description = "Save an abandoned run's work and remove its sandbox, or do so for all and carry on.")
+@Command(
+        description = "Save the work of a run whose process died, and remove its sandbox.",
+        footer = {
+            "outpost recover importer",
+            "# After a reboot: save all work, and carry on with it",
+            "outpost recover --all --resume"
+        })
 public final class RecoverCommand extends Subcommand {
     @Parameters(arity = "0..1", paramLabel = "RUN", description = RunArgument.HELP)
     private @Nullable String run;
 
-    @Option(names = "--all", description = "Every run whose owner died.")
+    @Option(names = "--all", description = "Recover every run whose process died.")
     private boolean all;
 
     @Option(
             names = "--resume",
-            description = "Then carry on, detached, and wait for the end. Ctrl-C ends only the wait.")
+            description = "Then carry on with the work in the background, and wait for it. Ctrl-C ends only the wait.")
     private boolean resume;
 
     @Option(names = "--detach", description = "With --resume, do not wait.")
@@ -110,7 +116,7 @@ public final class RecoverCommand extends Subcommand {
                     .terminal()
                     .result(
                             () -> document,
-                            () -> "The work goes on without this terminal. Wait for it: outpost wait " + names);
+                            () -> "The work goes on in the background. Wait for it: outpost wait " + names);
             return 0;
         }
         invocation.terminal().say("Carrying on with " + names + ". That goes on if you close this terminal.");

@@ -19,7 +19,14 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** Lists the recorded runs. */
-@Command(description = "List your newest runs, in every repository.")
+@Command(
+        description = "List your newest runs, in every repository.",
+        footer = {
+            "# What waits for your review",
+            "outpost runs --status held",
+            "# What failed here since yesterday",
+            "outpost runs --status failed --repo . --since 1d"
+        })
 public final class RunsCommand extends Subcommand {
     private static final int NEWEST = 20;
 
@@ -39,7 +46,7 @@ public final class RunsCommand extends Subcommand {
             description = "Only the N newest. Default: " + NEWEST + ", and all with --json.")
     private @Nullable Integer limit;
 
-    @Option(names = "--all", description = "However many there are.")
+    @Option(names = "--all", description = "List all runs.")
     private boolean all;
 
     @Override
@@ -56,7 +63,7 @@ public final class RunsCommand extends Subcommand {
             List<RunChain> chains = runs.chains(filter.withLimit(Math.min(most, Integer.MAX_VALUE - 1) + 1));
             return chains.isEmpty()
                     ? "There are no runs."
-                    : RunTable.withTotal(chains.stream().limit(most).toList())
+                    : RunTable.withTotal(chains.stream().limit(most).toList(), runs)
                             + (chains.size() > most
                                     ? "\nThese are the newest. For older ones, add --limit N or --all."
                                     : "");

@@ -9,7 +9,12 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 
 /** Serves the web page and the HTTP API until it is stopped. */
-@Command(description = "Watch and review runs in a browser, and offer them to other programs over HTTP.")
+@Command(
+        description = {
+            "Watch and review runs in a browser, and offer an HTTP API.",
+            "The options of a job say what new runs start from."
+        },
+        footer = {"outpost serve", "outpost serve --repo ~/src/shop --repo ~/src/billing --port 8080"})
 public final class ServeCommand extends Subcommand {
     static final int DEFAULT_PORT = 4680;
 
@@ -25,7 +30,7 @@ public final class ServeCommand extends Subcommand {
             description = "Listen on this address instead of the loopback. Put a TLS proxy in front.")
     private String listen = "127.0.0.1";
 
-    @Option(names = "--public-url", paramLabel = "URL", description = "The address of that proxy.")
+    @Option(names = "--public-url", paramLabel = "URL", description = "The address at which browsers reach that proxy.")
     private @Nullable URI publicUrl;
 
     @Option(names = "--new-token", description = "Replace the token, which logs every browser out.")

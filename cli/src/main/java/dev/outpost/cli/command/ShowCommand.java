@@ -14,7 +14,9 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** Shows one run or one group. It succeeds whatever became of that. */
-@Command(description = "Show a run with its brief, its checks and its cost, or how a batch or a speculation stands.")
+@Command(
+        description = "Show a run's brief, checks and cost, or how a batch or a speculation stands.",
+        footer = {"outpost show last", "outpost show importer --markdown"})
 public final class ShowCommand extends Subcommand {
     @Mixin
     private RunOrGroupArgument run;
@@ -48,7 +50,9 @@ public final class ShowCommand extends Subcommand {
         } else {
             invocation
                     .terminal()
-                    .result(() -> ReportSummary.json(report), () -> ReportSummary.text(report, invocation.directory()));
+                    .result(
+                            () -> ReportSummary.json(report),
+                            () -> ReportSummary.text(report, invocation.runs(), invocation.directory()));
         }
         return 0;
     }

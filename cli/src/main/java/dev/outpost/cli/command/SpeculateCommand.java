@@ -24,8 +24,14 @@ import picocli.CommandLine.Parameters;
 
 /** Lets several candidates try one brief. */
 @Command(
-        description = "Let several agents try a brief, and take the one that passes a check.",
-        footer = "%nRepeat --agent, --command or --brief-file for more candidates. --verify is required.")
+        description = {
+            "Let several agents try one brief, and take the work that passes a check.",
+            "Repeat --agent, --command or --brief-file for more candidates. --verify is required."
+        },
+        footer = {
+            "# Merge the work of whichever agent passes the tests first",
+            "outpost speculate \"Fix the importer\" --agent claude --agent codex --verify 'npm test' --integrate"
+        })
 public final class SpeculateCommand extends Subcommand {
     @Parameters(arity = "0..1", paramLabel = "BRIEF", description = "What the agent should do.")
     private @Nullable String brief;
@@ -36,7 +42,7 @@ public final class SpeculateCommand extends Subcommand {
     @Option(
             names = "--score",
             paramLabel = "SH",
-            description = "Let all finish. The highest number that this prints wins.")
+            description = "A command that rates each candidate. All finish, and the highest number wins.")
     private @Nullable String score;
 
     @Option(
@@ -45,7 +51,7 @@ public final class SpeculateCommand extends Subcommand {
             description = "What to call each --agent, and then each --command. Repeatable.")
     private List<String> labels = new ArrayList<>();
 
-    @Option(names = "--time-budget", paramLabel = "TIME", description = "The most time in which to find a winner.")
+    @Option(names = "--time-budget", paramLabel = "TIME", description = "Stop all candidates after this long.")
     private @Nullable String timeBudget;
 
     @Option(names = "--integrate", description = "Merge the winner.")

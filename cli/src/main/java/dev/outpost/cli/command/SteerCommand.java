@@ -10,7 +10,9 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
 /** Sends a message to the agent of a run that another process owns. */
-@Command(description = "Send a message to an agent while it works.")
+@Command(
+        description = "Send a message to an agent while it works.",
+        footer = "outpost steer importer \"Leave the public API as it is\"")
 public final class SteerCommand extends Subcommand {
     @Mixin
     private RunArgument run;

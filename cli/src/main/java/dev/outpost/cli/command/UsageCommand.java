@@ -8,7 +8,9 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
 /** Sums what the recorded runs have spent. */
-@Command(description = "Sum the tokens and the cost by day, repository and agent.")
+@Command(
+        description = "Sum the tokens and the cost by day, repository and agent.",
+        footer = "outpost usage --since 30d")
 public final class UsageCommand extends Subcommand {
     @Mixin
     private FilterFlags flags;

@@ -12,7 +12,9 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** Waits for runs and groups that other processes own. */
-@Command(description = "Wait for runs, batches or speculations, and exit with their status.")
+@Command(
+        description = "Wait for runs, batches or speculations, and exit with their status.",
+        footer = "outpost wait importer backlog --timeout 2h")
 public final class WaitCommand extends Subcommand {
     @Parameters(arity = "1..*", paramLabel = "RUN", description = "A run, or the name of a batch or a speculation.")
     private List<String> names = new ArrayList<>();

@@ -7,7 +7,10 @@ public final class GateFlags {
     @Option(names = "--no-verify", description = "Skip the run's check.")
     private boolean noVerify;
 
-    @Option(names = "--force", description = "Take work that a guard has stopped. It overwrites nothing.")
+    @Option(
+            names = "--force",
+            description =
+                    "Accept work that was stopped for a secret, a protected file or its size. This never overwrites a change of yours.")
     private boolean force;
 
     public boolean noVerify() {

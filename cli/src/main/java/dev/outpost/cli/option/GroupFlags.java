@@ -10,13 +10,13 @@ public final class GroupFlags {
     @Option(
             names = "--name",
             paramLabel = "NAME",
-            description = "The same name goes on with the same group. Default: a new one.")
+            description = "Name the work. Using the name again continues it. Default: a new name.")
     private @Nullable String name;
 
-    @Option(names = "--detach", description = "Print the name and return. The work goes on without this terminal.")
+    @Option(names = "--detach", description = "Run in the background: print the name and return.")
     private boolean detach;
 
-    @Option(names = "--parallel", paramLabel = "N", description = "How many run at once. Default: 4")
+    @Option(names = "--parallel", paramLabel = "N", description = "How many agents work at once. Default: 4")
     private @Nullable Integer parallel;
 
     @Option(names = "--token-budget", paramLabel = "N", description = "The most tokens for all runs together.")

@@ -70,7 +70,7 @@ public final class JobFlags {
 
     public void addTo(CommandSpec command) {
         for (Option option : offered) {
-            String help = option.help() + (option.isList() ? " Repeatable." : "");
+
             options.put(
                     option,
                     option.type() == ValueType.FLAG_OR_TEXT
@@ -80,22 +80,25 @@ public final class JobFlags {
                                     List.of("--" + option.key()),
                                     option.type() == ValueType.FLAG,
                                     option.label(),
-                                    help));
+                                    option.help(),
+                                    option));
             if (option == Option.SANDBOX && withProviderKeys) {
                 for (ProviderKey key : Providers.commonKeys()) {
                     String keyHelp = key.help() + (key.type() == ProviderKey.Type.LIST ? " Repeatable." : "");
                     providerKeys.put(
-                            key, add(command, key.flags(), key.type() == ProviderKey.Type.FLAG, key.label(), keyHelp));
+                            key,
+                            add(command, key.flags(), key.type() == ProviderKey.Type.FLAG, key.label(), keyHelp, key));
                 }
             }
         }
     }
 
-    /** Every flag with a value is parsed as a list of texts, so that types and repeats are reported in Outpost's words. */
+    /** Every flag with a value is parsed as a list of texts, so that types and repeats are reported in Outpost's words. Help finds its topic by the declaration. */
     private static OptionSpec add(
-            CommandSpec command, List<String> names, boolean isSwitch, String label, String help) {
-        OptionSpec.Builder flag =
-                OptionSpec.builder(names.toArray(String[]::new)).description(help);
+            CommandSpec command, List<String> names, boolean isSwitch, String label, String help, Object declaration) {
+        OptionSpec.Builder flag = OptionSpec.builder(names.toArray(String[]::new))
+                .description(help)
+                .userObject(declaration);
         OptionSpec spec = (isSwitch
                         ? flag.type(Boolean.class).negatable(!names.get(0).startsWith("--no-"))
                         : flag.type(List.class)

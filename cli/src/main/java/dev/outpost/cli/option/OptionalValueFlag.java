@@ -13,6 +13,7 @@ final class OptionalValueFlag {
     static OptionSpec add(CommandSpec command, Option option) {
         OptionSpec flag = OptionSpec.builder("--" + option.key())
                 .description(option.help())
+                .userObject(option)
                 .type(List.class)
                 .auxiliaryTypes(String.class)
                 .arity("0..1")
@@ -26,7 +27,8 @@ final class OptionalValueFlag {
                 .build();
         command.addOption(flag);
         command.addOption(OptionSpec.builder("--no-" + option.key())
-                .description("Do without, whatever the settings or a resumed job say.")
+                .description("Turn --" + option.key() + " off, whatever your settings or a resumed run say.")
+                .userObject(option)
                 .type(boolean.class)
                 .preprocessor((words, spec, argument, info) -> {
                     flag.setValue(new ArrayList<>(List.of("false")));

@@ -44,7 +44,7 @@ record BatchSections(GroupResult batch, Path here) {
             parts.add("Land all that are held: outpost land " + Scripts.quote(batch.name()));
         }
         if (sections.containsKey(Section.NEEDS_YOU) && batch.status().hasEnded()) {
-            parts.add("Try all that need you again, with any changed options: " + again() + " --retry-failed");
+            parts.add("Retry those that need you, adding any options to change: " + again() + " --retry-failed");
         }
         return String.join("\n\n", parts);
     }

@@ -2,7 +2,6 @@ package dev.outpost.cli.output;
 
 import dev.outpost.event.Event;
 import dev.outpost.io.Durations;
-import dev.outpost.json.ResultJson;
 import java.util.Optional;
 
 /** The events of a run's log as people read them. */
@@ -20,7 +19,7 @@ public final class EventLines {
         if (event instanceof Event.RunStarted run) {
             line = "Run " + run.id();
         } else if (event instanceof Event.PhaseStarted started) {
-            line = "[" + ResultJson.name(started.phase()) + "]";
+            line = "[" + Words.phase(started.phase()) + "]";
         } else if (event instanceof Event.Text text) {
             line = indented(text.text());
         } else if (event instanceof Event.Output output) {
@@ -34,8 +33,7 @@ public final class EventLines {
         } else if (event instanceof Event.Notice notice) {
             line = notice.message();
         } else if (event instanceof Event.RunEnded ended) {
-            line = "Run " + ended.result().id() + ": "
-                    + ResultJson.name(ended.result().status()) + ".";
+            line = "Run " + ended.result().id() + ": " + Words.status(ended.result()) + ".";
         }
         return Optional.ofNullable(line);
     }

@@ -1,7 +1,6 @@
 package dev.outpost.cli.output;
 
 import dev.outpost.event.Event;
-import dev.outpost.json.ResultJson;
 import dev.outpost.result.ErrorCode;
 import dev.outpost.result.Result;
 import dev.outpost.result.Status;
@@ -72,7 +71,7 @@ public final class GroupProgress implements BiConsumer<String, Event>, AutoClose
     private static String outcome(Result run) {
         return run.status() == Status.SUCCEEDED && run.diff().files() == 0
                 ? "finished, and committed no change"
-                : ResultJson.name(run.status());
+                : Words.status(run);
     }
 
     private synchronized List<String> lines() {

@@ -128,10 +128,14 @@ public final class GroupSummary {
                 && member.run().filter(Result::keptUncommitted).isPresent()) {
             return word + " (not committed)";
         }
+        Optional<String> blocked = member.run().flatMap(Words::blocked);
+        if (member.verdict() == Verdict.FAILED && blocked.isPresent()) {
+            return blocked.get();
+        }
         return word
                 + member.error()
                         .filter(error -> member.verdict() == Verdict.FAILED)
-                        .map(error -> " (" + ResultJson.name(error.code()) + ")")
+                        .map(error -> " (" + ResultJson.name(error.code()).replace('_', ' ') + ")")
                         .orElse("");
     }
 }

@@ -8,12 +8,9 @@ import dev.outpost.result.Status;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 
 /** The commands with which the user goes on from a run that has ended. */
 final class NextSteps {
-    private static final Set<ErrorCode> GUARDS =
-            Set.of(ErrorCode.SECRET_FOUND, ErrorCode.PROTECTED_PATH, ErrorCode.DIFF_TOO_LARGE);
 
     private NextSteps() {}
 
@@ -27,7 +24,8 @@ final class NextSteps {
                     : List.of("Until it is pruned, you can still see it (outpost diff " + id
                             + "), export it, or land it.");
         }
-        if (result.continuedBy().isPresent() || code.filter(GUARDS::contains).isPresent()) {
+        if (result.continuedBy().isPresent()
+                || code.filter(ErrorCode::isFromGuard).isPresent()) {
             return List.of();
         }
         if (result.status() == Status.HELD) {
@@ -48,7 +46,10 @@ final class NextSteps {
             lines.add(merge + " the work with its uncommitted files: outpost land --auto-commit " + id);
         }
         if (result.status() != Status.SUCCEEDED && !isSettled(result) && !failedCheck) {
-            lines.add("Let the agent carry on: outpost run --resume " + id);
+            boolean began = result.recoveryRef().isPresent()
+                    || !result.text().isEmpty()
+                    || result.usage().total() > 0;
+            lines.add((began ? "Let the agent carry on" : "Try it again") + ": outpost run --resume " + id);
         }
         return lines;
     }
@@ -62,7 +63,7 @@ final class NextSteps {
                         ? "Update the pull request: outpost push " + id
                         : result.awaitsPush()
                                 ? "Push it:       outpost push " + id
-                                : "Propose it:    outpost push " + id + " --pr",
+                                : "Open a PR:     outpost push " + id + " --pr",
                 "Send it back:  outpost run --resume " + id + " 'What to change'",
                 "Throw it away: outpost discard " + id);
     }

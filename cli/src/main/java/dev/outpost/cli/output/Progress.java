@@ -2,7 +2,6 @@ package dev.outpost.cli.output;
 
 import dev.outpost.event.Event;
 import dev.outpost.io.Durations;
-import dev.outpost.json.ResultJson;
 import java.util.List;
 import java.util.function.Consumer;
 
@@ -39,7 +38,7 @@ public final class Progress implements Consumer<Event>, AutoCloseable {
 
             detail(output.line());
         } else if (event instanceof Event.ToolStarted tool) {
-            detail(StatusLine.describe(tool));
+            detail(Activity.describe(tool));
         } else if (event instanceof Event.EgressRefused refused) {
             terminal.say(refused.message());
         } else if (event instanceof Event.Notice notice) {
@@ -50,7 +49,7 @@ public final class Progress implements Consumer<Event>, AutoCloseable {
             reportSkipped();
 
             if (!terminal.isLive()) {
-                terminal.say("[" + Durations.measured(status.elapsed()) + "] " + ResultJson.name(started.phase()));
+                terminal.say("[" + Durations.measured(status.elapsed()) + "] " + Words.phase(started.phase()));
             }
         }
     }

@@ -4,6 +4,7 @@ import dev.outpost.json.ResultJson;
 import dev.outpost.result.Failure;
 import dev.outpost.result.Result;
 import dev.outpost.run.RunReport;
+import dev.outpost.run.Runs;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -43,7 +44,7 @@ public final class ReportSummary {
         return run;
     }
 
-    public static String text(RunReport report, Path here) {
+    public static String text(RunReport report, Runs runs, Path here) {
         List<RunReport.Step> steps = report.steps();
         List<String> parts = new ArrayList<>();
         steps.subList(0, steps.size() - 1).forEach(step -> parts.add(earlier(step)));
@@ -55,7 +56,7 @@ public final class ReportSummary {
                     + ".");
         }
         RunReport.Step last = steps.get(steps.size() - 1);
-        parts.add(RunSummary.inFull(last.run(), last.brief(), checks(last), here));
+        parts.add(RunSummary.inFull(last.run(), last.brief(), checks(last), runs, here));
         return String.join("\n\n", parts);
     }
 

@@ -1,5 +1,6 @@
 package dev.outpost.cli.output;
 
+import dev.outpost.io.Dollars;
 import dev.outpost.io.Scripts;
 import dev.outpost.result.Commit;
 import dev.outpost.result.DiffSummary;
@@ -7,6 +8,7 @@ import dev.outpost.result.ErrorCode;
 import dev.outpost.result.Result;
 import dev.outpost.result.Status;
 import dev.outpost.result.Usage;
+import dev.outpost.run.Runs;
 import java.nio.file.Path;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -43,11 +45,7 @@ public final class RunSummary {
         if (!result.text().isBlank()) {
             lines.add(result.text().stripTrailing() + "\n");
         }
-        String time = result.finishedAt().isPresent() ? " after " + Words.time(result.duration()) : "";
-        lines.add("Run " + result.id()
-                + (result.status() == Status.HELD || result.status() == Status.DISCARDED ? " is " : " ")
-                + Words.status(result) + (result.status() == Status.DISCARDED ? "" : time) + ": " + outcome(result)
-                + ".");
+        lines.add("Run " + result.id() + " " + standing(result) + ": " + outcome(result) + ".");
         result.waitingFor().ifPresent(lines::add);
         List<Commit> commits = result.commits();
         commits.stream()
@@ -70,13 +68,26 @@ public final class RunSummary {
         return String.join("\n", lines);
     }
 
+    private static String standing(Result result) {
+        String status = Words.status(result);
+        String time = Words.time(result.duration());
+        String after = result.finishedAt().isPresent() ? " after " + time : "";
+        return switch (result.status()) {
+            case RUNNING -> "has been running for " + time;
+            case QUEUED, WAITING, DISCARDED -> "is " + status;
+            case HELD -> "is " + status + after;
+            case CANCELLED, ABANDONED -> "was " + status + after;
+            case SUCCEEDED, FAILED -> (Words.blocked(result).isPresent() ? "was " : "") + status + after;
+        };
+    }
+
     /** The same for someone who comes to the run later: also what it was, why it failed, and how to merge its work. */
-    public static String inFull(Result result, Path here) {
-        return inFull(result, result.title(), List.of(), here);
+    public static String inFull(Result result, Runs runs, Path here) {
+        return inFull(result, result.title(), List.of(), runs, here);
     }
 
     /** The same with the whole brief, and with these lines on its checks. */
-    static String inFull(Result result, String brief, List<String> checks, Path here) {
+    static String inFull(Result result, String brief, List<String> checks, Runs runs, Path here) {
         List<String> lines = new ArrayList<>();
         Words.labelled("Brief", brief).ifPresent(lines::add);
         result.group()
@@ -92,6 +103,9 @@ public final class RunSummary {
                                 : "\n" + error.advice().forCommandLine())));
         lines.addAll(checks);
         lines.add("\n" + account(result, here));
+        Activity.of(result, runs)
+                .ifPresent(now -> lines.add("Now: " + now.phase()
+                        + (now.detail().isEmpty() ? "" : " (" + Words.shortened(now.detail(), 100) + ")")));
         lines.addAll(howToGoOn(result));
         return String.join("\n", lines);
     }
@@ -148,11 +162,13 @@ public final class RunSummary {
         return commits
                 + (result.status() == Status.SUCCEEDED || result.deliveredTo().isPresent()
                         ? " on " + result.branch() + DeliverySummary.asCopy(result)
-                        : "");
+                        : result.awaitsLanding() && result.status().hasEnded() ? ", not merged" : "");
     }
 
     private static String tokens(Usage usage) {
-        String cost = usage.costUsd().isPresent() ? " (about " + Words.cost(usage) + " at list prices)" : "";
+        String cost = usage.costUsd().isPresent()
+                ? " (" + Dollars.estimate(usage.costUsd().getAsDouble()) + " at list prices)"
+                : "";
         return "Tokens: " + Words.number(usage.input()) + " in, " + Words.number(usage.cached()) + " cached, "
                 + Words.number(usage.output()) + " out" + cost;
     }

@@ -1,10 +1,10 @@
 package dev.outpost.cli.output;
 
-import dev.outpost.json.ResultJson;
 import dev.outpost.result.Result;
 import dev.outpost.result.Status;
 import dev.outpost.result.Usage;
 import dev.outpost.run.RunChain;
+import dev.outpost.run.Runs;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
@@ -35,7 +35,7 @@ public final class RunTable {
             table.add(List.of(
                     run.id(),
                     TIME.format(run.startedAt()),
-                    ResultJson.name(run.status()),
+                    Words.status(run),
                     work.apply(run),
                     String.valueOf(run.repository().getFileName()),
                     run.title()));
@@ -44,7 +44,7 @@ public final class RunTable {
     }
 
     /** One row for each piece of work, however often it was resumed, and then their sum. */
-    public static String withTotal(List<RunChain> chains) {
+    public static String withTotal(List<RunChain> chains, Runs recorded) {
         Table table = new Table(List.of(
                 "Run", "Started", "Status", "Work", "Branch", "Group or name", "Time", "Cost", "Repository", "Title"));
         // Two resumptions of one run share it.
@@ -57,7 +57,7 @@ public final class RunTable {
                     run.id() + (chain.runs().size() > 1 ? " (" + chain.runs().size() + " runs)" : ""),
                     TIME.format(run.startedAt()),
                     Words.status(run),
-                    work(run),
+                    Activity.of(run, recorded).map(Activity::phase).orElseGet(() -> work(run)),
                     run.deliveredTo()
                             .or(run::pushedTo)
                             .orElse(
@@ -86,11 +86,18 @@ public final class RunTable {
         if (run.continuedBy().isPresent()) {
             return "continued by " + run.continuedBy().get();
         }
-        if (run.recoveryRef().isPresent()
-                && run.status() != Status.HELD
-                && run.pushedTo().isEmpty()) {
-            return "kept in a ref";
+        String commits =
+                run.commits().isEmpty() ? "" : Words.count(run.commits().size(), "commit");
+        if (run.recoveryRef().isEmpty()
+                || run.status() == Status.HELD
+                || run.status() == Status.DISCARDED
+                || run.pushedTo().isPresent()) {
+            return commits;
         }
-        return run.commits().isEmpty() ? "" : Words.count(run.commits().size(), "commit");
+        if (run.deliveredTo().isPresent()) {
+            return commits + (run.keptUncommitted() ? ", and uncommitted files" : "");
+        }
+        return (!commits.isEmpty() ? commits : run.keptUncommitted() ? "uncommitted files" : "other work")
+                + ", not merged";
     }
 }

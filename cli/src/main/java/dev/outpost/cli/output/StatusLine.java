@@ -1,8 +1,6 @@
 package dev.outpost.cli.output;
 
 import dev.outpost.event.Event;
-import dev.outpost.event.Phase;
-import dev.outpost.json.ResultJson;
 import dev.outpost.result.Usage;
 import java.time.Duration;
 import java.util.Locale;
@@ -12,29 +10,14 @@ final class StatusLine {
     private static final String SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏";
 
     private final long start = System.nanoTime();
-    private volatile Phase phase = Phase.STARTING;
-    private volatile String activity = "";
+    private final Activity activity = new Activity();
     private volatile Usage usage = Usage.NONE;
 
     void accept(Event event) {
-        if (event instanceof Event.Text text) {
-            activity = text.text();
-        } else if (event instanceof Event.Output output) {
-            activity = output.line();
-        } else if (event instanceof Event.ToolStarted tool) {
-            activity = describe(tool);
-        } else if (event instanceof Event.ToolFinished) {
-            activity = "";
-        } else if (event instanceof Event.UsageReported report) {
+        activity.accept(event);
+        if (event instanceof Event.UsageReported report) {
             usage = report.usage();
-        } else if (event instanceof Event.PhaseStarted started) {
-            phase = started.phase();
-            activity = "";
         }
-    }
-
-    static String describe(Event.ToolStarted tool) {
-        return tool.name() + ": " + Printable.line(tool.detail());
     }
 
     Duration elapsed() {
@@ -43,10 +26,10 @@ final class StatusLine {
 
     String text(String subject) {
         Duration time = elapsed();
-        return SPINNER.charAt((int) (time.toMillis() / 100 % SPINNER.length())) + " " + subject + ResultJson.name(phase)
+        return SPINNER.charAt((int) (time.toMillis() / 100 % SPINNER.length())) + " " + subject + activity.phase()
                 + "  "
                 + time.toMinutes() + String.format(Locale.ROOT, ":%02d", time.toSecondsPart())
                 + (usage.total() == 0 ? "" : "  " + Words.count(usage.total(), "token"))
-                + "  " + Printable.line(activity);
+                + "  " + activity.detail();
     }
 }

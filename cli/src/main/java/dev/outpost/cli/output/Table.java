@@ -17,6 +17,17 @@ public final class Table {
         rows.add(cells.stream().map(Printable::line).toList());
     }
 
+    /** Without padding, which suits long cells, and with each bar in a cell escaped. */
+    public String toMarkdown() {
+        List<String> lines = new ArrayList<>(rows.stream()
+                .map(row -> row.stream()
+                        .map(cell -> cell.replace("|", "\\|"))
+                        .collect(Collectors.joining(" | ", "| ", " |")))
+                .toList());
+        lines.add(1, "|---".repeat(rows.get(0).size()) + "|");
+        return String.join("\n", lines);
+    }
+
     /** Leaves out the columns in which no row has anything. */
     Table withoutEmptyColumns() {
         int[] used = IntStream.range(0, rows.get(0).size())

@@ -1,9 +1,12 @@
 package dev.outpost.cli.output;
 
+import dev.outpost.event.Phase;
 import dev.outpost.io.Dollars;
 import dev.outpost.io.Durations;
 import dev.outpost.json.ResultJson;
+import dev.outpost.result.ErrorCode;
 import dev.outpost.result.Result;
+import dev.outpost.result.Status;
 import dev.outpost.result.Usage;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
@@ -31,9 +34,33 @@ public final class Words {
                 : line.substring(0, line.offsetByCodePoints(0, length)) + "...";
     }
 
+    /** What a run does in this phase. */
+    static String phase(Phase phase) {
+        return switch (phase) {
+            case QUEUED -> "queued";
+            case WAITING -> "waiting for the model";
+            case STARTING -> "starting the sandbox";
+            case PREPARING -> "preparing the environment";
+            case SETUP -> "running the setup";
+            case AGENT -> "agent working";
+            case COLLECTING -> "fetching the work";
+            case CHECKING -> "running the check";
+            case LANDING -> "landing";
+            case PUSHING -> "pushing";
+            case CLOSING -> "cleaning up";
+        };
+    }
+
+    /** What stands in the way of a run whose work is sound and could not land. */
+    static Optional<String> blocked(Result run) {
+        return run.error()
+                .filter(error -> run.status() == Status.FAILED && error.code() == ErrorCode.CONFLICT)
+                .map(error -> run.hasMergeConflict() ? "blocked by a merge conflict" : "blocked by your changes");
+    }
+
     /** With the time until which a run is waiting. */
     public static String status(Result run) {
-        return ResultJson.name(run.status())
+        return blocked(run).orElse(ResultJson.name(run.status()))
                 + run.waitingUntil()
                         .map(until -> " until " + Durations.moment(until))
                         .orElse("");
@@ -41,7 +68,7 @@ public final class Words {
 
     /** Empty text if it is not known. */
     static String cost(Usage usage) {
-        return usage.costUsd().isPresent() ? Dollars.format(usage.costUsd().getAsDouble()) : "";
+        return usage.costUsd().isPresent() ? Dollars.rounded(usage.costUsd().getAsDouble()) : "";
     }
 
     /** In whole seconds from a minute on. */

@@ -250,7 +250,7 @@ class EveryOptionTest {
             assertThat(read.get()).isEqualTo(job);
         } else {
             assertThatThrownBy(read::get)
-                    .hasMessageMatching("(?s)" + Pattern.quote(checkout.toString()) + ".*(may not|is no setting).*");
+                    .hasMessageMatching("(?s)" + Pattern.quote(checkout.toString()) + ".*(may not|cannot hold it).*");
         }
     }
 

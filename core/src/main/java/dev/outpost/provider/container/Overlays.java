@@ -35,8 +35,6 @@ import java.util.stream.Stream;
 record Overlays(List<String> arguments, List<String> volumes, boolean coversWorkTree) {
     static final Overlays NONE = new Overlays(List.of(), List.of(), false);
 
-    static final String WORK_TREE = "/outpost/workspace";
-
     /** What an engine says when its kernel or its disk cannot do it. */
     static final String REFUSED = "overlay|mount(ing)? (local )?volume";
 
@@ -101,9 +99,9 @@ record Overlays(List<String> arguments, List<String> volumes, boolean coversWork
             String upper = upperHalf(tree.get().toString(), scratch.toString());
             if (client.engine() == Engine.PODMAN) {
                 // Podman gives a new volume to the container's root, and so would give away the work tree.
-                arguments.addAll(List.of("--volume", beneathTree.get() + ":" + WORK_TREE + ":O," + upper));
+                arguments.addAll(List.of("--volume", beneathTree.get() + ":" + Mount.WORK_TREE + ":O," + upper));
             } else {
-                mount.accept(WORK_TREE, "lowerdir=" + beneathTree.get() + "," + upper);
+                mount.accept(Mount.WORK_TREE, "lowerdir=" + beneathTree.get() + "," + upper);
             }
             arguments.addAll(List.of("--volume", scratch + ":/outpost-overlay/tree"));
         }
@@ -118,7 +116,7 @@ record Overlays(List<String> arguments, List<String> volumes, boolean coversWork
     /** The work tree stays on the host, as the upper half. Docker Desktop shares it through a file system that cannot be one. */
     private static Optional<Path> workTree(EngineFacts facts, SandboxSpec spec) {
         return spec.mounts().stream()
-                .filter(mount -> mount.target().equals(WORK_TREE) && !facts.desktop())
+                .filter(mount -> mount.target().equals(Mount.WORK_TREE) && !facts.desktop())
                 .map(Mount::source)
                 .filter(tree -> tree.toString().matches("[^,:\\\\\\s\"]*"))
                 .findFirst();

@@ -19,7 +19,6 @@ import java.util.UUID;
 
 /** Starts a short-lived sandbox as a run would, to see that it works. */
 final class Trial {
-    private static final String MOUNTED = "/outpost/workspace";
     private static final String SCRIPT = Scripts.load(Trial.class, "trial.sh");
 
     private Trial() {}
@@ -31,7 +30,7 @@ final class Trial {
         try {
             FileTrees.write(FileTrees.createPrivate(folder).resolve("mounted"), "");
             if (mounts) {
-                spec.mount(Mount.writable(folder, MOUNTED));
+                spec.mount(Mount.writable(folder, Mount.WORK_TREE));
             }
             try (Lease lease = provider.acquire(host, spec.build())) {
                 check(lease, mounts);
@@ -44,7 +43,7 @@ final class Trial {
     private static void check(Lease lease, boolean mounts) {
         Tail output = new Tail();
         try {
-            lease.start(Command.shell(SCRIPT, mounts ? MOUNTED : ""), output, OutputStream.nullOutputStream())
+            lease.start(Command.shell(SCRIPT, mounts ? Mount.WORK_TREE : ""), output, OutputStream.nullOutputStream())
                     .waitFor();
         } catch (InterruptedException e) {
             throw Threads.interrupted();

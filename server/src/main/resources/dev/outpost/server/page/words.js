@@ -4,7 +4,7 @@
 export const count = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
 
 /** @param {number} amount */
-export const dollars = (amount) => (amount > 0 && amount < 0.005 ? "under $0.01" : `$${amount.toFixed(2)}`);
+export const dollars = (amount) => (amount > 0 && amount < 0.01 ? "under $0.01" : `$${amount.toFixed(2)}`);
 
 /** @param {Usage} usage */
 export const tokens = (usage) => usage.input + usage.cached + usage.output;
@@ -55,5 +55,6 @@ export function state(run) {
   if (run.pushedTo && !run.awaitsPush) return ["pushed", "good"];
   if (run.status === "succeeded") return run.awaitsLanding || run.keptUncommitted ? ["not merged", "quiet"] : ["done", "good"];
   if (run.status === "failed" && run.error?.code === "check_failed") return ["check failed", "bad"];
+  if (run.error?.code === "conflict") return [run.mergeConflict ? "merge conflict" : "blocked by your changes", "attention"];
   return [run.status, run.status === "failed" || run.status === "abandoned" ? "bad" : "quiet"];
 }
