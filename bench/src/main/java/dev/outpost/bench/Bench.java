@@ -49,6 +49,7 @@ public final class Bench {
         races.put("detached", () -> bench.missed |= !new ManyRuns(bench.tools).detachedBatch());
         races.put("queued", () -> bench.missed |= !new ManyRuns(bench.tools).detachedRuns());
         races.put("listing", bench::listing);
+        races.put("gateway", () -> GatewaySpeed.measure(bench.tools));
         races.put("server", () -> bench.missed |= !ServerLoad.measure(bench.tools));
         List<String> chosen = args.length > 4 ? List.of(args).subList(4, args.length) : List.copyOf(races.keySet());
         if (!races.keySet().containsAll(chosen)) {
