@@ -6,8 +6,8 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import dev.outpost.io.FileTrees;
 import dev.outpost.support.Lab;
 import dev.outpost.support.Scratch;
+import dev.outpost.testkit.model.Gate;
 import dev.outpost.testkit.model.ScriptedModel;
-import dev.outpost.testkit.model.Step;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -34,8 +34,6 @@ class ReadmeIT {
     /** The first is what runs this test. The second logs in to a real account. */
     private static final List<String> LEFT_OUT = List.of("mvn verify", "claude setup-token");
 
-    private static final String TOKEN = "fake-token-for-the-scripted-model";
-
     private Scratch scratch;
     private List<String> blocks;
 
@@ -48,7 +46,8 @@ class ReadmeIT {
         scratch.environment().put("URL", "file://" + Lab.root());
         scratch.environment().put("TMPDIR", scratch.directory().toString());
         scratch.environment().put("MAVEN_OPTS", "-Dmaven.repo.local=" + System.getProperty("localRepository"));
-        scratch.sh("git config --global safe.directory '*'; git clone -q \"$URL\" '../the clone'");
+        scratch.sh(
+                "git config --global safe.directory '*'; git clone -q \"$URL\" '../the clone'; ln -s '../the clone' ~/outpost; git config --global --remove-section user");
         blocks = Pattern.compile("(?s)```sh\n(.*?)```")
                 .matcher(FileTrees.readIfPresent(scratch.directory().resolve("the clone/README.md")))
                 .results()
@@ -81,27 +80,28 @@ class ReadmeIT {
     /** Without a network the product's recipe cannot be built here. The lab built it, and this recipe starts from that. */
     @Test
     @Order(2)
-    void theNextCommandsBuildAnImageAndBringBackTheCommitOfTheRealClaudeCode() {
+    void theSetUpBuildsAnImageAndTheFirstRunPrintsWhatTheReadmeShows() {
         String image = "outpost-readme-" + UUID.randomUUID();
-        FileTrees.write(
-                scratch.directory().resolve("the clone/.outpost/Dockerfile"), "FROM " + Lab.agentImage() + "\n");
+        Path clone = scratch.home().resolve("outpost");
+        FileTrees.write(clone.resolve(".outpost/Dockerfile"), "FROM " + Lab.agentImage() + "\n");
         FileTrees.write(scratch.home().resolve(".config/outpost/config.toml"), "[docker]\nimage = \"" + image + "\"\n");
-        scratch.sh("git clone -q . ~/src/shop");
+        Gate discount = Gate.closed();
+        discount.open();
 
-        try (ScriptedModel model = ScriptedModel.start(
-                Step.run("env; echo '[guide](guide.md)' > README.md && git commit -qam 'Fix the link'"),
-                Step.say("The link is fixed."))) {
-            scratch.environment().put("ANTHROPIC_BASE_URL", model.anthropicUrl().toString());
+        try (ScriptedModel model = ShopModel.start(discount)) {
+            ShopModel.logIn(scratch, model);
+            String output = scratch.sh("cd ~/outpost\n" + commands(1).replace("=...", "=" + ShopModel.TOKEN)
+                    + "\necho \"$PATH\" > ~/.path; pwd > ~/.directory");
+            assertThat(output).contains("Built " + image);
+            String path = scratch.environment().put("PATH", scratch.sh("cat ~/.path"));
 
-            String output = scratch.sh("cd '../the clone'\n" + commands(1).replace("=...", "=" + TOKEN));
+            new Walkthrough(scratch).follow(clone.resolve("README.md"));
 
-            assertThat(output).contains("Built " + image, "The link is fixed.");
-            assertThat(scratch.sh("cd ~/src/shop; git log -1 --format=%s main; cat README.md"))
-                    .isEqualTo("Fix the link\n[guide](guide.md)");
-            assertThat(model.requests().get(0).body()).contains("Fix the broken links in the README");
+            scratch.environment().put("PATH", path);
+            assertThat(scratch.sh("git -C ~/shop log -1 --format=%s main")).isEqualTo("Add discount codes");
             assertThat(model.requests()).hasSize(2).allSatisfy(request -> {
-                assertThat(request.key()).contains(TOKEN);
-                assertThat(request.body()).doesNotContain(TOKEN);
+                assertThat(request.key()).contains(ShopModel.TOKEN);
+                assertThat(request.body()).doesNotContain(ShopModel.TOKEN);
             });
         } finally {
             scratch.sh("docker rmi --no-prune " + image + " || :");

@@ -21,7 +21,8 @@ class LinksTest {
 
     @Test
     void everyLinkOfTheManualLeadsToAFileAndItsHeading() {
-        Stream<String> broken = pages.stream()
+        Stream<String> broken = Stream.concat(
+                        pages.stream(), Stream.of(Lab.root().resolve("CHANGELOG.md")))
                 .flatMap(page -> LINK.matcher(FileTrees.readIfPresent(page))
                         .results()
                         .filter(link -> !leadsSomewhere(page, link))

@@ -10,7 +10,7 @@ import tools.jackson.databind.JsonNode;
 /** Hands out the steps of one agent, and those of the subagents that it starts. */
 final class Script {
     private final List<Step> steps;
-    /** By the text of their tasks. */
+    /** Those of subagents and of other conversations, by the text of their tasks. */
     private final Map<String, Script> subagents = new LinkedHashMap<>();
 
     private int taken;
@@ -23,6 +23,10 @@ final class Script {
         steps.stream()
                 .filter(step -> step.action == Step.Action.DELEGATE)
                 .forEach(step -> subagents.put(step.text, new Script(step.subagentScript)));
+    }
+
+    synchronized void add(String task, List<Step> steps) {
+        subagents.put(task, new Script(steps));
     }
 
     /** The next step of the agent or subagent that sent the request. Its last step repeats. */

@@ -27,7 +27,7 @@ import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * A model service that follows a script, for one conversation. It speaks Anthropic's Messages API, OpenAI's
+ * A model service that follows a script. It speaks Anthropic's Messages API, OpenAI's
  * Responses API and chat completions, and the Gemini API, and takes any key.
  * Each request gets the next step. The last step repeats, so a fault there lasts. A {@linkplain Step#delegate
  * subagent} has a script of its own.
@@ -78,6 +78,12 @@ public final class ScriptedModel implements AutoCloseable {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    /** Gives the conversation whose brief holds this text a script of its own, so that one model can serve several agents at once. */
+    public ScriptedModel forBrief(String text, Step... steps) {
+        script.add(text, List.of(steps));
+        return this;
     }
 
     /** The base URL for Claude Code. */
