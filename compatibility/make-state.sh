@@ -58,7 +58,7 @@ git config user.email user@example.com
 echo start >README.md
 git add . && git commit -qm Start
 
-# Each brief is the name by which StoredStateTest finds the run.
+# Each brief is the name by which the tests find the run.
 integrate=--branch-mode=integrate
 expect 0 run succeeded $integrate --command "$(commit succeeded); echo Done."
 expect 1 run failed $integrate --command "$(commit failed); echo loose >failed-loose.txt; echo Stuck. >&2; exit 7"
@@ -71,6 +71,19 @@ echo pending >>README.md
 expect 0 run current --branch-mode current --command "$(commit current); echo loose >current-loose.txt"
 expect 0 speculate race --name race --parallel 1 --verify 'test -f winner.txt' \
   --command "$(commit loser)" --command "$(commit winner)"
+# Format 2 has further states.
+if outpost run --help | grep -q -e '--\[no-\]review'; then
+  expect 0 run held --name held $integrate --review --verify 'test -f held.txt' --command "$(commit held)"
+  expect 0 run sent-back --name reviewed $integrate --review --command "$(commit sent-back)"
+  expect 0 run squashed --resume reviewed --command "$(commit squashed)"
+  outpost land reviewed --squash >/dev/null 2>&1
+  expect 0 run discarded --name discarded $integrate --review --command "$(commit discarded)"
+  outpost discard discarded >/dev/null 2>&1
+  expect 4 run guarded --name guarded $integrate --protect '*.txt' --command "$(commit guarded)"
+  git init -q --bare "$root/origin.git"
+  git remote add origin "$root/origin.git"
+  expect 0 run pushed --name pushed --push --command "$(commit pushed)"
+fi
 killed run killed $integrate --command "$(commit killed); echo loose >killed-loose.txt; $pause"
 # The batch's agent is sh, so its briefs are scripts. The second one finishes only when it finds its own draft again.
 printf '# first\n%s; exit\n' "$(commit first)" >first.brief

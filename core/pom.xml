@@ -4,7 +4,7 @@
   <parent>
     <groupId>dev.outpost</groupId>
     <artifactId>outpost-parent</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
   <artifactId>outpost</artifactId>
   <description>Runs a coding agent in a sandbox and brings its commits back.</description>

@@ -4,7 +4,7 @@
   <parent>
     <groupId>dev.outpost</groupId>
     <artifactId>outpost-parent</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
   <artifactId>outpost-dist</artifactId>
   <description>The archive of the command line, and the tests of what a release ships.</description>

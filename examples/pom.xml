@@ -4,7 +4,7 @@
   <parent>
     <groupId>dev.outpost</groupId>
     <artifactId>outpost-parent</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
   <artifactId>outpost-examples</artifactId>
   <description>The programs that the manual quotes.</description>

@@ -4,7 +4,7 @@
   <parent>
     <groupId>dev.outpost</groupId>
     <artifactId>outpost-parent</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
   <artifactId>outpost-server-tests</artifactId>
   <description>Tests of the servers and the page. They are apart so that these jars slow no other test's JVMs.</description>

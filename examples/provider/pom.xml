@@ -9,7 +9,7 @@
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
-    <outpost.version>0.1.0</outpost.version>
+    <outpost.version>0.2.0</outpost.version>
   </properties>
 
   <dependencies>

@@ -10,40 +10,17 @@ import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
 import dev.outpost.result.Result;
 import dev.outpost.run.LandOptions;
-import dev.outpost.run.Runs;
 import dev.outpost.support.Cli;
-import dev.outpost.support.Lab;
-import dev.outpost.support.Scratch;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.json.JsonMapper;
 
-/**
- * Opens the state directory that {@code compatibility/make-state.sh} made with the released build. That script says what
- * each run did. Every copy has the same sandbox names, so these tests must not run at the same time as each other.
- */
-class StoredStateTest {
-    private Scratch scratch;
-    private Cli cli;
-    private Runs runs;
-    private List<JsonNode> shown;
-
-    @BeforeEach
-    void restore(@TempDir Path directory) throws IOException {
-        scratch = new Scratch(directory);
-        scratch.environment().put("FROM", Lab.root() + "/compatibility");
-        scratch.sh("cd ..; rm -rf repo; sh \"$FROM/restore-state.sh\" \"$FROM/0.1.0/state\" .");
-        cli = new Cli(scratch);
-        runs = scratch.outpost().runs();
-        shown = printed("show");
+/** The state that 0.1.0 stored. */
+class StateFormat1Test extends StoredState {
+    @Override
+    String release() {
+        return "0.1.0";
     }
 
     @Test
@@ -136,7 +113,7 @@ class StoredStateTest {
         assertThat(recovered.path("needsRecovery").asBoolean(false)).isFalse();
         assertThat(scratch.sh("git show " + recovered.at("/recovery/ref").asString() + ":killed-loose.txt"))
                 .isEqualTo("loose");
-        runs.landWithUncommitted(id);
+        runs.land(id, LandOptions.defaults().withAutoCommit(true));
         assertThat(filesOnMain()).contains("killed.txt", "killed-loose.txt");
         assertThat(scratch.sh("git log --format=%s main").lines()).contains("Add killed");
     }
@@ -213,65 +190,5 @@ class StoredStateTest {
                 .contains(id("failed"))
                 .doesNotContain(id("succeeded"));
         assertThat(scratch.sh("git show topic:named.txt")).isEqualTo("named");
-    }
-
-    private void assertShownAndLoggedAsBefore(String id) throws IOException {
-        assertKept(find(shown, "id", id), json("show", id), "show " + id);
-
-        JsonNode before = find(printed("logs"), "id", id);
-        JsonNode now = json("logs", id);
-        int events = before.path("events").size();
-        assertThat(now.path("status")).isEqualTo(before.path("status"));
-        assertThat(now.path("events").size()).as("the events of " + id).isBetween(events, events + 1);
-        for (int i = 0; i < events; i++) {
-            assertKept(before.path("events").path(i), now.path("events").path(i), "event " + i + " of " + id);
-        }
-    }
-
-    /** Objects may have gained fields. Everything else must be equal. */
-    private static void assertKept(JsonNode before, JsonNode now, String where) {
-        if (before.isObject()) {
-            before.forEachEntry((name, value) -> assertKept(value, now.path(name), where + "/" + name));
-        } else if (before.isArray() && now.isArray() && before.size() == now.size()) {
-            for (int i = 0; i < before.size(); i++) {
-                assertKept(before.path(i), now.path(i), where + "/" + i);
-            }
-        } else {
-            assertThat((Object) now).as(where).isEqualTo(before);
-        }
-    }
-
-    private void assertRefused(ErrorCode code, String title) {
-        assertThatExceptionOfType(OutpostException.class)
-                .isThrownBy(() -> runs.land(id(title)))
-                .extracting(OutpostException::code)
-                .isEqualTo(code);
-    }
-
-    private JsonNode json(String... arguments) {
-        List<String> all = new ArrayList<>(List.of(arguments));
-        all.add("--json");
-        return cli.run(all.toArray(String[]::new)).expect(0).json();
-    }
-
-    private List<String> filesOnMain() {
-        return scratch.sh("git ls-tree --name-only main").lines().toList();
-    }
-
-    private List<JsonNode> printed(String command) throws IOException {
-        return Files.readAllLines(scratch.directory().resolve("printed/" + command + ".jsonl")).stream()
-                .map(JsonMapper.shared()::readTree)
-                .toList();
-    }
-
-    private String id(String title) {
-        return find(shown, "title", title).path("id").asString();
-    }
-
-    private static JsonNode find(List<JsonNode> documents, String field, String value) {
-        return documents.stream()
-                .filter(document -> document.path(field).asString().equals(value))
-                .findFirst()
-                .orElseThrow();
     }
 }
