@@ -80,13 +80,11 @@ class ArchiveIT {
                 .isEqualTo(VERSION_LINE);
     }
 
-    /** With the small runtime of docs/install.md. */
+    /** With only the modules that docs/install.md names. Not every JDK can link a runtime of them. */
     @Test
     void itServesThePageAndTheApi(@TempDir Path directory) throws Exception {
         Scratch scratch = Archive.unpack(directory, "my tools");
-        scratch.sh("'" + System.getProperty("java.home") + "/bin/jlink' --add-modules " + documentedModules()
-                + " --output ../runtime");
-        scratch.environment().put("JAVA_HOME", scratch.directory() + "/runtime");
+        scratch.environment().put("OUTPOST_JAVA_OPTS", "--limit-modules=" + documentedModules());
         ProcessBuilder serve = new ProcessBuilder(
                         scratch.environment().get("INSTALLED") + "/bin/outpost",
                         "serve",
