@@ -207,7 +207,7 @@
             <quiet>true</quiet>
             <notimestamp>true</notimestamp>
             <!-- The plugin would take the packages that are exported only to our own modules. -->
-            <excludePackageNames>dev.outpost.catalog:dev.outpost.document:dev.outpost.hosted:dev.outpost.image:dev.outpost.io:dev.outpost.json:dev.outpost.settings:dev.outpost.store</excludePackageNames>
+            <excludePackageNames>dev.outpost.catalog:dev.outpost.document:dev.outpost.hosted:dev.outpost.image:dev.outpost.io:dev.outpost.json:dev.outpost.provider.http:dev.outpost.settings:dev.outpost.store</excludePackageNames>
             <detectOfflineLinks>false</detectOfflineLinks>
             <additionalJOptions>
               <additionalJOption>-J-XX:TieredStopAtLevel=1</additionalJOption>
