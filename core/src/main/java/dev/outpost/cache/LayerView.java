@@ -1,6 +1,5 @@
 package dev.outpost.cache;
 
-import dev.outpost.io.Program;
 import dev.outpost.io.Scripts;
 import dev.outpost.io.Sizes;
 import dev.outpost.provider.Capabilities;
@@ -185,14 +184,11 @@ final class LayerView {
     }
 
     private String script(Guest guest, String... arguments) {
-        Program.Exit exit = guest.script(Command.shell(SCRIPT, arguments));
-        if (!exit.ok()) {
-            throw new OutpostException(
-                    ErrorCode.SETUP_FAILED,
-                    "The sandbox could not unpack " + store.record().described() + ": " + exit.error(),
-                    "Check that its user may write there, and that the disk has room.");
-        }
-        return exit.text();
+        return guest.require(
+                Command.shell(SCRIPT, arguments),
+                ErrorCode.SETUP_FAILED,
+                "The sandbox could not unpack " + store.record().described() + ": ",
+                "Check that its user may write there, and that the disk has room.");
     }
 
     void close() {

@@ -4,7 +4,6 @@ import dev.outpost.document.Option;
 import dev.outpost.git.Git;
 import dev.outpost.git.Names;
 import dev.outpost.io.Cancellation;
-import dev.outpost.io.Program;
 import dev.outpost.io.Scripts;
 import dev.outpost.job.SandboxOptions;
 import dev.outpost.provider.Command;
@@ -79,13 +78,10 @@ record Preparing(OwnedRun run, SandboxOptions options, Helpers helpers, Cancella
     private static String script(Guest guest, Plan plan, String action) {
         List<String> arguments = new ArrayList<>(List.of(action, guest.lease().directory()));
         plan.parts().forEach(part -> arguments.add("./" + part.prefix()));
-        Program.Exit exit = guest.script(Command.shell(SCRIPT, arguments.toArray(String[]::new)));
-        if (!exit.ok()) {
-            throw new OutpostException(
-                    ErrorCode.SETUP_FAILED,
-                    "The prepared environment could not be saved: " + exit.error(),
-                    "Check that the sandbox's user may read all that the steps leave, and that the disk has room.");
-        }
-        return exit.text();
+        return guest.require(
+                Command.shell(SCRIPT, arguments.toArray(String[]::new)),
+                ErrorCode.SETUP_FAILED,
+                "The prepared environment could not be saved: ",
+                "Check that the sandbox's user may read all that the steps leave, and that the disk has room.");
     }
 }

@@ -6,7 +6,6 @@ import dev.outpost.git.Git;
 import dev.outpost.io.Cancellation;
 import dev.outpost.io.FileTrees;
 import dev.outpost.io.Lock;
-import dev.outpost.io.Program;
 import dev.outpost.io.Scripts;
 import dev.outpost.job.Cache;
 import dev.outpost.job.SandboxOptions;
@@ -204,14 +203,10 @@ public final class RunCache implements Resource {
     private String script(Guest guest, String action, String changes) {
         List<String> arguments = new ArrayList<>(List.of(action, ownArchive(guest), changes));
         cache.paths().forEach(path -> arguments.add(path.replaceFirst("^~?/", "./")));
-        Program.Exit exit = guest.script(
-                Command.shell(SCRIPT, arguments.toArray(String[]::new)).in(LayerView.place(guest, root)));
-        if (!exit.ok()) {
-            throw new OutpostException(
-                    ErrorCode.SETUP_FAILED,
-                    "The sandbox could not use the cache " + cache.name() + ": " + exit.error(),
-                    "Check that its user may write there, and that the disk has room.");
-        }
-        return exit.text();
+        return guest.require(
+                Command.shell(SCRIPT, arguments.toArray(String[]::new)).in(LayerView.place(guest, root)),
+                ErrorCode.SETUP_FAILED,
+                "The sandbox could not use the cache " + cache.name() + ": ",
+                "Check that its user may write there, and that the disk has room.");
     }
 }

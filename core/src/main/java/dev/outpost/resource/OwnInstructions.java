@@ -4,7 +4,6 @@ import dev.outpost.document.Source;
 import dev.outpost.git.Git;
 import dev.outpost.git.Names;
 import dev.outpost.io.FileTrees;
-import dev.outpost.io.Program;
 import dev.outpost.provider.Command;
 import dev.outpost.provider.Host;
 import dev.outpost.result.ErrorCode;
@@ -102,14 +101,14 @@ public final class OwnInstructions implements Resource {
         }
         String upload = guest.lease().directory() + "/instructions.tar";
         guest.lease().upload(new ByteArrayInputStream(archive.toByteArray()), upload);
-        Program.Exit exit = guest.script(Command.shell(
-                "tar -xof \"$1\" -C \"$2\" && rm \"$1\"", upload, guest.lease().home()));
-        if (!exit.ok()) {
-            throw new OutpostException(
-                    ErrorCode.SETUP_FAILED,
-                    "The sandbox could not unpack your instructions: " + exit.error(),
-                    "Check that its disk has room.");
-        }
+        guest.require(
+                Command.shell(
+                        "tar -xof \"$1\" -C \"$2\" && rm \"$1\"",
+                        upload,
+                        guest.lease().home()),
+                ErrorCode.SETUP_FAILED,
+                "The sandbox could not unpack your instructions: ",
+                "Check that its disk has room.");
         run.events()
                 .notice(
                         files.isEmpty()

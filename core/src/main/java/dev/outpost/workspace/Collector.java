@@ -153,14 +153,11 @@ public final class Collector {
         for (Part part : WorkspaceScripts.innermostFirst(plan)) {
             arguments.addAll(List.of("./" + part.path(), part.pending().orElse("HEAD")));
         }
-        Program.Exit exit = guest.script(
-                WorkspaceScripts.command("commit-rest.sh", arguments).with(betweenTurns().variables));
-        if (!exit.ok()) {
-            throw new OutpostException(
-                    ErrorCode.AGENT_FAILED,
-                    "What the agent left could not be committed: " + exit.error(),
-                    "Take the files from the recovery ref.");
-        }
+        guest.require(
+                WorkspaceScripts.command("commit-rest.sh", arguments).with(betweenTurns().variables),
+                ErrorCode.AGENT_FAILED,
+                "What the agent left could not be committed: ",
+                "Take the files from the recovery ref.");
     }
 
     private Optional<Snapshot> fetch(

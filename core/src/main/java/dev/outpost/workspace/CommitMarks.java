@@ -6,9 +6,7 @@ import dev.outpost.document.Option;
 import dev.outpost.git.Git;
 import dev.outpost.git.Quarantine;
 import dev.outpost.git.Repository;
-import dev.outpost.io.Program;
 import dev.outpost.result.ErrorCode;
-import dev.outpost.result.OutpostException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -44,14 +42,11 @@ public record CommitMarks(Optional<Author> author, Optional<String> run, boolean
 
     /** Marks what the workspace's {@code HEAD} has beyond these commits, and moves it. */
     public void applyIn(Guest guest, List<String> kept) {
-        Program.Exit exit = guest.script(
-                WorkspaceScripts.command(SCRIPT, arguments("HEAD", kept)).with(variables()));
-        if (!exit.ok()) {
-            throw new OutpostException(
-                    ErrorCode.AGENT_FAILED,
-                    "The agent's commits could not be given their author or trailer: " + exit.error(),
-                    "Take them from the recovery ref.");
-        }
+        guest.require(
+                WorkspaceScripts.command(SCRIPT, arguments("HEAD", kept)).with(variables()),
+                ErrorCode.AGENT_FAILED,
+                "The agent's commits could not be given their author or trailer: ",
+                "Take them from the recovery ref.");
     }
 
     /** Marks what the tip has beyond these commits, through the repository of a {@link Quarantine}. Returns the new tip. */

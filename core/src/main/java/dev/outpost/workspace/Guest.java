@@ -35,6 +35,15 @@ public record Guest(Lease lease, String directory) {
         return new Program.Exit(exit.status(), out.text().getBytes(UTF_8), exit.error());
     }
 
+    /** Returns the end of what the script prints. If it fails, its own words follow the start of the message. */
+    public String require(Command command, ErrorCode code, String message, String remedy) {
+        Program.Exit exit = script(command);
+        if (!exit.ok()) {
+            throw new OutpostException(code, message + exit.error(), remedy);
+        }
+        return exit.text();
+    }
+
     /** Runs one of Outpost's own scripts, and streams what it prints. */
     public Program.Exit script(Command command, OutputStream stdout) {
         Tail error = new Tail();

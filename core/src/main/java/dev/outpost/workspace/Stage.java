@@ -6,12 +6,10 @@ import static java.util.Objects.requireNonNull;
 import dev.outpost.git.Git;
 import dev.outpost.git.Repository;
 import dev.outpost.io.FileTrees;
-import dev.outpost.io.Program;
 import dev.outpost.provider.Command;
 import dev.outpost.provider.Host;
 import dev.outpost.provider.Placement;
 import dev.outpost.result.ErrorCode;
-import dev.outpost.result.OutpostException;
 import java.io.FileInputStream;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -110,13 +108,11 @@ public final class Stage {
         } finally {
             FileTrees.delete(pack);
         }
-        Program.Exit exit = guest.script(Command.shell("git index-pack --stdin <\"$1\" && rm \"$1\"", there));
-        if (!exit.ok()) {
-            throw new OutpostException(
-                    ErrorCode.TRANSFER_FAILED,
-                    "Your newer commits could not be sent to the sandbox: " + exit.error(),
-                    "Check that its disk has room.");
-        }
+        guest.require(
+                Command.shell("git index-pack --stdin <\"$1\" && rm \"$1\"", there),
+                ErrorCode.TRANSFER_FAILED,
+                "Your newer commits could not be sent to the sandbox: ",
+                "Check that its disk has room.");
     }
 
     private void upload(Path file, String path) throws IOException {
@@ -135,13 +131,10 @@ public final class Stage {
     }
 
     private String succeed(String script, List<String> arguments, String failure) {
-        Program.Exit exit = guest.script(WorkspaceScripts.command(script, arguments));
-        if (!exit.ok()) {
-            throw new OutpostException(
-                    ErrorCode.CHECK_FAILED,
-                    failure + ":\n" + exit.error(),
-                    "Look at the work: ‹outpost diff " + plan.id() + "›");
-        }
-        return exit.text();
+        return guest.require(
+                WorkspaceScripts.command(script, arguments),
+                ErrorCode.CHECK_FAILED,
+                failure + ":\n",
+                "Look at the work: ‹outpost diff " + plan.id() + "›");
     }
 }
