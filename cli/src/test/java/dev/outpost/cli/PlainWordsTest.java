@@ -67,6 +67,41 @@ class PlainWordsTest {
     }
 
     @Test
+    void aHeldRunSaysWhyItsLastLandingFailedUntilOneSucceeds() {
+        out("run", "--sandbox=local", "--review", "--command", COMMIT);
+        scratch.sh("echo mine >> README.md");
+        cli.run("land", "last").expect(4);
+        cli.run("land", "last").expect(4);
+        cli.run("land", "--into=mian", "last").expect(2);
+
+        assertThat(out("show", "last"))
+                .contains("is held")
+                .containsOnlyOnce("The last try")
+                .containsPattern("The last try to deliver it failed\\. .*README\\.md");
+
+        scratch.sh("git checkout -q README.md");
+        out("land", "last");
+        assertThat(out("show", "last")).doesNotContain("The last try");
+    }
+
+    @Test
+    void aDiscardedRunDoesNotSayWhyItCouldNotLand() {
+        out("run", "--sandbox=local", "--review", "--command", COMMIT);
+        scratch.sh("echo mine >> README.md");
+        cli.run("land", "last").expect(4);
+        out("discard", "last");
+
+        assertThat(out("show", "last")).doesNotContain("The last try");
+    }
+
+    @Test
+    void aCommandWithNoBriefIsListedByItsFirstCommit() {
+        out(local(COMMIT + "; git commit -q --allow-empty -m Later"));
+
+        assertThat(out("runs")).contains("| Add four |");
+    }
+
+    @Test
     void workThatAGuardStoppedIsShownWithTheEditsOfYoursThatItCommitted() {
         scratch.sh("echo mine >> README.md; echo draft > notes");
         Cli.Outcome run = cli.run(

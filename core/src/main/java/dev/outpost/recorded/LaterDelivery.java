@@ -9,6 +9,7 @@ import dev.outpost.landing.Gates;
 import dev.outpost.landing.Leftovers;
 import dev.outpost.lifecycle.Features;
 import dev.outpost.lifecycle.Recovery;
+import dev.outpost.result.ErrorCode;
 import dev.outpost.result.OutpostException;
 import dev.outpost.result.Result;
 import dev.outpost.run.LandOptions;
@@ -54,8 +55,11 @@ final class LaterDelivery {
                         options.overrides(), run.host().environment()));
         try {
             steps.run();
-
+            run.remember(record -> record.deliveryTried(null));
         } catch (OutpostException e) {
+            if (e.code() != ErrorCode.INVALID_INPUT) {
+                run.remember(record -> record.deliveryTried(run.secrets().mask(e)));
+            }
             throw e.withRemedy(new LandRemedies(options, run.secrets())
                     .complete(e.advice())
                     .text());

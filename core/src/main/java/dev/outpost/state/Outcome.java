@@ -26,7 +26,9 @@ public record Outcome(
             /** It lists uncommitted files, and is replaced whenever they are listed again. */
             UNCOMMITTED,
             /** It asks for a recovery, and goes when that is done. */
-            UNTIL_RECOVERED
+            UNTIL_RECOVERED,
+            /** It says why the last delivery on request failed, and is shown only while the run is held. */
+            WHILE_HELD
         }
 
         public static Note of(String text) {
@@ -36,6 +38,11 @@ public record Outcome(
 
     Outcome with(Status status, @Nullable Fault error) {
         return new Outcome(status, error, notes, savedAt, finishedAt);
+    }
+
+    /** With these notes in place of all those of this kind. */
+    Outcome replacing(Note.Kind kind, Stream<Note> others) {
+        return withNotes(Stream.concat(notes.stream().filter(note -> note.kind() != kind), others));
     }
 
     Outcome withNotes(Stream<Note> notes) {

@@ -88,7 +88,10 @@ public final class RecordTexts {
                 .put("files", diff.files())
                 .put("insertions", diff.insertions())
                 .put("deletions", diff.deletions());
-        record.outcome().notes().stream().map(Outcome.Note::text).forEach(run.putArray("notes")::add);
+        record.outcome().notes().stream()
+                .filter(note -> note.kind() != Outcome.Note.Kind.WHILE_HELD || status(record) == Status.HELD)
+                .map(Outcome.Note::text)
+                .forEach(run.putArray("notes")::add);
         run.put("repository", plan.root().location().root())
                 .put("provider", record.sandbox().provider());
         put(run, "agent", record.task().agent());

@@ -270,10 +270,16 @@ public record RunRecord(
     }
 
     public RunRecord leftoversListed(Leftover found, List<Outcome.Note> notes) {
-        return with(found)
-                .with(outcome.withNotes(Stream.concat(
-                        outcome.notes().stream().filter(note -> note.kind() != Outcome.Note.Kind.UNCOMMITTED),
-                        notes.stream())));
+        return with(found).with(outcome.replacing(Outcome.Note.Kind.UNCOMMITTED, notes.stream()));
+    }
+
+    /** A landing or a push that the user asked for has ended, with this failure or with none. */
+    public RunRecord deliveryTried(@Nullable Failure failure) {
+        Outcome.Note.Kind kind = Outcome.Note.Kind.WHILE_HELD;
+        return with(outcome.replacing(
+                kind,
+                Stream.ofNullable(failure)
+                        .map(why -> new Outcome.Note(kind, "The last try to deliver it failed. " + why.message()))));
     }
 
     public RunRecord continuedBy(@Nullable String run) {

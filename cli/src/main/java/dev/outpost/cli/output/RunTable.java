@@ -1,5 +1,6 @@
 package dev.outpost.cli.output;
 
+import dev.outpost.result.Commit;
 import dev.outpost.result.Result;
 import dev.outpost.result.Status;
 import dev.outpost.result.Usage;
@@ -38,7 +39,7 @@ public final class RunTable {
                     Words.status(run),
                     work.apply(run),
                     String.valueOf(run.repository().getFileName()),
-                    run.title()));
+                    title(run)));
         }
         return table.toString();
     }
@@ -70,13 +71,22 @@ public final class RunTable {
                     Words.time(chain.duration()),
                     Words.cost(chain.usage()),
                     String.valueOf(run.repository().getFileName()),
-                    Words.shortened(first.title().isEmpty() ? run.label().orElse("") : first.title(), 50)));
+                    Words.shortened(title(first), 50)));
         }
         return table.withoutEmptyColumns() + "\nIn all: "
                 + Words.totals(
                         runs.values().stream().map(Result::duration).reduce(Duration.ZERO, Duration::plus),
                         runs.values().stream().map(Result::usage).reduce(Usage.NONE, Usage::plus))
                 + ".";
+    }
+
+    /** A command that was given no brief is known by its task's label, or by its first commit. */
+    private static String title(Result run) {
+        return !run.title().isEmpty()
+                ? run.title()
+                : run.label()
+                        .or(() -> run.commits().stream().findFirst().map(Commit::subject))
+                        .orElse("");
     }
 
     private static String work(Result run) {
