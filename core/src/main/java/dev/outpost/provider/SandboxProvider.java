@@ -42,6 +42,12 @@ public interface SandboxProvider {
      */
     Optional<Lease> find(Host host, Locator locator);
 
+    /**
+     * Waits until a sandbox exists, or can no longer be expected. It is called before {@link #remove} if the process that
+     * asked for the sandbox died without an answer, since a service may still be carrying that request out.
+     */
+    default void awaitCreation(Host host, Locator locator) {}
+
     /** Removes a sandbox and its disk in whatever state they are. One that is gone already is no failure. */
     default void remove(Host host, Locator locator) {
         find(host, locator).ifPresent(Lease::close);

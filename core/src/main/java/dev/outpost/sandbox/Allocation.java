@@ -399,6 +399,9 @@ public final class Allocation {
                 : Threads.call("delete", Executors.callable(workspace()::deleteEarly));
         SandboxState sandbox = run.record().sandbox();
         try {
+            if (!requestedHere) {
+                sandbox.lastRequested().forEach(locator -> provider.awaitCreation(run.host(), locator));
+            }
             sandbox.helpers().forEach((name, details) -> provider.remove(run.host(), Locator.of(name, details)));
             if (lease != null) {
                 lease.close();

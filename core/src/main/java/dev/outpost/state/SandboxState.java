@@ -61,6 +61,18 @@ public record SandboxState(
         return stage == Stage.REQUESTED || stage == Stage.ACQUIRED;
     }
 
+    /** Those whose creation may still be under way. This one is not asked for while a helper exists. */
+    public List<Locator> lastRequested() {
+        if (stage != Stage.REQUESTED) {
+            return List.of();
+        }
+        return helpers.isEmpty()
+                ? List.of(locator())
+                : helpers.entrySet().stream()
+                        .map(helper -> Locator.of(helper.getKey(), helper.getValue()))
+                        .toList();
+    }
+
     public SandboxState restricted(Network network) {
         return new SandboxState(provider, name, details, stage, network, hostFiles, helpers);
     }

@@ -74,6 +74,11 @@ public final class DaytonaSandboxProvider implements SandboxProvider {
     }
 
     @Override
+    public void awaitCreation(Host host, Locator locator) {
+        hosted.awaitCreation(host, locator);
+    }
+
+    @Override
     public void remove(Host host, Locator locator) {
         hosted.remove(host, locator);
     }

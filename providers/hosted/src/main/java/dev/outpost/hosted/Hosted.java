@@ -156,6 +156,15 @@ public final class Hosted {
                         Collections.max(List.of(found.deadline(), soonest))));
     }
 
+    /** Waits as long as the sender of the request would have waited for its answer. */
+    public void awaitCreation(Host host, Locator locator) {
+        Account account = account(host, locator);
+        Instant limit = Instant.now().plus(Connection.of(locator).patience());
+        for (int attempt = 0; !account.exists(locator.name()) && Instant.now().isBefore(limit); attempt++) {
+            Waits.sleep(Waits.backoff(Math.min(attempt, 4)));
+        }
+    }
+
     public void remove(Host host, Locator locator) {
         account(host, locator).delete(locator.name());
     }

@@ -29,6 +29,8 @@ public abstract class CloudStandIn implements AutoCloseable {
     /** The only bearer token that is accepted. */
     public static final String TOKEN = "fake-cloud-token-7c1e";
 
+    public static final Duration LATENESS = Duration.ofSeconds(4);
+
     /** A request's "METHOD /path?query", the first 64 kB of its body as text, and when it came. */
     public record Request(String line, String body, Instant at) {}
 
@@ -200,6 +202,9 @@ public abstract class CloudStandIn implements AutoCloseable {
         }
         if (mishap == Mishap.UNAUTHORIZED) {
             throw new Refusal(401, "unauthorized", "The token could not be checked.");
+        }
+        if (mishap == Mishap.LATE) {
+            Thread.sleep(LATENESS.toMillis());
         }
         authorize(exchange);
         for (Route route : routes) {

@@ -14,6 +14,8 @@ public enum Mishap {
     ERROR,
     /** The request takes effect, and is answered with 500. */
     ERROR_AFTER,
+    /** The request takes effect after {@link CloudStandIn#LATENESS}, even if its sender has gone. */
+    LATE,
     /** The request has no effect and is never answered. */
     SILENCE,
     /** The reply breaks off after its first bytes of output, in the middle of a line where it can. */

@@ -11,6 +11,7 @@ import dev.outpost.result.OutpostException;
 import dev.outpost.result.Result;
 import dev.outpost.run.Run;
 import dev.outpost.support.Await;
+import dev.outpost.support.Cli;
 import dev.outpost.support.PhaseHooks;
 import dev.outpost.support.cloud.CloudStandIn;
 import dev.outpost.support.cloud.Mishap;
@@ -93,6 +94,38 @@ class CloudFaultsTest extends CloudFixture {
                         .message())
                 .contains("no answer");
         assertThat(user.sh("git for-each-ref --format='%(refname)'")).isEqualTo("refs/heads/main");
+    }
+
+    @ParameterizedTest
+    @EnumSource(Cloud.class)
+    void recoveryRemovesASandboxThatAppearsAfterItsOwnerDied(Cloud chosen) {
+        use(chosen);
+
+        Result run = recoverAfterAKillDuringCreation(Mishap.LATE);
+
+        Instant appeared = requests(cloud.create).get(0).at().plus(CloudStandIn.LATENESS);
+        assertThat(requests("DELETE .*")).anyMatch(request -> request.at().isAfter(appeared));
+        assertThat(run.needsRecovery()).isFalse();
+    }
+
+    @ParameterizedTest
+    @EnumSource(Cloud.class)
+    void recoveryStopsWaitingForASandboxThatNeverAppears(Cloud chosen) {
+        use(chosen);
+        user.sh("echo 'request-seconds = 3' >> ~/.config/outpost/config.toml");
+
+        assertThat(recoverAfterAKillDuringCreation(Mishap.SILENCE).needsRecovery())
+                .isFalse();
+    }
+
+    private Result recoverAfterAKillDuringCreation(Mishap mishap) {
+        standIn.inject(cloud.create, mishap, 1);
+        try (Cli.Started owner = new Cli(user).start("run", "--sandbox", cloud.word(), "--command", "sleep 600")) {
+            Await.until("the sandbox is asked for", () -> standIn.pendingMishaps() == 0);
+            owner.signal("KILL");
+            owner.await();
+        }
+        return user.outpost().runs().recover(user.outpost().runs().list().get(0).id());
     }
 
     @ParameterizedTest
