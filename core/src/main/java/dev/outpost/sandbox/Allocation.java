@@ -402,7 +402,7 @@ public final class Allocation {
             if (!requestedHere) {
                 sandbox.lastRequested().forEach(locator -> provider.awaitCreation(run.host(), locator));
             }
-            sandbox.helpers().forEach((name, details) -> provider.remove(run.host(), Locator.of(name, details)));
+            sandbox.helperLocators().forEach(helper -> provider.remove(run.host(), helper));
             if (lease != null) {
                 lease.close();
             } else if (!requestedHere || sandbox.stage() == SandboxState.Stage.ACQUIRED) {

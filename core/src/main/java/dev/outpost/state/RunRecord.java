@@ -310,7 +310,7 @@ public record RunRecord(
                         error != null && error.advice().offers("outpost recover")
                                 ? new Fault(error.code(), error.message(), "The work has since been recovered.")
                                 : error)
-                .withNotes(outcome.notes().stream().filter(note -> note.kind() != Outcome.Note.Kind.UNTIL_RECOVERED)));
+                .replacing(Outcome.Note.Kind.UNTIL_RECOVERED, Stream.empty()));
     }
 
     /** Its owner died. */

@@ -57,6 +57,12 @@ public record SandboxState(
         return Locator.of(name, details);
     }
 
+    public List<Locator> helperLocators() {
+        return helpers.entrySet().stream()
+                .map(helper -> Locator.of(helper.getKey(), helper.getValue()))
+                .toList();
+    }
+
     public boolean mayExist() {
         return stage == Stage.REQUESTED || stage == Stage.ACQUIRED;
     }
@@ -66,11 +72,7 @@ public record SandboxState(
         if (stage != Stage.REQUESTED) {
             return List.of();
         }
-        return helpers.isEmpty()
-                ? List.of(locator())
-                : helpers.entrySet().stream()
-                        .map(helper -> Locator.of(helper.getKey(), helper.getValue()))
-                        .toList();
+        return helpers.isEmpty() ? List.of(locator()) : helperLocators();
     }
 
     public SandboxState restricted(Network network) {
