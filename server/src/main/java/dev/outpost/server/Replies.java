@@ -7,6 +7,8 @@ import dev.outpost.result.Result;
 import dev.outpost.result.Usage;
 import io.javalin.http.Context;
 import io.javalin.http.HttpResponseException;
+import java.io.IOException;
+import java.io.OutputStream;
 import java.util.Locale;
 import tools.jackson.core.StreamReadFeature;
 import tools.jackson.databind.JsonNode;
@@ -27,6 +29,14 @@ final class Replies {
 
     static void send(Context request, JsonNode answer) {
         request.contentType("application/json").result(JSON.writeValueAsBytes(answer));
+    }
+
+    /** Has written the answer when it returns. {@link #send} leaves that until after the handler. */
+    static void sendAtOnce(Context request, JsonNode answer) throws IOException {
+        request.contentType("application/json");
+        try (OutputStream out = request.res().getOutputStream()) {
+            out.write(JSON.writeValueAsBytes(answer));
+        }
     }
 
     static ObjectNode run(Result run) {
@@ -55,7 +65,12 @@ final class Replies {
         return new OutpostException(ErrorCode.INVALID_INPUT, message, remedy);
     }
 
-    static void failure(Exception thrown, Context request) {
+    static void sendFailure(Exception thrown, Context request) {
+        send(request, failure(thrown, request));
+    }
+
+    /** Sets the status, and returns the answer. */
+    static ObjectNode failure(Exception thrown, Context request) {
         OutpostException failure;
         if (thrown instanceof Refusal refusal) {
             failure = refusal.failure;
@@ -75,7 +90,7 @@ final class Replies {
         }
         ObjectNode answer = object().set("error", error(failure));
         failure.result().ifPresent(run -> answer.set("run", run(run)));
-        send(request, answer);
+        return answer;
     }
 
     private static int status(ErrorCode code) {

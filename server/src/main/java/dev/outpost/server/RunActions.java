@@ -24,18 +24,26 @@ final class RunActions {
         this.visible = visible;
     }
 
-    /** The action as one that the server finishes before it ends. */
+    /** The action as one that the server finishes and answers before it ends. */
     Handler of(Function<Context, JsonNode> action) {
         return request -> {
             if (finishing || !open.readLock().tryLock()) {
                 throw new Refusal(503, ErrorCode.INTERRUPTED, "The server is stopping.", "Start it again.");
             }
             try {
-                Replies.send(request, action.apply(request));
+                Replies.sendAtOnce(request, answer(action, request));
             } finally {
                 open.readLock().unlock();
             }
         };
+    }
+
+    private static JsonNode answer(Function<Context, JsonNode> action, Context request) {
+        try {
+            return action.apply(request);
+        } catch (RuntimeException e) {
+            return Replies.failure(e, request);
+        }
     }
 
     void finish() {

@@ -39,8 +39,8 @@ public final class Server implements AutoCloseable {
             Page page = new Page();
             config.routes.before(new Guard(token, options.publicUrl, page.contentPolicy()));
             route(config.routes, visible, page);
-            config.routes.exception(Exception.class, Replies::failure);
-            config.routes.exception(HttpResponseException.class, Replies::failure);
+            config.routes.exception(Exception.class, Replies::sendFailure);
+            config.routes.exception(HttpResponseException.class, Replies::sendFailure);
         });
         try {
             http.start(options.host, options.port);
@@ -114,7 +114,7 @@ public final class Server implements AutoCloseable {
         return address.resolve("#token=" + token);
     }
 
-    /** Returns once the landings and pushes that are under way have ended. */
+    /** Returns once the landings and pushes that are under way have ended and been answered. */
     @Override
     public void close() {
         actions.finish();
